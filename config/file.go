@@ -1,0 +1,150 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/viper"
+	"go.yaml.in/yaml/v3"
+)
+
+// maxFileSize is a thousand times a full settings file.
+const maxFileSize = 1 << 20
+
+func mergeFile(v *viper.Viper, name string) error {
+	data, err := readFile(name)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err // The caller names the file.
+	} else if err != nil {
+		return err
+	}
+	values, err := parse(data)
+	if err != nil {
+		return err
+	}
+	return v.MergeConfigMap(values)
+}
+
+func readFile(name string) ([]byte, error) {
+	f, err := os.Open(name) //nolint:gosec // The operator names the file.
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
+	if len(data) > maxFileSize {
+		return nil, errors.New("is larger than 1 MiB")
+	}
+	return data, err
+}
+
+// parse returns each setting's text as it was typed, under its dotted key.
+// Viper's own reader would turn the password 0123 into the number 83.
+func parse(data []byte) (map[string]any, error) {
+	values := map[string]any{}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return values, nil
+		} else if err != nil {
+			return nil, syntaxError(err)
+		}
+		if err := collect(values, "", document.Content[0]); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func syntaxError(err error) error {
+	text := strings.TrimPrefix(err.Error(), "yaml: ")
+	switch {
+	case strings.Contains(text, "unknown anchor"):
+		// The parser's message would quote the value, which may be a password.
+		return errors.New("a value that starts with * needs quotes")
+	case strings.Contains(text, "UTF-8"), strings.Contains(text, "control characters"):
+		return fmt.Errorf("%s; save the file as UTF-8", text)
+	case strings.Contains(text, "cannot start any token"):
+		return fmt.Errorf("%s; indent with spaces, not tabs, and quote a value that starts with a symbol", text)
+	}
+	return errors.New(text)
+}
+
+// collect adds the settings of one section, or of the top level if section is "".
+func collect(values map[string]any, section string, node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode && node.Value == "" {
+		return nil
+	}
+	if node.Kind != yaml.MappingNode {
+		return fmt.Errorf(`line %d: %s must hold "key: value" lines, with a space after the colon`,
+			node.Line, cmp.Or(strings.TrimSuffix(section, "."), "the file"))
+	}
+	for i := 0; i < len(node.Content); i += 2 {
+		name, value := node.Content[i], node.Content[i+1]
+		key := section + strings.ToLower(name.Value)
+		if isSection(key) {
+			if err := collect(values, key+".", value); err != nil {
+				return err
+			}
+		} else if err := collectOne(values, key, value); err != nil {
+			return fmt.Errorf("line %d: %w", name.Line, err)
+		}
+	}
+	return nil
+}
+
+func collectOne(values map[string]any, key string, node *yaml.Node) error {
+	if _, known := defaults[key]; !known {
+		return unknownKey(key, node)
+	}
+	if _, repeated := values[key]; repeated {
+		return fmt.Errorf("%s is set twice", key)
+	}
+	items := []*yaml.Node{node}
+	if key == "redis.addrs" && node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
+	var texts []string
+	for _, item := range items {
+		// YAML takes !abc as a tag and &abc as an anchor, and drops them from the value.
+		if item.Kind != yaml.ScalarNode || item.Style&yaml.TaggedStyle != 0 || item.Anchor != "" {
+			return fmt.Errorf("%s must be one plain value; quote it if it starts with a symbol", key)
+		}
+		if item.Tag != "!!null" {
+			texts = append(texts, item.Value)
+		}
+	}
+	if texts == nil {
+		texts = []string{defaults[key]}
+	}
+	values[key] = strings.Join(texts, ",")
+	return nil
+}
+
+func unknownKey(key string, value *yaml.Node) error {
+	// In {password:abc}, the missing space makes the secret part of the key.
+	key, _, _ = strings.Cut(key, ":")
+	if value.Kind == yaml.MappingNode && len(value.Content) > 0 {
+		first, _, _ := strings.Cut(value.Content[0].Value, ":")
+		key += "." + first
+	}
+	if near := nearestKey(key); near != "" {
+		return fmt.Errorf("unknown setting %q; did you mean %s?", key, near)
+	}
+	return fmt.Errorf("unknown setting %q; docs/configuration.md lists the settings", key)
+}
+
+func isSection(name string) bool {
+	for key := range defaults {
+		if strings.HasPrefix(key, name+".") {
+			return true
+		}
+	}
+	return false
+}

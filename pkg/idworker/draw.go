@@ -1,0 +1,128 @@
+package idworker
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+)
+
+// maxDayGuesses is ample: a wrong guess is answered with the right second, and
+// only a closed day or a Cluster node with another clock adds a further step.
+const maxDayGuesses = 8
+
+// position is where a counter stood after a draw.
+type position struct {
+	second, counter int64
+	run             string
+}
+
+// series is what a Worker remembers of one prefix. Batches of a prefix run one
+// at a time, so only skip is shared.
+type series struct {
+	prefix  string
+	guess   day
+	last    position
+	lastDay day
+	restart *restartError
+	skip    atomic.Bool
+}
+
+// lastOf returns the last draw if it was made on d.
+func (s *series) lastOf(d day) position {
+	if s.lastDay != d {
+		return position{}
+	}
+	return s.last
+}
+
+func (w *Worker) seriesOf(prefix string) *series {
+	s, ok := w.series.Load(prefix)
+	if !ok {
+		s = &series{prefix: prefix, guess: dayOf(time.Now().Unix(), w.opts.Zone)}
+		w.series.Store(prefix, s)
+	}
+	return s.(*series)
+}
+
+// drawBatch serves all waiting callers with one draw, and gives each its first ID.
+func (w *Worker) drawBatch(ctx context.Context, prefix string, counts []int, firsts []int64) error {
+	var total int64
+	for _, n := range counts {
+		total += int64(n)
+	}
+	s := w.seriesOf(prefix)
+	floor, skip := s.last.second, s.skip.Swap(false)
+	if skip {
+		floor++
+	}
+	at, err := w.draw(ctx, s, total, floor)
+	if err != nil {
+		if skip {
+			s.skip.Store(true)
+		}
+		return err
+	}
+	next := compose(at.second, offset(w.opts.Key, prefix, at)+at.counter-total+1)
+	for i, n := range counts {
+		firsts[i] = next
+		next += int64(n)
+	}
+	return nil
+}
+
+// draw takes n counts in a second no earlier than floor. A script's keys must
+// be named beforehand, so it guesses the day and lets Redis correct it.
+func (w *Worker) draw(ctx context.Context, s *series, n, floor int64) (position, error) {
+	// Checked first: a restart that ends during the draw must not start another.
+	if s.restart != nil && s.restart.ended() {
+		s.restart = nil
+	}
+	for range maxDayGuesses {
+		outcome, at, err := w.runDraw(ctx, s, n, floor)
+		switch {
+		case err != nil:
+			return at, fmt.Errorf("idworker: draw from %q: %w", s.guess.counterKey(s.prefix), err)
+		case outcome == drawn:
+			s.last, s.lastDay = at, s.guess
+			return at, nil
+		case outcome == full:
+			return at, fmt.Errorf("%w: counter %q is at %d of %d, and %d more are wanted",
+				ErrOverflow, s.guess.counterKey(s.prefix), at.counter, w.maxCounter, n)
+		case outcome == lost:
+			if s.restart == nil {
+				s.restart = w.startRestart(s.lossAt(at))
+			}
+			return at, s.restart
+		case outcome != wrongDay:
+			return at, fmt.Errorf("idworker: unexpected outcome %q from Redis", outcome)
+		case at.second < firstSecond || at.second > lastSecond:
+			return at, fmt.Errorf("%w: Redis's time is %s", ErrOverflow, time.Unix(at.second, 0).UTC().Format(time.RFC3339))
+		case at.second >= s.guess.to:
+			// The later day may live on a node whose clock is still before midnight.
+			floor = at.second
+		}
+		s.guess = dayOf(at.second, w.opts.Zone)
+	}
+	return position{}, fmt.Errorf("idworker: Redis named %d different days for %q; check its clocks", maxDayGuesses, s.prefix)
+}
+
+func (w *Worker) runDraw(ctx context.Context, s *series, n, floor int64) (string, position, error) {
+	d, last := s.guess, s.lastOf(s.guess)
+	reply, err := drawScript.Run(ctx, w.client, d.keys(s.prefix),
+		n, w.maxCounter, max(d.from, firstSecond), min(d.to, lastSecond+1),
+		floor, last.second, last.counter, last.run).Slice()
+	if err != nil {
+		return "", position{}, err
+	}
+	if len(reply) == 4 {
+		outcome, ok0 := reply[0].(string)
+		second, ok1 := reply[1].(int64)
+		counter, ok2 := reply[2].(int64)
+		run, ok3 := reply[3].(string)
+		if ok0 && ok1 && ok2 && ok3 {
+			return outcome, position{second: second, counter: counter, run: run}, nil
+		}
+	}
+	return "", position{}, fmt.Errorf("unexpected reply %v", reply)
+}

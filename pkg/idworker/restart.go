@@ -1,0 +1,118 @@
+package idworker
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// loss describes a counter that was found missing or set back. A new day's
+// counter is missing too, and starts the same way.
+type loss struct {
+	prefix  string
+	day     day
+	seen    position // what Redis said
+	counted int64    // the highest count that this Worker drew that day
+	lastDay day      // the day of this Worker's last draw, if any
+}
+
+func (s *series) lossAt(seen position) loss {
+	return loss{prefix: s.prefix, day: s.guess, seen: seen, counted: s.lastOf(s.guess).counter, lastDay: s.lastDay}
+}
+
+// restartError is a restart under way. It fails a batch, and tells the batch's
+// callers when to try again.
+type restartError struct {
+	done chan struct{}
+	err  error
+}
+
+func (*restartError) Error() string { return "idworker: the counter is restarting" }
+
+func (r *restartError) ended() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (r *restartError) wait(ctx context.Context) error {
+	select {
+	case <-r.done:
+		return r.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// startRestart runs under no caller's deadline. Otherwise a slow Recount would
+// be cut short and begun again by every caller, and never finish.
+func (w *Worker) startRestart(l loss) *restartError {
+	r := &restartError{done: make(chan struct{})}
+	go func() {
+		defer close(r.done)
+		r.err = w.restart(l)
+	}()
+	return r
+}
+
+func (w *Worker) restart(l loss) error {
+	stored, known, err := w.recount(l)
+	if err != nil {
+		return err
+	}
+	// Earlier days close before this one opens, so none can issue after it has.
+	yesterday := dayOf(l.day.from-1, w.opts.Zone)
+	if l.lastDay != (day{}) && l.lastDay.to < yesterday.to {
+		if _, err := w.run(closeScript, l.lastDay.keys(l.prefix), l.day.from, keyLifetime); err != nil {
+			return err
+		}
+	}
+	intact, err := w.run(closeScript, yesterday.keys(l.prefix), l.day.from, keyLifetime)
+	if err != nil {
+		return err
+	}
+	// A day that nobody has used may start in the true second. With a key, an
+	// empty store is proof enough: the new run's offset avoids any IDs in flight.
+	count := max(stored, l.counted)
+	unused := count == 0 && (intact == 1 || known && w.opts.Key != nil)
+	_, err = w.run(openScript, l.day.keys(l.prefix), count, l.seen.second, unused, l.seen.run, rand.Text(), keyLifetime)
+	return err
+}
+
+// recount asks Options.Recount. known is false if there is none, or if it ran
+// out of time: that costs the day's count, but not uniqueness.
+func (w *Worker) recount(l loss) (stored int64, known bool, err error) {
+	if w.opts.Recount == nil {
+		return 0, false, nil
+	}
+	// No caller's stack is above this goroutine, so a panic would end the process.
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("recount: panic: %v", p)
+		}
+	}()
+	ctx, cancel := context.WithTimeout(context.Background(), w.recountLimit)
+	defer cancel()
+	stored, err = w.opts.Recount(ctx, l.prefix, time.Unix(l.day.from, 0).In(w.opts.Zone), time.Unix(l.day.to, 0).In(w.opts.Zone))
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return 0, false, nil //nolint:nilerr // IDs matter more than the count.
+	case err != nil:
+		return 0, false, fmt.Errorf("recount: %w", err)
+	case stored < 0:
+		return 0, false, fmt.Errorf("recount: %d is negative", stored)
+	}
+	return stored, true, nil
+}
+
+func (w *Worker) run(script *redis.Script, keys []string, args ...any) (int64, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), w.opts.Timeout)
+	defer cancel()
+	return script.Run(ctx, w.client, keys, args...).Int64()
+}

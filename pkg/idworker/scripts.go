@@ -1,0 +1,74 @@
+package idworker
+
+import "github.com/redis/go-redis/v9"
+
+// Every script takes one day's keys: the counter, then the mark. The mark is a
+// hash of these fields:
+//
+//	second  the last second used, which is never undercut
+//	run     a random name for the counter's life since it last (re)started
+//	closed  set once a later day has been opened
+//
+// The client may send a script again after a lost reply. That leaves a gap in
+// the counter, or starts a day one second late, and does nothing worse.
+
+// keyLifetime keeps a day's count for comparison with the same day next year.
+const keyLifetime = 400 * 24 * 60 * 60
+
+// The outcomes of drawScript.
+const (
+	drawn    = "drawn"
+	wrongDay = "wrong day"
+	lost     = "lost"
+	full     = "full"
+)
+
+// drawScript takes n counts, and replies {outcome, second, counter, run}. The
+// last three arguments are the caller's last draw of that day, if it has one.
+var drawScript = redis.NewScript(`
+local n, limit, from, to = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
+local floor, lastSecond, lastCounter, lastRun = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7]), ARGV[8]
+local mark = redis.call('HMGET', KEYS[2], 'second', 'run')
+local marked, run = tonumber(mark[1] or 0), mark[2] or ''
+local second = math.max(tonumber(redis.call('TIME')[1]), marked, floor)
+local counter = tonumber(redis.call('GET', KEYS[1]) or -1)
+local lost = not counter or counter < 0 or run == '' or (run == lastRun and counter < lastCounter)
+if not lost and run ~= lastRun then
+  -- Another run's IDs can be lower than the caller's within one second.
+  second = math.max(second, lastSecond + 1)
+end
+if second < from or second >= to then return {'wrong day', second, 0, run} end
+if lost then return {'lost', second, 0, run} end
+if counter + n > limit then return {'full', second, counter, run} end
+if second > marked then redis.call('HSET', KEYS[2], 'second', second) end
+return {'drawn', second, redis.call('INCRBY', KEYS[1], ARGV[1]), run}
+`)
+
+// closeScript moves a day's mark past its end, which sends a caller on to the
+// later day even if the clock steps back. It replies 1 if the day was in use
+// and still open: a sign that Redis has lost nothing.
+var closeScript = redis.NewScript(`
+local second, lifetime = ARGV[1], ARGV[2]
+if tonumber(redis.call('HGET', KEYS[2], 'second') or 0) < tonumber(second) then
+  redis.call('HSET', KEYS[2], 'second', second)
+end
+local first = redis.call('HSETNX', KEYS[2], 'closed', 1)
+redis.call('EXPIRE', KEYS[2], lifetime)
+return first * redis.call('EXISTS', KEYS[1])
+`)
+
+// openScript starts a new run of the counter, unless another worker has done
+// so since the caller saw lostRun. It never lowers the counter or the mark.
+var openScript = redis.NewScript(`
+local count, floor, unused, lostRun, newRun, lifetime = ARGV[1], tonumber(ARGV[2]), ARGV[3] == '1', ARGV[4], ARGV[5], ARGV[6]
+local mark = redis.call('HMGET', KEYS[2], 'second', 'run')
+local counter = tonumber(redis.call('GET', KEYS[1]) or 'none')
+if not counter or counter < tonumber(count) then redis.call('SET', KEYS[1], count) end
+if not counter or not mark[2] or mark[2] == lostRun then
+  local second = math.max(tonumber(redis.call('TIME')[1]), tonumber(mark[1] or 0), floor)
+  if counter or mark[2] or not unused then second = second + 1 end
+  redis.call('HSET', KEYS[2], 'second', second, 'run', newRun)
+end
+redis.call('EXPIRE', KEYS[1], lifetime)
+return redis.call('EXPIRE', KEYS[2], lifetime)
+`)
