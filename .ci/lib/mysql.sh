@@ -30,7 +30,7 @@ launch_sql() {
 
 sql_as_root() (
 	cd "$state/mysql/data" &&
-		mysql --no-defaults --connect-timeout=2 --socket=mysql.sock --user=root --execute="$1"
+		mysql --no-defaults --connect-timeout=2 --socket=mysql.sock --user=root --batch --skip-column-names --execute="$1"
 )
 
 mysql_answers() { sql_as_root 'DO 1'; }

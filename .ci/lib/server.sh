@@ -91,6 +91,13 @@ running() {
 
 gone() { ! running "$1" && port_is_free "$(port_of "$1")"; }
 
+# left_children NAME succeeds if the server is dead, but its process group still holds the port.
+left_children() {
+	local pid
+	pid=$(<"$state/$1/pid")
+	[[ $(stat_field "$pid" 3) != [^ZX] ]] && kill -0 -- "-$pid" 2>/dev/null && ! port_is_free "$(port_of "$1")"
+}
+
 answers() { "$(<"$state/$1/type")_answers" "$1" &>/dev/null; }
 
 answers_or_died() { answers "$1" || ! running "$1"; }
@@ -106,6 +113,7 @@ await() {
 
 restart() {
 	[[ -e $marker && -f $state/$1/command ]] || die "no server named '$1' in $state"
+	[[ $1 != vitess ]] || die "Vitess keeps no data across starts; run $0 vitess"
 	check_state
 	if running "$1" && answers "$1"; then return; fi
 	within 10 gone "$1" || die "$1 is frozen, or another process has taken its port"
@@ -120,7 +128,7 @@ stop_stack() {
 	check_state
 	for file in "$state"/*/pid; do
 		name=$(basename "${file%/pid}")
-		running "$name" || continue
+		running "$name" || left_children "$name" || continue
 		kill -KILL -- "$(<"$file")" "-$(<"$file")" 2>/dev/null || :
 		killed+=("$name")
 	done

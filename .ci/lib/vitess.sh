@@ -16,7 +16,8 @@ launch_vitess() {
 	new_server vitess vitess $((base + 3))
 	mkdir "$dir/data"
 	cp -rL "$schema" "$dir/schema"
-	printf '%s\n' 'bind-address = 127.0.0.1' 'mysqlx = OFF' >"$dir/extra.cnf"
+	printf '%s\n' 'bind-address = 127.0.0.1' 'mysqlx = OFF' \
+		'character-set-server = utf8mb4' 'collation-server = utf8mb4_0900_ai_ci' >"$dir/extra.cnf"
 	if ((EUID == 0)); then # Vitess refuses to run as root.
 		as_user=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
 		chown -R nobody: "$dir"/{data,schema,extra.cnf}
