@@ -127,6 +127,7 @@ stop_stack() {
 	[[ -e $state ]] || return 0
 	check_state
 	for file in "$state"/*/pid; do
+		[[ -s $file ]] || continue
 		name=$(basename "${file%/pid}")
 		running "$name" || left_children "$name" || continue
 		kill -KILL -- "$(<"$file")" "-$(<"$file")" 2>/dev/null || :
