@@ -116,14 +116,13 @@ func collectOne(values map[string]any, key string, node *yaml.Node) error {
 		if item.Kind != yaml.ScalarNode || item.Style&yaml.TaggedStyle != 0 || item.Anchor != "" {
 			return fmt.Errorf("%s must be one plain value; quote it if it starts with a symbol", key)
 		}
-		if item.Tag != "!!null" {
-			texts = append(texts, item.Value)
-		}
-	}
-	if texts == nil {
-		texts = []string{defaults[key]}
+		texts = append(texts, item.Value)
 	}
 	values[key] = strings.Join(texts, ",")
+	// A null keeps the default, but a password may be the word null.
+	if node.Tag == "!!null" && !strings.HasSuffix(key, "password") {
+		values[key] = defaults[key]
+	}
 	return nil
 }
 
