@@ -171,7 +171,7 @@ func TestWrongSettingIsNamedInOneLineWithoutSecrets(t *testing.T) {
 		"databse:\n  dsn: hunter2":      "did you mean database.dsn?",
 		"data-dir: x":                   "did you mean data_dir?",
 		"redis: {password:hunter2}":     "redis.password",
-		"redis:\n  password:hunter2":    "a space after the colon",
+		"redis:\n  password:hunter2":    "a plain space after the colon",
 		"redis:\n\tdb: 1":               "not tabs",
 		"redis.password: *hunter2":      "needs quotes",
 		"redis.password: !hunter2":      "quote it",

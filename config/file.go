@@ -82,7 +82,7 @@ func collect(values map[string]any, section string, node *yaml.Node) error {
 		return nil
 	}
 	if node.Kind != yaml.MappingNode {
-		return fmt.Errorf(`line %d: %s must hold "key: value" lines, with a space after the colon`,
+		return fmt.Errorf(`line %d: %s must hold "key: value" lines, with a plain space after the colon`,
 			node.Line, cmp.Or(strings.TrimSuffix(section, "."), "the file"))
 	}
 	for i := 0; i < len(node.Content); i += 2 {

@@ -1,6 +1,7 @@
 package idworker
 
 import (
+	"context"
 	"os"
 	"testing"
 	"time"
@@ -22,13 +23,16 @@ func BenchmarkCrowd(b *testing.B) {
 	next(b, w, prefix)
 	defer client.Del(ctx, prefix)
 
-	crowd := func(draw func() error) time.Duration {
+	crowd := func(draw func(context.Context) error) time.Duration {
 		start := time.Now()
 		var group errgroup.Group
 		for range callers {
 			group.Go(func() (err error) {
+				// Each caller has a context of its own, as each request does.
+				ctx, cancel := context.WithCancel(ctx)
+				defer cancel()
 				for i := 0; i < each && err == nil; i++ {
-					err = draw()
+					err = draw(ctx)
 				}
 				return err
 			})
@@ -38,8 +42,8 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 	var plain, shared time.Duration
 	for b.Loop() {
-		plain += crowd(func() error { return client.Incr(ctx, prefix).Err() })
-		shared += crowd(func() error {
+		plain += crowd(func(ctx context.Context) error { return client.Incr(ctx, prefix).Err() })
+		shared += crowd(func(ctx context.Context) error {
 			_, err := w.Next(ctx, prefix)
 			return err
 		})

@@ -145,6 +145,7 @@ type lossyConn struct {
 func (c lossyConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
 	if c.lose.Swap(false) {
+		_ = c.Close()
 		return 0, io.EOF
 	}
 	return n, err
