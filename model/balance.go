@@ -1,0 +1,57 @@
+package model
+
+import (
+	"fmt"
+	"time"
+)
+
+// EntryKind says why a balance changed.
+type EntryKind string
+
+// Kinds of ledger entry.
+const (
+	EntryTopUp  EntryKind = "top_up" // negative when the owner corrects one
+	EntryPay    EntryKind = "pay"
+	EntryRefund EntryKind = "refund"
+	EntryImport EntryKind = "import" // money paid in before an import
+)
+
+// Entry is one line of a buyer's prepaid ledger at a shop. Entries are only ever added.
+type Entry struct {
+	ID         int64     `json:"id"`
+	ShopID     int64     `json:"-"`
+	UserID     int64     `json:"userId"`
+	Kind       EntryKind `json:"kind"`
+	Amount     int64     `json:"amount"`
+	Balance    int64     `json:"balance"` // after this entry
+	OrderID    OrderID   `json:"orderId,omitzero"`
+	ActorID    int64     `json:"-"`
+	CreateTime time.Time `json:"createTime"`
+}
+
+// Balance is what a buyer can spend at one shop, with a page of its ledger.
+type Balance struct {
+	Amount  int64   `json:"amount"`
+	Entries []Entry `json:"entries"`
+	Total   int64   `json:"total"`
+}
+
+// TopUp is a top-up as the shop's staff see it.
+type TopUp struct {
+	Entry
+	Buyer   Person `json:"buyer"`
+	Cashier Person `json:"cashier"`
+}
+
+// InsufficientBalance refuses to take need from a balance of have.
+func InsufficientBalance(have, need int64) *Error {
+	return Refuse(CodeInsufficientBalance, "余额不足：余额 ¥%s，需要 ¥%s", "The balance is ¥%s, but ¥%s is needed", Yuan(have), Yuan(need))
+}
+
+// Yuan writes fen as yuan with two decimals.
+func Yuan(fen int64) string {
+	if fen < 0 {
+		return "-" + Yuan(-fen)
+	}
+	return fmt.Sprintf("%d.%02d", fen/100, fen%100)
+}

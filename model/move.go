@@ -1,0 +1,158 @@
+package model
+
+import "time"
+
+// Move is something that can happen to an order.
+type Move string
+
+// Moves are stored in events and shown in the API.
+const (
+	MovePlace      Move = "place" // shown from the order itself, never stored
+	MovePay        Move = "pay"
+	MoveCancel     Move = "cancel"
+	MoveExpire     Move = "expire"
+	MoveRedeem     Move = "redeem"
+	MoveUndo       Move = "undo"
+	MoveRefund     Move = "refund"
+	MoveRefundSent Move = "refund_sent"
+)
+
+// UndoWindow is how long a redemption can be taken back.
+const UndoWindow = 10 * time.Minute
+
+// transitions is the whole of an order's life. The first matching row counts.
+var transitions = []struct {
+	from OrderStatus
+	move Move
+	when func(PayType) bool // nil: however it was paid
+	to   OrderStatus
+}{
+	{Unpaid, MovePay, nil, Paid},
+	{Unpaid, MoveCancel, nil, Cancelled},
+	{Unpaid, MoveExpire, nil, Cancelled},
+	{Unpaid, MoveRedeem, nil, Redeemed},
+	{Paid, MoveRedeem, nil, Redeemed},
+	{Redeemed, MoveUndo, func(p PayType) bool { return p == PayCounter }, Unpaid},
+	{Redeemed, MoveUndo, nil, Paid},
+	{Paid, MoveRefund, PayType.Gateway, Refunding},
+	{Paid, MoveRefund, nil, Refunded},
+	{Paid, MoveExpire, PayType.Gateway, Refunding},
+	{Paid, MoveExpire, nil, Refunded},
+	{Refunding, MoveRefundSent, nil, Refunded},
+}
+
+// Act is a move, with who makes it and when.
+type Act struct {
+	Move    Move
+	ActorID int64   // 0 for the sweep and for a gateway
+	PayType PayType // how, for MovePay
+	Now     time.Time
+}
+
+// After returns the order as act leaves it, and false if act is not possible.
+func (o Order) After(act Act) (Order, bool) {
+	to, ok := o.target(act.Move)
+	if !ok || !o.inTime(act) {
+		return o, false
+	}
+	now := &act.Now
+	switch {
+	case act.Move == MovePay:
+		o.PayType, o.PayTime = act.PayType, now
+	case to == Redeemed && o.Status == Unpaid:
+		o.PayType, o.PayTime, o.UseTime = PayCounter, now, now
+	case to == Redeemed:
+		o.UseTime = now
+	case to == Unpaid:
+		o.PayType, o.PayTime, o.UseTime = NotPaid, nil, nil
+	case to == Paid:
+		o.UseTime = nil
+	case to == Refunded:
+		o.RefundTime = now
+	}
+	if !to.Live() {
+		o.Live = nil
+	}
+	o.Status, o.UpdateTime = to, act.Now
+	o.DueTime = o.due()
+	return o, true
+}
+
+func (o *Order) target(move Move) (OrderStatus, bool) {
+	for _, t := range transitions {
+		if t.from == o.Status && t.move == move && (t.when == nil || t.when(o.PayType)) {
+			return t.to, true
+		}
+	}
+	return 0, false
+}
+
+// inTime makes deadlines exact, however late the sweep runs.
+func (o *Order) inTime(act Act) bool {
+	switch act.Move {
+	case MovePay, MoveRedeem:
+		return !o.Overdue(act.Now)
+	case MoveExpire:
+		return o.Overdue(act.Now)
+	case MoveUndo:
+		return o.UseTime != nil && !act.Now.After(o.UseTime.Add(UndoWindow))
+	default:
+		return true
+	}
+}
+
+// Event records one move of one order. Events are only ever added.
+type Event struct {
+	ID         int64       `json:"-"`
+	ShopID     int64       `json:"-"`
+	OrderID    OrderID     `json:"-"`
+	Move       Move        `json:"move"`
+	FromStatus OrderStatus `json:"from,omitzero"`
+	ToStatus   OrderStatus `json:"to"`
+	PayType    PayType     `json:"payType,omitzero"`
+	Amount     int64       `json:"amount"` // the order's price
+	ActorID    int64       `json:"actorId,omitzero"`
+	CreateTime time.Time   `json:"time"`
+}
+
+// NewEvent records that act turned before into after.
+func NewEvent(before, after Order, act Act) Event {
+	return Event{
+		ShopID: before.ShopID, OrderID: before.ID, Move: act.Move, FromStatus: before.Status, ToStatus: after.Status,
+		// Undoing a counter payment clears the order's pay type; the event keeps it.
+		PayType: max(before.PayType, after.PayType),
+		Amount:  before.PayValue, ActorID: act.ActorID, CreateTime: act.Now,
+	}
+}
+
+// EventView is an event with its actor's name.
+type EventView struct {
+	Event
+	ActorName string `json:"actorName,omitzero"`
+}
+
+// Standing is the data of a wrong_state refusal: what happened to the order, when, and by whom.
+type Standing struct {
+	Status OrderStatus `json:"status"`
+	Time   time.Time   `json:"time"`
+	By     string      `json:"by,omitzero"`
+}
+
+// WrongState explains why act is not possible. by names who made the order's last move, if anyone.
+func (o *Order) WrongState(act Act, by string, zone *time.Location) *Error {
+	clock := func(t time.Time) string { return t.In(zone).Format(time.DateTime) }
+	var err *Error
+	switch _, inTable := o.target(act.Move); {
+	case inTable && act.Move == MoveUndo:
+		err = Refuse(CodeWrongState, "订单已核销（%s），超过 %d 分钟不能撤销", "The order was redeemed at %s; it can be undone for only %d minutes",
+			clock(o.UpdateTime), int(UndoWindow.Minutes()))
+	case inTable && o.DueTime != nil:
+		err = Refuse(CodeWrongState, "订单已于 %s 过期", "The order expired at %s", clock(*o.DueTime))
+	case by != "":
+		err = Refuse(CodeWrongState, "订单%s（%s，操作人：%s）", "The order is %s (since %s, by %s)", o.Status.Name(), clock(o.UpdateTime), by)
+	default:
+		err = Refuse(CodeWrongState, "订单%s（%s）", "The order is %s (since %s)", o.Status.Name(), clock(o.UpdateTime))
+	}
+	err.Data = Standing{Status: o.Status, Time: o.UpdateTime, By: by}
+	return err
+}
