@@ -1,0 +1,121 @@
+package repository
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/voucherd/voucherd/model"
+)
+
+// filterOrders picks the index by the query's narrowest condition.
+func (db *DB) filterOrders(q *gorm.DB, shopID int64, query model.OrderQuery) *gorm.DB {
+	index := "ix_order_time"
+	q = during(q.Where("shop_id = ?", shopID), query.Period)
+	if query.VoucherID != 0 {
+		q, index = q.Where("voucher_id = ?", query.VoucherID), "ix_order_voucher"
+	}
+	if query.UserID != 0 {
+		q, index = q.Where("user_id = ?", query.UserID), "ix_order_user"
+	}
+	if query.Status != 0 {
+		q = q.Where("status = ?", query.Status)
+	}
+	return q.Table(db.through("tb_voucher_order", index))
+}
+
+// byID reports whether the index that filterOrders picks is in ID order rather than time order.
+func byID(query model.OrderQuery) bool { return query.VoucherID != 0 || query.UserID != 0 }
+
+// SearchOrders returns a page of the shop's orders, newest first.
+func (db *DB) SearchOrders(ctx context.Context, shopID int64, query model.OrderQuery, page model.Page) (model.List[model.Order], error) {
+	order := newestFirst
+	if byID(query) {
+		order = "id DESC"
+	}
+	return paged[model.Order](db.filterOrders(db.report(ctx), shopID, query), order, page)
+}
+
+// OrdersAfter lists the matches that follow last, oldest first. A nil last starts at the beginning.
+func (db *DB) OrdersAfter(ctx context.Context, shopID int64, query model.OrderQuery, last *model.Order, limit int) ([]model.Order, error) {
+	q := db.filterOrders(db.report(ctx), shopID, query).Limit(limit)
+	if byID(query) {
+		if last != nil {
+			q = q.Where("id > ?", last.ID)
+		}
+		return all[model.Order](q.Order("id"))
+	}
+	if last == nil {
+		return all[model.Order](q.Order("create_time, id"))
+	}
+	// Two plain ranges, since thousands of orders can share a time and not every planner splits an OR.
+	q = q.Session(&gorm.Session{})
+	orders, err := all[model.Order](q.Where("create_time = ? AND id > ?", last.CreateTime, last.ID).Order("id"))
+	if err != nil || len(orders) == limit {
+		return orders, err
+	}
+	later, err := all[model.Order](q.Where("create_time > ?", last.CreateTime).Order("create_time, id").Limit(limit - len(orders)))
+	return append(orders, later...), err
+}
+
+// CountOrders counts the orders that the shop took in the period.
+func (db *DB) CountOrders(ctx context.Context, shopID int64, period model.Period) (n int64, err error) {
+	err = db.filterOrders(db.report(ctx), shopID, model.OrderQuery{Period: period}).Count(&n).Error
+	return n, err
+}
+
+// Flows sums the shop's events in the period.
+func (db *DB) Flows(ctx context.Context, shopID int64, period model.Period) ([]model.Flow, error) {
+	return all[model.Flow](during(db.report(ctx).Table("tb_order_event").Where("shop_id = ?", shopID), period).
+		Select("from_status, to_status, pay_type, COUNT(*) AS count, SUM(amount) AS amount").Group("from_status, to_status, pay_type"))
+}
+
+// CountIssued counts the orders of all shops whose IDs were issued on the day.
+func (db *DB) CountIssued(ctx context.Context, day model.Day) (int64, error) {
+	return countIssued(db.report(ctx), day.Start, day.End)
+}
+
+// OrderCounts counts the orders of each of the shop's vouchers by status.
+func (db *DB) OrderCounts(ctx context.Context, shopID int64, voucherIDs []int64) (map[int64]model.OrderCounts, error) {
+	counts := map[int64]model.OrderCounts{}
+	if len(voucherIDs) == 0 {
+		return counts, nil
+	}
+	rows, err := all[struct {
+		VoucherID, N int64
+		Status       model.OrderStatus
+	}](db.report(ctx).Raw("SELECT voucher_id, status, COUNT(*) AS n FROM "+db.through("tb_voucher_order", "ix_order_voucher")+
+		" WHERE shop_id = ? AND voucher_id IN ? GROUP BY voucher_id, status", shopID, voucherIDs))
+	for _, row := range rows {
+		count := counts[row.VoucherID]
+		count.Add(row.Status, row.N)
+		counts[row.VoucherID] = count
+	}
+	return counts, err
+}
+
+// OrderSpan returns the lowest and highest ID of a voucher's orders, or zeros.
+func (db *DB) OrderSpan(ctx context.Context, shopID, voucherID int64) (first, last int64, err error) {
+	edge := func(order string, id *int64) error {
+		return db.filterOrders(db.report(ctx), shopID, model.OrderQuery{VoucherID: voucherID}).Select("id").Order(order).Limit(1).Scan(id).Error
+	}
+	if err := edge("id", &first); err != nil {
+		return 0, 0, err
+	}
+	err = edge("id DESC", &last)
+	return first, last, err
+}
+
+// OrdersPerStep counts a voucher's orders in steps of time from the ID origin,
+// reading their seconds from the IDs. It is keyed by each step's distance from origin.
+func (db *DB) OrdersPerStep(ctx context.Context, shopID, voucherID, origin int64, step time.Duration) (map[time.Duration]int64, error) {
+	rows, err := all[struct{ Step, N int64 }](db.filterOrders(db.report(ctx), shopID, model.OrderQuery{VoucherID: voucherID}).
+		Select("((id - ?) >> 32) - ((id - ?) >> 32) % ? AS step, COUNT(*) AS n", origin, origin, int64(step.Seconds())).
+		Where("id >= ?", origin).Group("step"))
+	counts := make(map[time.Duration]int64, len(rows))
+	for _, row := range rows {
+		counts[time.Duration(row.Step)*time.Second] = row.N
+	}
+	return counts, err
+}

@@ -1,0 +1,122 @@
+package repository
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-sql-driver/mysql"
+	gormmysql "gorm.io/driver/mysql"
+	"gorm.io/gorm"
+
+	"github.com/voucherd/voucherd/migrations"
+)
+
+const (
+	dialTimeout = 3 * time.Second
+	// ioTimeout frees a connection that hangs in COMMIT, which no context can end.
+	ioTimeout = 3 * time.Second
+	// lockWaitSeconds ends waits that their callers gave up on; MySQL does not notice that.
+	lockWaitSeconds = "2"
+	// idleSeconds makes MySQL roll back the transaction of an instance that
+	// vanished while it held a stock row. The pool retires idle connections first.
+	idleSeconds = "6"
+	maxIdleTime = 3 * time.Second
+	// reportConns bounds how many long statements run beside the sales.
+	reportConns = 4
+)
+
+// OpenMySQL connects to MySQL, MariaDB or Vitess, adding the parameters that voucherd needs to dsn.
+func OpenMySQL(ctx context.Context, dsn string, maxConns int) (*DB, error) {
+	cfg, err := mysql.ParseDSN(dsn)
+	if err != nil {
+		return nil, errors.New("it is not a go-sql-driver DSN")
+	}
+	cfg.ParseTime, cfg.Loc, cfg.InterpolateParams, cfg.ClientFoundRows = true, time.UTC, true, true
+	cfg.Timeout, cfg.Logger = dialTimeout, &mysql.NopLogger{}
+	if err := cfg.Apply(mysql.Charset("utf8mb4", "")); err != nil {
+		return nil, err
+	}
+	version, err := serverVersion(ctx, cfg)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use MySQL at %s: %w", cfg.Addr, err)
+	}
+	db := &DB{schema: migrations.Target{MySQL: true}}
+	if cfg.Params == nil {
+		cfg.Params = map[string]string{}
+	}
+	isolation := "transaction_isolation"
+	switch {
+	case strings.Contains(version, "Vitess"):
+		db.schema.Qualifier = "main."
+	case cfg.DBName == "":
+		return nil, errors.New("it names no database: end it with /voucherd, for example")
+	case strings.Contains(version, "MariaDB"):
+		isolation = "tx_isolation"
+	}
+	cfg.Params[isolation] = "'READ-COMMITTED'"
+
+	quick := cfg.Clone()
+	quick.ReadTimeout, quick.WriteTimeout = ioTimeout, ioTimeout
+	if db.schema.Qualifier == "" { // Vitess has its own limits for both
+		quick.Params["innodb_lock_wait_timeout"], quick.Params["wait_timeout"] = lockWaitSeconds, idleSeconds
+	}
+	var errs [3]error
+	db.writer, errs[0] = db.mysqlPool(quick, maxConns)
+	db.reports, errs[1] = db.mysqlPool(cfg, reportConns)
+	db.spare, errs[2] = db.mysqlPool(cfg, 1)
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	db.reader = db.writer
+	db.schema.DB, err = db.reports.DB()
+	return db, err
+}
+
+func (db *DB) mysqlPool(cfg *mysql.Config, size int) (*gorm.DB, error) {
+	connector, err := mysql.NewConnector(cfg)
+	if err != nil {
+		return nil, err
+	}
+	pool := sql.OpenDB(connector)
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	pool.SetConnMaxIdleTime(maxIdleTime)
+	return db.adopt(pool, gormmysql.New(gormmysql.Config{Conn: pool, SkipInitializeWithVersion: true}))
+}
+
+func serverVersion(ctx context.Context, cfg *mysql.Config) (version string, err error) {
+	connector, err := mysql.NewConnector(cfg)
+	if err != nil {
+		return "", err
+	}
+	pool := sql.OpenDB(connector)
+	defer func() { _ = pool.Close() }()
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	err = pool.QueryRowContext(ctx, "SELECT @@version").Scan(&version)
+	return version, err
+}
+
+// DurabilityGaps names the server's settings under which a crash can lose a commit.
+func (db *DB) DurabilityGaps(ctx context.Context) ([]string, error) {
+	if !db.schema.MySQL {
+		return nil, nil
+	}
+	var flush, binlog, syncBinlog int
+	row := db.read(ctx).Raw("SELECT @@global.innodb_flush_log_at_trx_commit, @@global.log_bin, @@global.sync_binlog").Row()
+	if err := row.Scan(&flush, &binlog, &syncBinlog); err != nil {
+		return nil, err
+	}
+	var gaps []string
+	if flush == 0 || flush == 2 {
+		gaps = append(gaps, fmt.Sprintf("innodb_flush_log_at_trx_commit=%d", flush))
+	}
+	if binlog == 1 && syncBinlog != 1 {
+		gaps = append(gaps, fmt.Sprintf("sync_binlog=%d", syncBinlog))
+	}
+	return gaps, nil
+}

@@ -1,0 +1,95 @@
+package repository
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"github.com/voucherd/voucherd/config"
+	"github.com/voucherd/voucherd/pkg/idworker"
+)
+
+// redisTimeout is short enough for a lost reply to be asked for again within a batch's deadline.
+const redisTimeout = 400 * time.Millisecond
+
+func init() { redis.SetLogger(redisLog{}) }
+
+// redisLog demotes go-redis's chatter: every error that matters is also returned.
+type redisLog struct{}
+
+func (redisLog) Printf(ctx context.Context, format string, args ...any) {
+	slog.DebugContext(ctx, "redis client", "detail", fmt.Sprintf(format, args...))
+}
+
+// Redis holds nothing that SQL cannot give back, but for login codes and rate counters.
+type Redis struct {
+	client  redis.UniversalClient
+	cluster bool
+}
+
+// OpenRedis connects to a single server, through Sentinel, or to a Cluster.
+func OpenRedis(ctx context.Context, cfg config.Redis) (*Redis, error) {
+	options := &redis.UniversalOptions{
+		Addrs: cfg.Addrs, Username: cfg.Username, Password: cfg.Password, DB: cfg.DB,
+		MasterName: cfg.MasterName, SentinelPassword: cfg.SentinelPassword, IsClusterMode: cfg.Cluster,
+		DialTimeout: redisTimeout, ReadTimeout: redisTimeout, WriteTimeout: redisTimeout, DialerRetries: 1,
+		ContextTimeoutEnabled: true, DisableIdentity: true, Protocol: 2,
+		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
+	}
+	if cfg.TLS {
+		options.TLSConfig = &tls.Config{MinVersion: tls.VersionTLS12}
+	}
+	r := &Redis{client: redis.NewUniversalClient(options), cluster: cfg.Cluster}
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	if err := r.Ping(ctx); err != nil {
+		_ = r.Close()
+		return nil, fmt.Errorf("cannot use Redis at %s: %w", strings.Join(cfg.Addrs, ","), err)
+	}
+	return r, nil
+}
+
+// Ping reports whether the store answers.
+func (r *Redis) Ping(ctx context.Context) error { return r.client.Ping(ctx).Err() }
+
+// Close closes the connections.
+func (r *Redis) Close() error { return r.client.Close() }
+
+// IDWorker returns an ID generator that counts in this Redis.
+func (r *Redis) IDWorker(options idworker.Options) (*idworker.Worker, error) {
+	return idworker.New(r.client, options)
+}
+
+// getAll reads string keys into values in one round trip. A missing key reads as "".
+func (r *Redis) getAll(ctx context.Context, keys, values []string) error {
+	if !r.cluster {
+		replies, err := r.client.MGet(ctx, keys...).Result()
+		for i, reply := range replies {
+			values[i], _ = reply.(string)
+		}
+		return err
+	}
+	// A Cluster refuses MGET across slots.
+	pipe := r.client.Pipeline()
+	gets := make([]*redis.StringCmd, len(keys))
+	for i, key := range keys {
+		gets[i] = pipe.Get(ctx, key)
+	}
+	if _, err := pipe.Exec(ctx); err != nil && !errors.Is(err, redis.Nil) {
+		return err
+	}
+	for i, get := range gets {
+		if err := get.Err(); err != nil && !errors.Is(err, redis.Nil) {
+			return err
+		}
+		values[i] = get.Val()
+	}
+	return nil
+}

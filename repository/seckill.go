@@ -1,0 +1,84 @@
+package repository
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/idworker"
+)
+
+// Holder is a buyer and their live order of a sale.
+type Holder struct {
+	ID     model.OrderID
+	UserID int64
+}
+
+// LiveOrders returns the live order of each of the buyers who has one.
+func (s *ShopTx) LiveOrders(voucherID int64, buyers []int64) (map[int64]model.OrderID, error) {
+	holders, err := scanHolders(s.tx.Raw("SELECT id, user_id FROM "+s.db.through("tb_voucher_order", "uk_order_live")+
+		" WHERE shop_id = ? AND voucher_id = ? AND user_id IN ? AND live IS NOT NULL", s.shopID, voucherID, buyers))
+	live := make(map[int64]model.OrderID, len(buyers))
+	for _, h := range holders {
+		live[h.UserID] = h.ID
+	}
+	return live, err
+}
+
+// HoldersAfter lists a sale's live orders in ID order, starting after the given ID.
+func (db *DB) HoldersAfter(ctx context.Context, shopID, voucherID int64, after model.OrderID, limit int) ([]Holder, error) {
+	return scanHolders(db.read(ctx).Raw("SELECT id, user_id FROM "+db.through("tb_voucher_order", "ix_order_voucher")+
+		" WHERE shop_id = ? AND voucher_id = ? AND id > ? AND status <= ? ORDER BY id LIMIT ?",
+		shopID, voucherID, after, model.Redeemed, limit))
+}
+
+func scanHolders(q *gorm.DB) ([]Holder, error) {
+	rows, err := q.Rows()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	var holders []Holder
+	for rows.Next() {
+		var h Holder
+		if err := rows.Scan((*int64)(&h.ID), &h.UserID); err != nil {
+			return nil, err
+		}
+		holders = append(holders, h)
+	}
+	return holders, rows.Err()
+}
+
+// AddOrders inserts, in one statement, a copy of order for each holder.
+func (s *ShopTx) AddOrders(order model.Order, holders []Holder) error {
+	orders := make([]model.Order, len(holders))
+	for i, h := range holders {
+		orders[i] = order
+		orders[i].ID, orders[i].UserID = h.ID, h.UserID
+	}
+	return s.tx.Create(&orders).Error
+}
+
+// AddStock changes a locked sale's stock as orders take units or give them back.
+func (s *ShopTx) AddStock(voucherID int64, units int) error {
+	result := s.tx.Exec("UPDATE tb_seckill_voucher SET stock = stock + ? WHERE shop_id = ? AND voucher_id = ? AND stock + ? >= 0",
+		units, s.shopID, voucherID, units)
+	if result.Error == nil && result.RowsAffected != 1 {
+		return fmt.Errorf("the stock of voucher %d cannot change by %d", voucherID, units)
+	}
+	return result.Error
+}
+
+// RecountOrders counts the orders of all shops whose IDs were issued from from up to to.
+// It has a connection of its own, so it may be called while transactions hold all the others.
+func (db *DB) RecountOrders(ctx context.Context, from, to time.Time) (int64, error) {
+	return countIssued(db.spare.WithContext(ctx), from, to)
+}
+
+func countIssued(q *gorm.DB, from, to time.Time) (n int64, err error) {
+	err = q.Model(&model.Order{}).Where("id >= ? AND id < ?", idworker.Floor(from), idworker.Floor(to)).Count(&n).Error
+	return n, err
+}
