@@ -20,6 +20,9 @@ linters:
     presets:
       - comments # a comment is for what the name does not say
       - std-error-handling # Close, Flush and printing
+    rules:
+      - path: ^e2e/.*_test\.go$ # tests read better without the harness's name on every line
+        text: "dot-imports|ST1001"
   settings:
     nolintlint:
       require-explanation: true

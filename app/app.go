@@ -1,0 +1,121 @@
+// Package app wires voucherd together, and starts and stops it in order.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"slices"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/voucherd/voucherd/config"
+	"github.com/voucherd/voucherd/handler"
+	"github.com/voucherd/voucherd/service"
+)
+
+// Options are what a server needs besides its settings.
+type Options struct {
+	Log     *slog.Logger
+	Clock   func() time.Time
+	Version string
+}
+
+// App is a running server.
+type App struct {
+	Addr        net.Addr
+	MetricsAddr net.Addr // nil when metrics are off
+	Handler     *handler.Handler
+	Demo        *Demo // nil unless the demo is on and the database holds it
+
+	failed chan error
+	stops  []func() error
+}
+
+// Start migrates the database and serves. ctx bounds only the start.
+func Start(ctx context.Context, cfg config.Config, opts Options) (*App, error) {
+	if err := cfg.CheckServe(); err != nil {
+		return nil, err
+	}
+	a := &App{failed: make(chan error, 2)}
+	if err := a.start(ctx, cfg, opts); err != nil {
+		_ = a.Stop()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error {
+	listener, err := a.listen(ctx, "http.addr", cfg.HTTP.Addr)
+	if err != nil {
+		return err
+	}
+	a.Addr = listener.Addr()
+
+	registry := prometheus.NewRegistry()
+	if cfg.Metrics.Addr != "" {
+		metrics, err := a.listen(ctx, "metrics.addr", cfg.Metrics.Addr)
+		if err != nil {
+			return err
+		}
+		a.MetricsAddr = metrics.Addr()
+		a.serve(metricsServer(registry), metrics, opts.Log)
+	}
+
+	deps := service.Deps{Config: cfg, Clock: opts.Clock, Log: opts.Log, Metrics: registry}
+	if deps.DB, err = a.startSQL(ctx, cfg, opts.Log); err != nil {
+		return err
+	}
+	if deps.Redis, err = a.startRedis(ctx, cfg.Redis); err != nil {
+		return err
+	}
+	services, err := service.New(ctx, deps)
+	if err != nil {
+		return err
+	}
+	a.onStop(func() error { services.Close(); return nil })
+	if cfg.Demo {
+		if a.Demo, err = startDemo(ctx, deps); err != nil {
+			return fmt.Errorf("demo: %w", err)
+		}
+	}
+	a.background(services.Sweeper.Run)
+
+	a.Handler = handler.New(services, cfg, opts.Version, opts.Log, registry)
+	a.serve(apiServer(a.Handler), limitConnections(listener), opts.Log)
+	return nil
+}
+
+// Failed yields an error if a listener breaks while the server runs.
+func (a *App) Failed() <-chan error { return a.failed }
+
+// Stop answers the requests in flight, drains the queues and closes the stores.
+func (a *App) Stop() error {
+	var errs []error
+	for _, stop := range slices.Backward(a.stops) {
+		errs = append(errs, stop())
+	}
+	a.stops = nil
+	return errors.Join(errs...)
+}
+
+// onStop has Stop call stop, before it stops whatever was started earlier.
+func (a *App) onStop(stop func() error) { a.stops = append(a.stops, stop) }
+
+// background runs work until Stop, which waits for it.
+func (a *App) background(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work(ctx)
+	}()
+	a.onStop(func() error {
+		cancel()
+		<-done
+		return nil
+	})
+}

@@ -1,0 +1,153 @@
+package app
+
+import (
+	"context"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository"
+	"github.com/voucherd/voucherd/service"
+)
+
+const day = 24 * time.Hour
+
+// demoShops are made up. The first has the staff and the trade.
+var demoShops = []struct {
+	name, area             string
+	typeID                 int64
+	x, y                   float64
+	price, score, comments int64
+}{
+	{"演示面馆 Demo Noodles", "大关", 1, 120.1492, 30.3161, 45, 47, 1280},
+	{"演示火锅 Demo Hotpot", "运河上街", 1, 120.1515, 30.3334, 120, 48, 3035},
+	{"演示咖啡 Demo Coffee", "拱宸桥", 1, 120.1409, 30.3218, 32, 45, 642},
+	{"演示KTV Demo Karaoke", "大关", 2, 120.1530, 30.3105, 85, 44, 418},
+	{"演示健身房 Demo Gym", "北部新城", 4, 120.1288, 30.3367, 160, 46, 205},
+}
+
+// play acts out the demo's past. After its first error it changes nothing that matters, and keeps that error.
+type play struct {
+	*service.Services
+	ctx      context.Context
+	db       *repository.DB
+	redis    *miniredis.Miniredis
+	zone     *time.Location
+	now, end time.Time
+	err      error
+}
+
+func (p *play) check(_ any, err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *play) at(t time.Time) {
+	p.now = t
+	p.redis.SetTime(t)
+}
+
+func (p *play) user(n int, name string) int64 {
+	ids, err := p.db.EnsureUsers(p.ctx, []model.User{{Phone: demoPhone(n), NickName: name, CreateTime: p.now, UpdateTime: p.now}})
+	p.check(nil, err)
+	return ids[demoPhone(n)]
+}
+
+// run returns the ID of the flash sale that is still running.
+func (p *play) run() int64 {
+	p.at(p.end.Add(-7 * day))
+	admin := p.user(demoAdmin, "演示管理员 Demo admin")
+	p.check(nil, p.db.MakeAdmins(p.ctx, []int64{admin}))
+	p.user(demoOwner, "演示店主 Demo owner")
+	p.user(demoBuyer, "演示顾客 Demo buyer")
+	var shops []int64
+	for i, s := range demoShops {
+		id, err := p.Shops.Create(p.ctx, model.ShopInput{
+			Name: model.Give(s.name), TypeID: model.Give(s.typeID), Area: model.Give(s.area),
+			Address: model.Give("演示路 " + strconv.Itoa(i+1) + " 号"), X: model.Give(s.x), Y: model.Give(s.y),
+			AvgPrice: model.Give(s.price), Score: model.Give(s.score), Comments: model.Give(s.comments),
+			Sold: model.Give(s.comments * 3), OpenHours: model.Give("10:00-22:00"),
+		})
+		p.check(nil, err)
+		shops = append(shops, id)
+	}
+	boss := model.Actor{UserID: admin, ShopID: shops[0], Role: model.RoleAdmin}
+	till := model.Actor{UserID: p.user(demoCashier, "演示收银员 Demo cashier"), ShopID: shops[0], Role: model.RoleCashier}
+	p.check(p.Staff.Put(p.ctx, boss, string(demoPhone(demoOwner)), model.RoleOwner))
+	p.check(p.Staff.Put(p.ctx, boss, string(demoPhone(demoCashier)), model.RoleCashier))
+	p.check(p.Balances.TopUp(p.ctx, till, string(demoPhone(demoBuyer)), model.Give[int64](20000), "demo"))
+
+	sale := p.voucher(admin, shops[0], "100元代金券 ¥100 voucher", 5900, 10000, 500, p.now)
+	ordinary := p.voucher(admin, shops[0], "50元代金券 ¥50 voucher", 4500, 5000, 0, time.Time{})
+	p.voucher(admin, shops[1], "双人套餐 Set for two", 9900, 23800, 50, model.DayOf(p.end, p.zone).End.Add(10*time.Hour))
+	for _, shop := range shops[1:] {
+		p.voucher(admin, shop, "30元代金券 ¥30 voucher", 2500, 3000, 0, time.Time{})
+	}
+	p.trade(till, sale, ordinary)
+	return sale
+}
+
+// voucher publishes a flash sale or, with no stock, an ordinary voucher.
+func (p *play) voucher(admin, shop int64, title string, price, value, stock int64, opens time.Time) int64 {
+	in := model.VoucherInput{
+		ShopID: model.Give(shop), Title: model.Give(title), PayValue: model.Give(price), ActualValue: model.Give(value),
+		SubTitle: model.Give("每天可用 Valid every day"), Rules: model.Give("仅限到店使用，不找零。\nIn the shop only. No change is given."),
+	}
+	voucherType := model.VoucherOrdinary
+	if stock > 0 {
+		voucherType = model.VoucherSeckill
+		in.Stock, in.BeginTime, in.EndTime = model.Give(stock), model.Give(model.Stored(opens)), model.Give(model.Stored(opens.Add(372*day)))
+	}
+	id, err := p.Vouchers.Create(p.ctx, admin, voucherType, in)
+	p.check(nil, err)
+	return id
+}
+
+// trade has a crowd order, pay, redeem and withdraw, until a few minutes ago.
+func (p *play) trade(till model.Actor, sale, ordinary int64) {
+	dice := rand.New(rand.NewPCG(11, 11))
+	for n := demoCrowd; p.err == nil; n++ {
+		p.at(p.now.Add(time.Duration(5+dice.IntN(170)) * time.Minute))
+		if p.now.After(p.end.Add(-5 * time.Minute)) {
+			return
+		}
+		buyer := p.user(n, "顾客 Buyer "+strconv.Itoa(n))
+		var id model.OrderID
+		if dice.IntN(4) == 0 {
+			id, p.err = p.Orders.Buy(p.ctx, buyer, model.Give(ordinary), "")
+		} else {
+			id, p.err = p.Seckill.Buy(p.ctx, buyer, sale)
+		}
+		p.at(p.now.Add(time.Minute))
+		p.follow(till, n, buyer, id, dice.IntN(10))
+	}
+}
+
+// follow takes an order to one of its ends.
+func (p *play) follow(till model.Actor, n int, buyer int64, id model.OrderID, fate int) {
+	switch fate {
+	case 0:
+		return
+	case 1:
+		p.check(p.Orders.Cancel(p.ctx, buyer, id))
+		return
+	case 2, 3:
+		p.check(p.Counter.Redeem(p.ctx, till, service.Presented{OrderID: id}, true, ""))
+		return
+	}
+	p.check(p.Balances.TopUp(p.ctx, till, string(demoPhone(n)), model.Give[int64](10000), "demo-"+id.String()))
+	p.check(p.Orders.Pay(p.ctx, buyer, id))
+	p.at(p.now.Add(time.Minute))
+	switch fate {
+	case 4:
+		p.check(p.Orders.Refund(p.ctx, buyer, id))
+	case 5, 6, 7:
+		code, err := p.Orders.RedeemCode(p.ctx, buyer, id)
+		p.check(nil, err)
+		p.check(p.Counter.Redeem(p.ctx, till, service.Presented{Code: code}, false, ""))
+	}
+}

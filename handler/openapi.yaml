@@ -1,0 +1,1183 @@
+openapi: 3.0.3
+info:
+  title: voucherd
+  version: "1"
+  description: |
+    Shop vouchers and flash sales. An order ID in a successful reply is a committed row.
+
+    - A reply is `{"success": true, "data": …}` or `{"success": false, "errorMsg": …, "code": …}`.
+      A refusal by a rule, or of a value, is **HTTP 200**. Absent values are left out, never null.
+    - `errorMsg` is Chinese, or English when `Accept-Language` prefers it. `code` is stable.
+    - Order IDs are strings. Other IDs, amounts (fen) and enums are numbers; input also takes them as strings.
+    - Times go out as RFC 3339 in the business zone. They come in as RFC 3339, or year first with no zone
+      (`2026-11-11 00:00`, `2026/11/11`), which means the business zone. A date alone is that day's start.
+    - Roles are user, cashier, owner and admin. Each may do what the earlier ones may.
+      Someone else's order is `not_found`.
+    - A body has at most 64 KiB. Unknown fields in it are ignored, and replies may gain fields.
+servers:
+  - url: ./
+security:
+  - token: []
+tags:
+  - {name: Buying}
+  - {name: Login}
+  - {name: Shops}
+  - {name: Vouchers}
+  - {name: Counter}
+  - {name: Money}
+  - {name: Books}
+  - {name: Service}
+paths:
+  /healthz:
+    get:
+      tags: [Service]
+      summary: The process is up; touches no store
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /readyz:
+    get:
+      tags: [Service]
+      summary: Both stores answer, or 503
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /meta:
+    get:
+      tags: [Service]
+      summary: The server's clock, business zone and version
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Meta"}
+        default: {$ref: "#/components/responses/Error"}
+  /openapi.yaml:
+    get:
+      tags: [Service]
+      summary: This document
+      security: []
+      responses:
+        "200": {description: The document., content: {application/yaml: {}}}
+
+  /user/code:
+    post:
+      tags: [Login]
+      summary: Send a login code
+      security: []
+      description: |
+        The code has 6 digits, lasts 2 minutes, and allows one use and 5 guesses. A phone gets one a minute and
+        10 a day. Refusals: `invalid_phone`, `rate_limited`, `sms_unavailable`.
+      parameters:
+        - {name: phone, in: query, required: true, schema: {$ref: "#/components/schemas/Phone"}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /user/login:
+    post:
+      tags: [Login]
+      summary: Log in, creating the user at first login
+      security: []
+      description: "The token expires after 7 days without use. Refusals: `invalid_phone`, `invalid_code`."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Login"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Token"}
+        default: {$ref: "#/components/responses/Error"}
+  /user/logout:
+    post:
+      tags: [Login]
+      summary: End this login
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /user/me:
+    get:
+      tags: [Login]
+      summary: The user's own account and roles
+      responses:
+        "200": {$ref: "#/components/responses/Me"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /shop-type/list:
+    get:
+      tags: [Shops]
+      summary: The categories of shops
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/ShopTypes"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Shops]
+      summary: One shop
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Shop"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/of/type:
+    get:
+      tags: [Shops]
+      summary: Shops of a type
+      security: []
+      description: With `x` and `y`, only shops within 5 km, nearest first unless `sortBy` is given.
+      parameters:
+        - {name: typeId, in: query, description: Without it all types match., schema: {type: integer}}
+        - {name: sortBy, in: query, schema: {type: string, enum: [comments, score]}}
+        - {name: x, in: query, description: Longitude., schema: {type: number}}
+        - {name: "y", in: query, description: Latitude., schema: {type: number}}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Shops"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/of/name:
+    get:
+      tags: [Shops]
+      summary: Shops whose name holds a text
+      security: []
+      parameters:
+        - {name: name, in: query, description: Empty matches all., schema: {type: string, maxLength: 128}}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Shops"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop:
+    post:
+      tags: [Shops]
+      summary: Create a shop (admin)
+      description: Needs `name`, `typeId` and `address`.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ShopInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/ID"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      tags: [Shops]
+      summary: Change the fields sent (owner)
+      description: Needs `id`. Only an admin may change `score`, `sold` and `comments`.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ShopInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/staff:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Shops]
+      summary: The shop's staff (owner)
+      responses:
+        "200": {$ref: "#/components/responses/StaffList"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      tags: [Shops]
+      summary: Give a phone's user a role (owner)
+      description: Returns the user's ID. They need not have logged in yet. A shop has at most 500 staff.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/StaffInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/ID"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/staff/{userId}:
+    parameters:
+      - {$ref: "#/components/parameters/shop"}
+      - {name: userId, in: path, required: true, schema: {type: integer}}
+    delete:
+      tags: [Shops]
+      summary: Take a user off the staff (owner)
+      description: Only an admin may remove the last owner.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /voucher/list/{shopId}:
+    parameters:
+      - {name: shopId, in: path, required: true, schema: {type: integer}}
+    get:
+      tags: [Vouchers]
+      summary: A shop's listed vouchers
+      security: []
+      description: The newest 200, oldest first. An edit shows at once, and `stock` is at most a second old.
+      responses:
+        "200": {$ref: "#/components/responses/Vouchers"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher:
+    post:
+      tags: [Vouchers]
+      summary: Publish an ordinary voucher (owner)
+      description: Needs `shopId`, `title`, `payValue` and `actualValue`.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/ID"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/seckill:
+    post:
+      tags: [Vouchers]
+      summary: Publish a flash sale (owner)
+      description: Needs `shopId`, `title`, `payValue`, `actualValue`, `stock`, `beginTime` and `endTime`.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/ID"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    get:
+      tags: [Vouchers]
+      summary: One listed voucher
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Voucher"}
+        default: {$ref: "#/components/responses/Error"}
+    patch:
+      tags: [Vouchers]
+      summary: Change the fields sent; pause or list (owner)
+      description: "`stock` is ignored. Null removes `payWithin` or `useBy`. Orders already placed keep their terms."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Voucher"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/stock:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    post:
+      tags: [Vouchers]
+      summary: Add units, or withdraw unsold ones (owner)
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Restock"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Voucher"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/progress:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    get:
+      tags: [Vouchers]
+      summary: A voucher with its orders over time (cashier)
+      responses:
+        "200": {$ref: "#/components/responses/Progress"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/vouchers:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Vouchers]
+      summary: All the shop's vouchers with their orders by status (cashier)
+      description: Newest first. `size` is 100 by default.
+      parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
+      responses:
+        "200": {$ref: "#/components/responses/StaffVouchers"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /voucher-order/seckill/{id}:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    post:
+      tags: [Buying]
+      summary: Buy in a flash sale
+      description: |
+        Answers within 1.5 s, and with an ID only after the commit. Refusals, in the order of the checks:
+        `already_ordered` (`data` is the order's ID), `not_on_sale`, `not_started`, `ended`, `sold_out`.
+        After `order_pending`, a 503 or no reply, ask again: that is always safe, and tells the truth.
+      responses:
+        "200": {$ref: "#/components/responses/OrderID"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher-order:
+    post:
+      tags: [Buying]
+      summary: Buy an ordinary voucher
+      description: Any number of times. Send a key, so that asking again after `order_pending` makes no second order.
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Purchase"}}}
+      responses:
+        "200": {$ref: "#/components/responses/OrderID"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher-order/of/me:
+    get:
+      tags: [Buying]
+      summary: The user's orders, newest first
+      description: Pages reach the latest 10,000.
+      parameters: [{$ref: "#/components/parameters/status"}, {$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
+      responses:
+        "200": {$ref: "#/components/responses/OrderViews"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher-order/{id}:
+    parameters: [{$ref: "#/components/parameters/order"}]
+    get:
+      tags: [Buying]
+      summary: One order with its history (its buyer, owner)
+      responses:
+        "200": {$ref: "#/components/responses/OrderView"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher-order/{id}/qr:
+    parameters: [{$ref: "#/components/parameters/order"}]
+    get:
+      tags: [Buying]
+      summary: The redeem code as a QR image (its buyer)
+      responses:
+        "200":
+          description: The image, or a refusal.
+          content:
+            image/png: {}
+            application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher-order/{id}/pay:
+    parameters: [{$ref: "#/components/parameters/order"}]
+    post:
+      tags: [Buying]
+      summary: Pay from the balance at that shop (its buyer)
+      description: "Refusals: `insufficient_balance`, `wrong_state`."
+      responses:
+        "200": {$ref: "#/components/responses/Order"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher-order/{id}/cancel:
+    parameters: [{$ref: "#/components/parameters/order"}]
+    post:
+      tags: [Buying]
+      summary: Cancel an unpaid order (its buyer, owner)
+      responses:
+        "200": {$ref: "#/components/responses/Order"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher-order/{id}/refund:
+    parameters: [{$ref: "#/components/parameters/order"}]
+    post:
+      tags: [Buying]
+      summary: Refund a paid order (its buyer, owner)
+      description: A balance gets its money at once. Gateway money becomes a refund owed, and the order is refunding.
+      responses:
+        "200": {$ref: "#/components/responses/Order"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /payment/notify:
+    post:
+      tags: [Money]
+      summary: A gateway's word that money came in or went back
+      security: []
+      description: |
+        Signed to the Standard Webhooks scheme with `payment.secret`; a bad signature or a stale timestamp is 401.
+        A payment that cannot pay its order becomes a refund owed, and still succeeds. A repeat has no further effect.
+      parameters:
+        - {name: webhook-id, in: header, required: true, schema: {type: string}}
+        - {name: webhook-timestamp, in: header, required: true, schema: {type: string}}
+        - {name: webhook-signature, in: header, required: true, schema: {type: string}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Notification"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/balance:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Money]
+      summary: The user's balance at the shop, with a page of its ledger
+      parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
+      responses:
+        "200": {$ref: "#/components/responses/Balance"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/top-up:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    post:
+      tags: [Money]
+      summary: Add to a buyer's balance (cashier)
+      description: The buyer must have an account. Only an owner may send a negative amount, to correct one.
+      parameters:
+        - {name: Idempotency-Key, in: header, required: true, schema: {type: string, maxLength: 255}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/TopUpInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/TopUp"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/top-ups:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Money]
+      summary: Top-ups with who made each, newest first (cashier)
+      parameters:
+        - {name: cashierId, in: query, schema: {type: integer}}
+        - {$ref: "#/components/parameters/from"}
+        - {$ref: "#/components/parameters/to"}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/TopUps"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/refunds-owed:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Money]
+      summary: Gateway money still to be sent back, oldest first (owner)
+      parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
+      responses:
+        "200": {$ref: "#/components/responses/Payments"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/refunds-owed/{paymentId}/sent:
+    parameters:
+      - {$ref: "#/components/parameters/shop"}
+      - {name: paymentId, in: path, required: true, schema: {type: integer}}
+    post:
+      tags: [Money]
+      summary: Say that a refund was sent (owner)
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /shop/{id}/redeem/preview:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    post:
+      tags: [Counter]
+      summary: See what a code is worth, or list a phone's unpaid orders (cashier)
+      description: After 10 wrong codes in a minute, a cashier is `rate_limited` for the rest of it.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CounterInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Preview"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/redeem:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    post:
+      tags: [Counter]
+      summary: Redeem an order (cashier)
+      description: |
+        An unpaid order needs `"collected": true`, and may be named by `orderId`. A paid one needs its `code`.
+        A second redemption is `wrong_state`, which says when and by whom the first was made.
+      parameters: [{$ref: "#/components/parameters/key"}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CounterInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Ticket"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/redeem/undo:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    post:
+      tags: [Counter]
+      summary: Undo a redemption within 10 minutes (cashier)
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CounterInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Ticket"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /shop/{id}/orders:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Books]
+      summary: Search the shop's orders, newest first (owner)
+      parameters:
+        - {name: voucherId, in: query, schema: {type: integer}}
+        - {name: phone, in: query, schema: {$ref: "#/components/schemas/Phone"}}
+        - {$ref: "#/components/parameters/status"}
+        - {$ref: "#/components/parameters/from"}
+        - {$ref: "#/components/parameters/to"}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+        - {$ref: "#/components/parameters/format"}
+      responses:
+        "200": {$ref: "#/components/responses/OrderSearch"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/statement:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Books]
+      summary: The books for each business day, oldest first (owner)
+      description: The last 30 days by default, and at most 366.
+      parameters: [{$ref: "#/components/parameters/from"}, {$ref: "#/components/parameters/to"}, {$ref: "#/components/parameters/format"}]
+      responses:
+        "200": {$ref: "#/components/responses/Statement"}
+        default: {$ref: "#/components/responses/Error"}
+  /stats/daily:
+    get:
+      tags: [Books]
+      summary: Each day's Redis counter beside SQL's count (admin)
+      description: The last 30 days by default, and at most 366.
+      parameters: [{$ref: "#/components/parameters/from"}, {$ref: "#/components/parameters/to"}]
+      responses:
+        "200": {$ref: "#/components/responses/DailyCounts"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /:
+    get:
+      tags: [Service]
+      summary: Leads to the buyer pages
+      security: []
+      responses:
+        "302": {description: To `app/`.}
+  /app/{file}:
+    parameters: [{$ref: "#/components/parameters/file"}]
+    get:
+      tags: [Service]
+      summary: The buyer pages
+      security: []
+      responses:
+        "200": {description: The file.}
+        default: {$ref: "#/components/responses/Error"}
+  /admin/{file}:
+    parameters: [{$ref: "#/components/parameters/file"}]
+    get:
+      tags: [Service]
+      summary: The shop console
+      security: []
+      responses:
+        "200": {description: The file.}
+        default: {$ref: "#/components/responses/Error"}
+  /shared/{file}:
+    parameters: [{$ref: "#/components/parameters/file"}]
+    get:
+      tags: [Service]
+      summary: Files that both sets of pages use
+      security: []
+      responses:
+        "200": {description: The file.}
+        default: {$ref: "#/components/responses/Error"}
+  /docs/{file}:
+    parameters: [{$ref: "#/components/parameters/file"}]
+    get:
+      tags: [Service]
+      summary: A viewer for this document
+      security: []
+      responses:
+        "200": {description: The file.}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    token: {type: apiKey, in: header, name: Authorization, description: "The login token, bare or after `Bearer `."}
+
+  parameters:
+    shop: {name: id, in: path, required: true, description: The shop's ID., schema: {type: integer}}
+    voucher: {name: id, in: path, required: true, description: The voucher's ID., schema: {type: integer}}
+    order: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/OrderID"}}
+    file: {name: file, in: path, required: true, schema: {type: string}}
+    current: {name: current, in: query, description: The page., schema: {type: integer, default: 1, maximum: 1000000}}
+    size: {name: size, in: query, description: Entries on a page; more than 100 counts as 100., schema: {type: integer, default: 10}}
+    status: {name: status, in: query, schema: {$ref: "#/components/schemas/OrderStatus"}}
+    from: {name: from, in: query, description: A date or a time., schema: {type: string}}
+    to: {name: to, in: query, description: "A date, which is included, or a time, which is not.", schema: {type: string}}
+    format: {name: format, in: query, description: "`csv` streams all matches, oldest first.", schema: {type: string, enum: [json, csv]}}
+    key:
+      name: Idempotency-Key
+      in: header
+      description: Scoped by shop, user and route. The same body replays the first success; another body is `invalid`.
+      schema: {type: string, maxLength: 255}
+
+  responses:
+    Error:
+      description: 400 unreadable JSON, 401 no login, 403 not allowed, 404 or 405 no such route, 413 too large, 500, or 503 `busy`.
+      headers:
+        Retry-After: {description: "Seconds, with a 503.", schema: {type: integer}}
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
+    Done:
+      description: Success with no data, or a refusal.
+      content:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/Success"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ID:
+      description: The ID, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    OrderID:
+      description: The order's ID, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/OrderID"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Token:
+      description: The token, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: string}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Meta:
+      description: The facts, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Meta"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Me:
+      description: The account, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Me"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    ShopTypes:
+      description: The categories, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/ShopType"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Shop:
+      description: The shop, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Shop"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Shops:
+      description: A page of shops, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Shop"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    StaffList:
+      description: The staff, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Staff"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Voucher:
+      description: The voucher, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Voucher"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Vouchers:
+      description: The vouchers, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Voucher"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    StaffVouchers:
+      description: A page of vouchers, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/StaffVoucher"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Progress:
+      description: The voucher, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Progress"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Order:
+      description: The order as it now is, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Order"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    OrderView:
+      description: The order, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/OrderView"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    OrderViews:
+      description: A page of orders, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/OrderView"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    OrderSearch:
+      description: A page of orders or a sheet of all, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/OrderView"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+        text/csv: {}
+    Balance:
+      description: The balance, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Balance"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    TopUp:
+      description: The top-up, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/TopUp"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    TopUps:
+      description: A page of top-ups, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/TopUp"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Payments:
+      description: A page of payments, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Payment"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Ticket:
+      description: The order as it now is, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Ticket"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Preview:
+      description: The code's order or the phone's orders, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {oneOf: [{$ref: "#/components/schemas/Ticket"}, {type: array, items: {$ref: "#/components/schemas/Ticket"}}]}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Statement:
+      description: The days, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/StatementDay"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+        text/csv: {}
+    DailyCounts:
+      description: The days, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/DailyCount"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+
+  schemas:
+    Success:
+      type: object
+      required: [success]
+      properties:
+        success: {type: boolean, enum: [true]}
+    Refusal:
+      type: object
+      required: [success, errorMsg, code]
+      properties:
+        success: {type: boolean, enum: [false]}
+        errorMsg: {type: string, minLength: 1}
+        code:
+          type: string
+          enum: [sold_out, already_ordered, not_started, ended, not_on_sale, order_pending, invalid_phone, invalid_code,
+            sms_unavailable, not_found, invalid, wrong_state, insufficient_balance, rate_limited, bad_request, unauthorized,
+            forbidden, no_route, method_not_allowed, too_large, internal, busy]
+        field: {type: string, description: The input at fault.}
+        data:
+          description: The order's ID with `already_ordered`; where the order stands with `wrong_state`.
+          oneOf: [{$ref: "#/components/schemas/OrderID"}, {$ref: "#/components/schemas/Standing"}]
+    Standing:
+      type: object
+      required: [status, time]
+      properties:
+        status: {$ref: "#/components/schemas/OrderStatus"}
+        time: {$ref: "#/components/schemas/Time"}
+        by: {type: string, description: The cashier who redeemed it.}
+
+    OrderID: {type: string, pattern: "^[0-9]{1,19}$"}
+    Phone: {type: string, description: "A mainland China mobile number; +86, spaces, dashes and full-width digits are fine.", example: "13800000001"}
+    Fen: {type: integer, format: int64, description: Hundredths of a yuan.}
+    Time: {type: string, format: date-time}
+    Role: {type: string, enum: [owner, cashier]}
+    OrderStatus: {type: integer, enum: [1, 2, 3, 4, 5, 6], description: "1 unpaid, 2 paid, 3 redeemed, 4 cancelled, 5 refunding, 6 refunded."}
+    PayType: {type: integer, enum: [1, 2, 3, 4], description: "1 balance, 2 Alipay, 3 WeChat, 4 counter."}
+
+    Meta:
+      type: object
+      required: [time, timezone, version]
+      properties:
+        time: {$ref: "#/components/schemas/Time"}
+        timezone: {type: string}
+        version: {type: string}
+    Login:
+      type: object
+      required: [phone, code]
+      properties:
+        phone: {$ref: "#/components/schemas/Phone"}
+        code: {type: string}
+    User:
+      type: object
+      required: [id, nickName, icon]
+      properties:
+        id: {type: integer}
+        nickName: {type: string}
+        icon: {type: string}
+    Me:
+      allOf:
+        - {$ref: "#/components/schemas/User"}
+        - required: [phone, admin, roles]
+          properties:
+            phone: {type: string}
+            admin: {type: boolean}
+            roles: {type: array, items: {$ref: "#/components/schemas/ShopRole"}}
+    ShopRole:
+      type: object
+      required: [shopId, shopName, role]
+      properties:
+        shopId: {type: integer}
+        shopName: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+    Person:
+      type: object
+      required: [id, nickName, phone]
+      properties:
+        id: {type: integer}
+        nickName: {type: string}
+        phone: {type: string, pattern: '\*{4}', example: 138****0001}
+    Staff:
+      type: object
+      required: [userId, nickName, phone, role]
+      properties:
+        userId: {type: integer}
+        nickName: {type: string}
+        phone: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+    StaffInput:
+      type: object
+      required: [phone, role]
+      properties:
+        phone: {$ref: "#/components/schemas/Phone"}
+        role: {$ref: "#/components/schemas/Role"}
+
+    ShopType:
+      type: object
+      required: [id, name, icon, sort]
+      properties:
+        id: {type: integer}
+        name: {type: string}
+        icon: {type: string}
+        sort: {type: integer}
+    ShopInput:
+      type: object
+      properties:
+        id: {type: integer}
+        name: {type: string, maxLength: 128}
+        typeId: {type: integer}
+        images: {type: string, maxLength: 1024, description: Addresses joined by commas.}
+        area: {type: string, maxLength: 128}
+        address: {type: string, maxLength: 255}
+        x: {type: number, description: Longitude.}
+        "y": {type: number, description: Latitude.}
+        avgPrice: {type: integer, description: Yuan.}
+        sold: {type: integer}
+        comments: {type: integer}
+        score: {type: integer, description: "Tenths, up to 50."}
+        openHours: {type: string, maxLength: 64}
+    Shop:
+      allOf:
+        - {$ref: "#/components/schemas/ShopInput"}
+        - required: [id, name, typeId, images, area, address, x, "y", avgPrice, sold, comments, score, openHours, createTime, updateTime]
+          properties:
+            createTime: {$ref: "#/components/schemas/Time"}
+            updateTime: {$ref: "#/components/schemas/Time"}
+            distance: {type: number, description: "Metres, in a search near a point."}
+
+    VoucherInput:
+      type: object
+      properties:
+        shopId: {type: integer}
+        type: {type: integer, enum: [0, 1], description: "0 ordinary, 1 flash sale. It must match the route."}
+        title: {type: string, maxLength: 255}
+        subTitle: {type: string, maxLength: 255}
+        rules: {type: string, maxLength: 1024}
+        payValue: {$ref: "#/components/schemas/Fen"}
+        actualValue: {$ref: "#/components/schemas/Fen"}
+        status: {type: integer, enum: [1, 2], description: "1 listed, 2 paused."}
+        payWithin: {type: integer, minimum: 1, maximum: 31536000, description: "Seconds until an unpaid order expires. Without it the order is held, to be paid at the counter."}
+        useBy: {type: string, format: date-time, description: "From this time selling stops, unpaid orders are cancelled and paid ones refunded."}
+        stock: {type: integer, minimum: 0, description: Flash sales only.}
+        beginTime: {$ref: "#/components/schemas/Time"}
+        endTime: {$ref: "#/components/schemas/Time"}
+    Voucher:
+      allOf:
+        - {$ref: "#/components/schemas/VoucherInput"}
+        - required: [id, shopId, type, title, subTitle, rules, payValue, actualValue, status, createTime, updateTime]
+          properties:
+            id: {type: integer}
+            createTime: {$ref: "#/components/schemas/Time"}
+            updateTime: {$ref: "#/components/schemas/Time"}
+    StaffVoucher:
+      allOf:
+        - {$ref: "#/components/schemas/Voucher"}
+        - required: [orders]
+          properties:
+            orders: {$ref: "#/components/schemas/OrderCounts"}
+            total: {type: integer, description: "Units put on sale: stock plus live orders."}
+    OrderCounts:
+      type: object
+      required: [unpaid, paid, redeemed, cancelled, refunding, refunded]
+      properties:
+        unpaid: {type: integer}
+        paid: {type: integer}
+        redeemed: {type: integer}
+        cancelled: {type: integer}
+        refunding: {type: integer}
+        refunded: {type: integer}
+    Progress:
+      allOf:
+        - {$ref: "#/components/schemas/StaffVoucher"}
+        - required: [stepSeconds, points]
+          properties:
+            stepSeconds: {type: integer}
+            points: {type: array, items: {$ref: "#/components/schemas/ProgressPoint"}}
+    ProgressPoint:
+      description: The orders placed in the step that starts at `time`.
+      type: object
+      required: [time, orders]
+      properties:
+        time: {$ref: "#/components/schemas/Time"}
+        orders: {type: integer}
+    Restock:
+      type: object
+      required: [delta]
+      properties:
+        delta: {type: integer}
+
+    Purchase:
+      type: object
+      required: [voucherId]
+      properties:
+        voucherId: {type: integer}
+    Order:
+      description: It keeps the title, prices and dates that applied when it was placed. `payType` comes with payment.
+      type: object
+      required: [id, userId, voucherId, shopId, title, payValue, actualValue, status, createTime, updateTime]
+      properties:
+        id: {$ref: "#/components/schemas/OrderID"}
+        userId: {type: integer}
+        voucherId: {type: integer}
+        shopId: {type: integer}
+        title: {type: string}
+        payValue: {$ref: "#/components/schemas/Fen"}
+        actualValue: {$ref: "#/components/schemas/Fen"}
+        status: {$ref: "#/components/schemas/OrderStatus"}
+        payType: {$ref: "#/components/schemas/PayType"}
+        payBy: {$ref: "#/components/schemas/Time"}
+        useBy: {$ref: "#/components/schemas/Time"}
+        createTime: {$ref: "#/components/schemas/Time"}
+        payTime: {$ref: "#/components/schemas/Time"}
+        useTime: {$ref: "#/components/schemas/Time"}
+        refundTime: {$ref: "#/components/schemas/Time"}
+        updateTime: {$ref: "#/components/schemas/Time"}
+    OrderView:
+      allOf:
+        - {$ref: "#/components/schemas/Order"}
+        - properties:
+            shopName: {type: string}
+            buyer: {$ref: "#/components/schemas/Person"}
+            events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+            redeemCode: {type: string, pattern: "^[0-9]{12}$", description: "For its buyer alone, while the order is live."}
+    Event:
+      type: object
+      required: [move, to, amount, time]
+      properties:
+        from: {$ref: "#/components/schemas/OrderStatus"}
+        to: {$ref: "#/components/schemas/OrderStatus"}
+        payType: {$ref: "#/components/schemas/PayType"}
+        amount: {$ref: "#/components/schemas/Fen"}
+        time: {$ref: "#/components/schemas/Time"}
+        actorName: {type: string}
+        move: {type: string, enum: [place, pay, cancel, expire, redeem, undo, refund, refund_sent]}
+        actorId: {type: integer, description: Left out for the sweep and for a gateway.}
+    CounterInput:
+      type: object
+      properties:
+        code: {type: string}
+        orderId: {$ref: "#/components/schemas/OrderID"}
+        phone: {$ref: "#/components/schemas/Phone"}
+        collected: {type: boolean}
+    Ticket:
+      description: An order as the cashier sees it. `toCollect` is still to be taken at the counter.
+      allOf:
+        - {$ref: "#/components/schemas/Order"}
+        - required: [buyer, redeemable, toCollect]
+          properties:
+            buyer: {$ref: "#/components/schemas/Person"}
+            redeemable: {type: boolean}
+            toCollect: {$ref: "#/components/schemas/Fen"}
+            redeemedBy: {type: string}
+            undoUntil: {$ref: "#/components/schemas/Time"}
+
+    Entry:
+      description: A line of a ledger. `balance` is the balance after it.
+      type: object
+      required: [id, userId, kind, amount, balance, createTime]
+      properties:
+        id: {type: integer}
+        userId: {type: integer}
+        amount: {$ref: "#/components/schemas/Fen"}
+        balance: {$ref: "#/components/schemas/Fen"}
+        orderId: {$ref: "#/components/schemas/OrderID"}
+        createTime: {$ref: "#/components/schemas/Time"}
+        kind: {type: string, enum: [top_up, pay, refund, import]}
+    Balance:
+      type: object
+      required: [amount, entries, total]
+      properties:
+        amount: {$ref: "#/components/schemas/Fen"}
+        entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+        total: {type: integer}
+    TopUpInput:
+      type: object
+      required: [phone, amount]
+      properties:
+        phone: {$ref: "#/components/schemas/Phone"}
+        amount: {$ref: "#/components/schemas/Fen"}
+    TopUp:
+      allOf:
+        - {$ref: "#/components/schemas/Entry"}
+        - required: [buyer, cashier]
+          properties:
+            buyer: {$ref: "#/components/schemas/Person"}
+            cashier: {$ref: "#/components/schemas/Person"}
+    Notification:
+      type: object
+      required: [type, orderId, transactionId, amount, payType]
+      properties:
+        orderId: {$ref: "#/components/schemas/OrderID"}
+        amount: {$ref: "#/components/schemas/Fen"}
+        type: {type: string, enum: [paid, refunded]}
+        transactionId: {type: string, maxLength: 128, description: "The payment's; for a refund, the payment's or the refund's own."}
+        payType: {type: integer, enum: [2, 3], description: "2 Alipay, 3 WeChat."}
+    Payment:
+      type: object
+      required: [id, orderId, payType, transactionId, amount, reason, createTime]
+      properties:
+        id: {type: integer}
+        orderId: {$ref: "#/components/schemas/OrderID"}
+        payType: {$ref: "#/components/schemas/PayType"}
+        transactionId: {type: string}
+        amount: {$ref: "#/components/schemas/Fen"}
+        createTime: {$ref: "#/components/schemas/Time"}
+        reason: {type: string, enum: [refund, late, second, wrong_amount]}
+
+    Sum:
+      type: object
+      required: [count, amount]
+      properties:
+        count: {type: integer}
+        amount: {$ref: "#/components/schemas/Fen"}
+    StatementDay:
+      description: |
+        A move counts on the day on which it was made, so an undo after midnight can make a sum negative.
+        `unused` is what is paid but unused at the day's end. The figures of a `closed` day never change.
+      type: object
+      required: [date, closed, orders, paid, paidBy, redeemed, refunded, unused]
+      properties:
+        date: {type: string, format: date}
+        closed: {type: boolean}
+        orders: {type: integer}
+        paid: {$ref: "#/components/schemas/Sum"}
+        paidBy: {$ref: "#/components/schemas/PaidBy"}
+        redeemed: {$ref: "#/components/schemas/Sum"}
+        refunded: {$ref: "#/components/schemas/Sum"}
+        unused: {$ref: "#/components/schemas/Sum"}
+    PaidBy:
+      type: object
+      required: [balance, alipay, wechat, counter]
+      properties:
+        balance: {$ref: "#/components/schemas/Sum"}
+        alipay: {$ref: "#/components/schemas/Sum"}
+        wechat: {$ref: "#/components/schemas/Sum"}
+        counter: {$ref: "#/components/schemas/Sum"}
+    DailyCount:
+      description: "`issued` is the Redis counter, 0 if Redis has lost it. It runs ahead of `orders` where a fault left a gap."
+      type: object
+      required: [date, issued, orders]
+      properties:
+        date: {type: string, format: date}
+        issued: {type: integer}
+        orders: {type: integer}

@@ -1,0 +1,22 @@
+package handler
+
+import "github.com/voucherd/voucherd/model"
+
+func (h *Handler) sendCode(r *request) (any, error) {
+	return nil, h.Users.SendCode(r.ctx, r.query("phone"))
+}
+
+func (h *Handler) login(r *request) (any, error) {
+	var in struct {
+		Phone model.Field[string] `json:"phone"`
+		Code  model.Field[string] `json:"code"`
+	}
+	if err := r.body(&in); err != nil {
+		return nil, err
+	}
+	return h.Users.Login(r.ctx, in.Phone.Value, in.Code.Value)
+}
+
+func (h *Handler) logout(r *request) (any, error) { return nil, h.Sessions.Logout(r.ctx, r.token()) }
+
+func (h *Handler) me(r *request) (any, error) { return h.Users.Me(r.ctx, r.userID) }
