@@ -11,8 +11,10 @@ import (
 func Stored(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
 
 // The year always comes first, so day and month cannot be confused.
-var timePattern = regexp.MustCompile(`^(\d{4})(?:\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})\s*[日号]?|(\d\d)(\d\d))` +
-	`(?:(?:T|\s*)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s*(Z|[+-]\d\d:?\d\d)?)?$`)
+var timePattern = regexp.MustCompile(`^(\d{4})(?:\s*[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})|(\d\d)(\d\d))` +
+	`(?:(?:T|\s+)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s*(Z|[+-]\d\d:?\d\d)?)?$`)
+
+var daySuffixes = strings.NewReplacer("日", " ", "号", " ")
 
 // Years that both SQL dialects store in every zone.
 const minYear, maxYear = 1970, 9998
@@ -21,7 +23,7 @@ const minYear, maxYear = 1970, 9998
 // as "2026/11/11 0:00" or "2026年11月11日". With no offset the time is in zone,
 // and with no time of day it is that day's start, which dateOnly reports.
 func ParseTime(s string, zone *time.Location) (t time.Time, dateOnly, ok bool) {
-	m := timePattern.FindStringSubmatch(strings.ToUpper(Narrow(s)))
+	m := timePattern.FindStringSubmatch(strings.ToUpper(Narrow(daySuffixes.Replace(s))))
 	if m == nil {
 		return time.Time{}, false, false
 	}
