@@ -13,7 +13,7 @@ info:
       (`2026-11-11 00:00`, `2026/11/11`), which means the business zone. A date alone is that day's start.
     - Roles are user, cashier, owner and admin. Each may do what the earlier ones may.
       Someone else's order is `not_found`.
-    - A body has at most 64 KiB. Unknown fields in it are ignored, and replies may gain fields.
+    - A JSON body has at most 64 KiB. Unknown fields in it are ignored, and replies may gain fields.
 servers:
   - url: ./
 security:
@@ -26,6 +26,8 @@ tags:
   - {name: Counter}
   - {name: Money}
   - {name: Books}
+  - {name: Community}
+  - {name: Pictures}
   - {name: Service}
 paths:
   /healthz:
@@ -509,6 +511,43 @@ paths:
         "200": {$ref: "#/components/responses/DailyCounts"}
         default: {$ref: "#/components/responses/Error"}
 
+  /upload/blog:
+    post:
+      tags: [Pictures]
+      summary: Upload a picture for a blog or a shop
+      description: |
+        JPEG, PNG, GIF, WebP or BMP, judged by content, of at most 10 MiB and 120 megapixels, sent within 3 minutes.
+        A user may upload 60 a minute, and keep 2,000 files or 500 MiB. Refusals: `invalid`, `quota_exceeded`, `rate_limited`.
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema: {type: object, required: [file], properties: {file: {type: string, format: binary}}}
+      responses:
+        "200": {$ref: "#/components/responses/Upload"}
+        default: {$ref: "#/components/responses/Error"}
+  /upload/blog/delete:
+    get:
+      tags: [Pictures]
+      summary: Delete a picture (its uploader)
+      description: Someone else's is `not_found`. One that the uploader's blog or shop shows is `wrong_state`.
+      parameters:
+        - {name: name, in: query, required: true, description: With or without `/imgs`., schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /imgs/{file}:
+    parameters: [{$ref: "#/components/parameters/file"}]
+    get:
+      tags: [Pictures]
+      summary: A raster picture from the upload folder
+      security: []
+      responses:
+        "200": {description: The picture.}
+        "206": {description: The range that was asked for.}
+        "304": {description: The cached copy is current.}
+        default: {$ref: "#/components/responses/Error"}
+
   /:
     get:
       tags: [Service]
@@ -837,6 +876,16 @@ components:
                   - {$ref: "#/components/schemas/Success"}
                   - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/DailyCount"}}}}
               - {$ref: "#/components/schemas/Refusal"}
+    Upload:
+      description: The picture's path after `/imgs`, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: string, pattern: ^/blogs/}}}
+              - {$ref: "#/components/schemas/Refusal"}
 
   schemas:
     Success:
@@ -854,7 +903,7 @@ components:
           type: string
           enum: [sold_out, already_ordered, not_started, ended, not_on_sale, order_pending, invalid_phone, invalid_code,
             sms_unavailable, not_found, invalid, wrong_state, insufficient_balance, rate_limited, bad_request, unauthorized,
-            forbidden, no_route, method_not_allowed, too_large, internal, busy]
+            forbidden, no_route, method_not_allowed, too_large, internal, busy, invalid_password, quota_exceeded]
         field: {type: string, description: The input at fault.}
         data:
           description: The order's ID with `already_ordered`; where the order stands with `wrong_state`.

@@ -63,6 +63,10 @@ func (h *Handler) routes() {
 	h.route(post, "/shop/:id/refunds-owed/:paymentId/sent", owner, h.refundSent)
 	h.route(get, "/stats/daily", admin, slow(h.dailyStats))
 
+	h.route(post, "/upload/blog", user, h.upload)
+	h.route(get, "/upload/blog/delete", user, slow(h.deleteUpload)) // its uploader
+	h.route(get, "/imgs/*file", anyone, h.picture)
+
 	h.route(get, "/", anyone, h.home)
 	h.route(get, "/app/*file", anyone, h.page("app"))
 	h.route(get, "/admin/*file", anyone, h.page("admin"))

@@ -20,11 +20,13 @@ const (
 	CodeOrderPending        Code = "order_pending"
 	CodeInvalidPhone        Code = "invalid_phone"
 	CodeInvalidCode         Code = "invalid_code"
+	CodeInvalidPassword     Code = "invalid_password"
 	CodeSMSUnavailable      Code = "sms_unavailable"
 	CodeNotFound            Code = "not_found"
 	CodeInvalid             Code = "invalid"
 	CodeWrongState          Code = "wrong_state"
 	CodeInsufficientBalance Code = "insufficient_balance"
+	CodeQuotaExceeded       Code = "quota_exceeded"
 	CodeRateLimited         Code = "rate_limited"
 	CodeBadRequest          Code = "bad_request"
 	CodeUnauthorized        Code = "unauthorized"
@@ -120,6 +122,10 @@ var (
 	ErrVoucherNotFound = Refuse(CodeNotFound, "优惠券不存在", "No such voucher")
 	ErrOrderNotFound   = Refuse(CodeNotFound, "订单不存在", "No such order")
 	ErrPaymentNotFound = Refuse(CodeNotFound, "支付记录不存在", "No such payment")
+	ErrBlogNotFound    = Refuse(CodeNotFound, "笔记不存在", "No such blog")
+	ErrUploadNotFound  = Refuse(CodeNotFound, "图片不存在", "You have uploaded no such picture")
+
+	ErrUploadTooLarge = Refuse(CodeTooLarge, "图片超过 %d MiB", "The picture is larger than %d MiB", MaxUploadBytes>>20)
 
 	ErrUnauthorized = Refuse(CodeUnauthorized, "请先登录", "Please log in")
 	ErrForbidden    = Refuse(CodeForbidden, "没有权限", "You are not allowed to do that")
