@@ -51,8 +51,9 @@ func (s *Stores) wipeSQL(t testing.TB) {
 		if table == "tb_shop_type" || len(Column[int](t, s.SQL, "SELECT 1 FROM "+table+" LIMIT 1")) == 0 {
 			continue
 		}
-		if Stack() == "vitess" { // each shard in a transaction of its own
-			s.Exec(t, "DELETE /*vt+ MULTI_SHARD_AUTOCOMMIT=1 */ FROM "+table)
+		// Vitess refuses a large DELETE. Shop IDs go on rising there, so that tests land on both shards.
+		if Stack() == "vitess" && table != "tb_shop" {
+			s.Exec(t, "TRUNCATE TABLE "+table)
 		} else {
 			s.Exec(t, "DELETE FROM "+table)
 		}
