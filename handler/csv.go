@@ -31,7 +31,7 @@ type cells struct {
 func (cells) digits(s string) string { return `="` + s + `"` }
 
 // interpreted matches text that a spreadsheet would run, or read as a number, date or truth value.
-var interpreted = regexp.MustCompile(`(?i)^(?:[=+\-@]|[\d\s.,:/%$¥()e-]+$|true$|false$)`)
+var interpreted = regexp.MustCompile(`(?i)^(?:[=+\-@#]|[\d\s.,:/%$¥()e+年月日-]+$|true$|false$)`)
 
 // text keeps a user's text as text.
 func (cells) text(s string) string {

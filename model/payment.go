@@ -21,6 +21,7 @@ const (
 	ReasonLate        RefundReason = "late"         // its order was cancelled or had expired
 	ReasonSecond      RefundReason = "second"       // its order had been paid already
 	ReasonWrongAmount RefundReason = "wrong_amount" // it was not the order's price
+	ReasonEarly       RefundReason = "early"        // it went back before the gateway said that it came in
 )
 
 // Payment is money that a gateway says it has taken.

@@ -29,25 +29,19 @@ func (db *DB) TopUps(ctx context.Context, shopID, cashierID int64, period model.
 	return paged[model.Entry](q, newestFirst, page)
 }
 
-// LockBalances locks the buyers' balances and returns them, opening at 0 any that is new.
+// LockBalances locks and returns the balances of those of the buyers who have one.
 func (s *ShopTx) LockBalances(buyers []int64) (map[int64]int64, error) {
 	rows, err := all[balance](s.rows().Clauses(lockRows).Where("user_id IN ?", buyers).Order("user_id"))
-	if err != nil {
-		return nil, err
-	}
 	amounts := make(map[int64]int64, len(buyers))
 	for _, row := range rows {
 		amounts[row.UserID] = row.Amount
 	}
-	for _, buyer := range buyers {
-		if _, ok := amounts[buyer]; !ok {
-			if err := s.tx.Create(&balance{ShopID: s.shopID, UserID: buyer}).Error; err != nil {
-				return nil, raced(err)
-			}
-			amounts[buyer] = 0
-		}
-	}
-	return amounts, nil
+	return amounts, err
+}
+
+// OpenBalance gives a buyer a locked balance of 0.
+func (s *ShopTx) OpenBalance(buyer int64) error {
+	return raced(s.tx.Create(&balance{ShopID: s.shopID, UserID: buyer}).Error)
 }
 
 // AddEntries appends to the ledger, setting the entries' IDs, and stores the locked balances that result.

@@ -39,6 +39,9 @@ func (db *DB) SearchOrders(ctx context.Context, shopID int64, query model.OrderQ
 
 // OrdersAfter lists the matches that follow last, oldest first. A nil last starts at the beginning.
 func (db *DB) OrdersAfter(ctx context.Context, shopID int64, query model.OrderQuery, last *model.Order, limit int) ([]model.Order, error) {
+	if last != nil && !byID(query) {
+		query.Period.From = time.Time{} // given two lower bounds, SQLite may start every page at the earlier one
+	}
 	q := db.filterOrders(db.report(ctx), shopID, query).Limit(limit)
 	if byID(query) {
 		if last != nil {

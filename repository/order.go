@@ -3,6 +3,7 @@ package repository
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -22,10 +23,13 @@ func (db *DB) OrdersOf(ctx context.Context, userID int64, status model.OrderStat
 	return paged[model.Order](q, newestFirst, page)
 }
 
-// Events lists an order's moves, oldest first.
+// Events lists an order's latest moves, oldest first.
 func (db *DB) Events(ctx context.Context, shopID int64, id model.OrderID) ([]model.Event, error) {
 	// A sharded sequence need not rise from one transaction to the next, so the time comes first.
-	return all[model.Event](db.read(ctx).Where("shop_id = ? AND order_id = ?", shopID, id).Order("create_time, id").Limit(maxEvents))
+	events, err := all[model.Event](db.read(ctx).Table(db.through("tb_order_event", "ix_event_order")).
+		Where("shop_id = ? AND order_id = ?", shopID, id).Order(newestFirst).Limit(maxEvents))
+	slices.Reverse(events)
+	return events, err
 }
 
 // maxEvents bounds a history that redeeming and undoing could lengthen without end.
@@ -38,13 +42,18 @@ type DueOrder struct {
 	VoucherID int64
 }
 
-// DueOrders lists the longest overdue orders of all shops, but for those of the vouchers to skip.
-func (db *DB) DueOrders(ctx context.Context, now time.Time, skip []int64, limit int) ([]DueOrder, error) {
-	q := db.read(ctx).Table("tb_voucher_order").Select("id, shop_id, voucher_id").Where("due_time <= ?", now)
+// DueOrders lists overdue orders of all shops, but for those of the vouchers to
+// skip: the longest overdue or, with latest, those that have just become so.
+func (db *DB) DueOrders(ctx context.Context, now time.Time, latest bool, skip []int64, limit int) ([]DueOrder, error) {
+	q := db.read(ctx).Table(db.through("tb_voucher_order", "ix_order_due")).Select("id, shop_id, voucher_id").Where("due_time <= ?", now)
 	if len(skip) > 0 {
 		q = q.Where("voucher_id NOT IN ?", skip)
 	}
-	return all[DueOrder](q.Order("due_time").Limit(limit))
+	order := "due_time"
+	if latest {
+		order += " DESC"
+	}
+	return all[DueOrder](q.Order(order).Limit(limit))
 }
 
 // LockOrders locks those of the orders that the shop has.

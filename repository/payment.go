@@ -35,9 +35,10 @@ func (s *ShopTx) OwePayments(orderIDs []model.OrderID) error {
 		model.PaymentOwed, model.ReasonRefund, s.shopID, orderIDs, model.PaymentKept).Error
 }
 
-// SavePaymentRefund stores that, when and on whose word a payment went back.
-func (s *ShopTx) SavePaymentRefund(p model.Payment) error {
+// SavePayment stores what can change of a payment: whether, when and on whose word it went back.
+func (s *ShopTx) SavePayment(p model.Payment) error {
 	return s.rows().Model(&model.Payment{}).Where("id = ?", p.ID).Updates(map[string]any{
-		"status": p.Status, "refund_id": p.RefundID, "refund_by": p.RefundBy, "refund_time": p.RefundTime,
+		"transaction_id": p.TransactionID, "status": p.Status, "reason": p.Reason,
+		"refund_id": p.RefundID, "refund_by": p.RefundBy, "refund_time": p.RefundTime,
 	}).Error
 }

@@ -82,8 +82,14 @@ func post(tx *repository.ShopTx, entries []model.Entry) error {
 		return err
 	}
 	for i, e := range entries {
-		if amounts[e.UserID]+e.Amount < 0 {
-			return model.InsufficientBalance(amounts[e.UserID], -e.Amount)
+		amount, open := amounts[e.UserID]
+		if amount+e.Amount < 0 {
+			return model.InsufficientBalance(amount, -e.Amount)
+		}
+		if !open { // only now: racing inserts that are rolled back deadlock each other
+			if err := tx.OpenBalance(e.UserID); err != nil {
+				return err
+			}
 		}
 		amounts[e.UserID] += e.Amount
 		entries[i].Balance = amounts[e.UserID]

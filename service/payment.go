@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,18 +54,22 @@ func (s *Payments) Verify(body []byte, headers http.Header) error {
 // Notify records a verified notification. Repeating one has no further effect.
 func (s *Payments) Notify(ctx context.Context, n model.Notification) error {
 	p, err := n.Payment(s.Now())
-	if err != nil {
-		return err
+	if err == nil {
+		err = s.record(ctx, p, n.Type.Value == model.NotifyRefunded)
 	}
-	seen, err := s.db.Order(ctx, p.OrderID)
-	if errors.Is(err, model.ErrNotFound) {
-		s.log.Warn("a gateway reported money for an unknown order",
+	// A refusal is HTTP 200, so the gateway will not ask again, and only the log knows of this money.
+	if refusal := model.AsError(err); refusal != nil {
+		s.log.Warn("a gateway's notification was refused", "why", refusal.Message.En, "refund", n.Type.Value == model.NotifyRefunded,
 			"order", p.OrderID, "payType", int(p.PayType), "transaction", p.TransactionID, "amount", p.Amount)
 	}
+	return err
+}
+
+func (s *Payments) record(ctx context.Context, p model.Payment, refund bool) error {
+	seen, err := s.db.Order(ctx, p.OrderID)
 	if err != nil {
 		return err
 	}
-	refund := n.Type.Value == model.NotifyRefunded
 	err = s.withPayments(ctx, seen, refund, func(m *mover, order model.Order, known []model.Payment) error {
 		p.CreateTime = s.Now()
 		if refund {
@@ -95,10 +100,15 @@ func (s *Payments) withPayments(ctx context.Context, seen *model.Order, lockStoc
 
 // paid pays the order with p, or else records p as a refund owed.
 func paid(m *mover, order model.Order, known []model.Payment, p model.Payment) error {
-	for _, k := range known {
-		if k.PayType == p.PayType && k.TransactionID == p.TransactionID && k.Amount == p.Amount {
-			return nil
-		}
+	k, found := match(known, p.PayType,
+		func(k model.Payment) bool { return k.Amount == p.Amount && k.TransactionID == p.TransactionID },
+		func(k model.Payment) bool { return k.Amount == p.Amount && k.Reason == model.ReasonEarly })
+	switch {
+	case found && k.Reason == model.ReasonEarly: // this money has gone back already
+		k.TransactionID, k.Reason = p.TransactionID, model.ReasonRefund
+		return m.SavePayment(k)
+	case found:
+		return nil
 	}
 	act := model.Act{Move: model.MovePay, PayType: p.PayType, Now: p.CreateTime}
 	p.Status = model.PaymentOwed
@@ -119,34 +129,43 @@ func paid(m *mover, order model.Order, known []model.Payment, p model.Payment) e
 }
 
 // refunded marks the payment that n speaks of as sent back. Gateways name
-// either the payment's transaction or the refund's own.
+// either the payment's transaction or the refund's own. The latter is matched
+// by amount, first to a refund that the owner has reported, lest one refund settle two debts.
 func refunded(m *mover, order model.Order, known []model.Payment, n model.Payment) error {
-	for _, matches := range []func(model.Payment) bool{
-		func(k model.Payment) bool { return k.TransactionID == n.TransactionID || k.RefundID == n.TransactionID },
-		func(k model.Payment) bool { return k.Amount == n.Amount && k.Status == model.PaymentOwed },
-		func(k model.Payment) bool {
-			return k.Amount == n.Amount && k.Status == model.PaymentSent && k.RefundID == ""
-		},
-	} {
-		i := slices.IndexFunc(known, func(k model.Payment) bool { return k.PayType == n.PayType && matches(k) })
-		if i < 0 {
-			continue
-		}
-		if known[i].Amount != n.Amount {
-			return model.Invalid("amount", "必须是全额 %d：不支持部分退款", "must be the whole %d: a refund cannot be partial", known[i].Amount)
-		}
-		known[i].RefundID = n.TransactionID
-		return sendBack(m, order, known[i], model.Act{Now: n.CreateTime})
+	unconfirmed := func(status model.PaymentStatus) func(model.Payment) bool {
+		return func(k model.Payment) bool { return k.Amount == n.Amount && k.Status == status && k.RefundID == "" }
 	}
-	// The refund overtook its payment's notification, which will now be a repeat.
-	n.Status, n.Reason, n.RefundID, n.RefundTime = model.PaymentSent, model.ReasonRefund, n.TransactionID, &n.CreateTime
-	return m.AddPayment(n)
+	k, found := match(known, n.PayType,
+		func(k model.Payment) bool { return k.TransactionID == n.TransactionID || k.RefundID == n.TransactionID },
+		unconfirmed(model.PaymentSent), unconfirmed(model.PaymentOwed), unconfirmed(model.PaymentKept),
+		func(k model.Payment) bool { return k.Amount > n.Amount && k.Status != model.PaymentSent })
+	switch {
+	case !found: // the refund overtook its payment's notification
+		n.Status, n.Reason, n.RefundID, n.RefundTime = model.PaymentSent, model.ReasonEarly, n.TransactionID, &n.CreateTime
+		return m.AddPayment(n)
+	case k.Amount != n.Amount:
+		return model.Invalid("amount", "必须是全额 %d：不支持部分退款", "must be the whole %d: a refund cannot be partial", k.Amount)
+	}
+	k.RefundID = cmp.Or(k.RefundID, n.TransactionID)
+	return sendBack(m, order, k, model.Act{Now: n.CreateTime})
+}
+
+// match returns the gateway's oldest payment that fits the first rule that any fits.
+func match(known []model.Payment, gateway model.PayType, rules ...func(model.Payment) bool) (model.Payment, bool) {
+	for _, fits := range rules {
+		for _, k := range known {
+			if k.PayType == gateway && fits(k) {
+				return k, true
+			}
+		}
+	}
+	return model.Payment{}, false
 }
 
 // sendBack records that p went back, and finishes the refund of the order that it paid.
 func sendBack(m *mover, order model.Order, p model.Payment, act model.Act) (err error) {
 	if p.Status == model.PaymentSent {
-		return m.SavePaymentRefund(p)
+		return m.SavePayment(p)
 	}
 	if p.Status == model.PaymentKept { // refunded at the gateway itself, so the voucher must stop working
 		act.Move = model.MoveRefund
@@ -161,7 +180,7 @@ func sendBack(m *mover, order model.Order, p model.Payment, act model.Act) (err 
 		}
 	}
 	p.Status, p.RefundBy, p.RefundTime = model.PaymentSent, act.ActorID, &act.Now
-	return m.SavePaymentRefund(p)
+	return m.SavePayment(p)
 }
 
 // Owed lists the gateway money that the shop has still to send back.

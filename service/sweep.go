@@ -3,8 +3,13 @@ package service
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository"
@@ -15,6 +20,8 @@ const (
 	sweepEvery = time.Second
 	// sweepBatch bounds how long the sweep keeps a stock row from a live sale.
 	sweepBatch = 250
+	// sweepWorkers lets vouchers share fsyncs and pass a stalled one, and leaves most connections to buyers.
+	sweepWorkers = 4
 	// sweepTimeout gives up on one batch, so that a stalled voucher delays the others only so long.
 	sweepTimeout = 2 * time.Second
 	// tokenSweepEvery can be long: an expired token is refused whether or not its row is there.
@@ -44,32 +51,49 @@ func (s *Sweeper) Run(ctx context.Context) {
 	}
 }
 
-// Sweep moves on every order that is overdue.
+// Sweep moves on every order that is overdue. It takes batches from both ends
+// in turn, so that one sale's backlog does not hold up orders that fall due meanwhile.
 func (s *Sweeper) Sweep(ctx context.Context) error {
-	var failed []int64 // vouchers to leave until the next sweep
-	var errs []error
-	for len(failed) < sweepBatch {
-		due, err := s.due(ctx, failed)
-		byVoucher := map[int64][]repository.DueOrder{}
-		for _, d := range due {
-			byVoucher[d.VoucherID] = append(byVoucher[d.VoucherID], d)
-		}
-		for voucherID, orders := range byVoucher {
-			if err := s.expire(ctx, orders); err != nil {
-				failed, errs = append(failed, voucherID), append(errs, err)
-			}
-		}
-		if err != nil || len(due) < sweepBatch {
-			return errors.Join(append(errs, err)...)
+	failed := map[int64]error{} // vouchers to leave until the next sweep
+	for latest := false; ; latest = !latest {
+		due, err := s.due(ctx, latest, slices.Collect(maps.Keys(failed)))
+		maps.Copy(failed, s.expireAll(ctx, due))
+		if err != nil || len(due) < sweepBatch || len(failed) >= sweepBatch {
+			return errors.Join(append(slices.Collect(maps.Values(failed)), err)...)
 		}
 	}
-	return errors.Join(errs...)
 }
 
-func (s *Sweeper) due(ctx context.Context, skip []int64) ([]repository.DueOrder, error) {
+func (s *Sweeper) due(ctx context.Context, latest bool, skip []int64) ([]repository.DueOrder, error) {
 	ctx, cancel := context.WithTimeout(ctx, sweepTimeout)
 	defer cancel()
-	return s.db.DueOrders(ctx, s.Now(), skip, sweepBatch)
+	return s.db.DueOrders(ctx, s.Now(), latest, skip, sweepBatch)
+}
+
+// expireAll gives each voucher a transaction of its own, and returns the errors by voucher.
+func (s *Sweeper) expireAll(ctx context.Context, due []repository.DueOrder) map[int64]error {
+	byVoucher := map[int64][]repository.DueOrder{}
+	for _, d := range due {
+		byVoucher[d.VoucherID] = append(byVoucher[d.VoucherID], d)
+	}
+	var (
+		workers errgroup.Group
+		mu      sync.Mutex
+	)
+	failed := map[int64]error{}
+	workers.SetLimit(sweepWorkers)
+	for voucherID, orders := range byVoucher {
+		workers.Go(func() error {
+			if err := s.expire(ctx, orders); err != nil {
+				mu.Lock()
+				defer mu.Unlock()
+				failed[voucherID] = fmt.Errorf("voucher %d: %w", voucherID, err)
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // failed has the errors
+	return failed
 }
 
 // expire moves on orders of one voucher.

@@ -1,0 +1,57 @@
+package harness
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/voucherd/voucherd/pkg/idworker"
+)
+
+// Planting describes unpaid orders of one voucher, each of a buyer of their own who has no account.
+type Planting struct {
+	ShopID, VoucherID int64
+	Count             int
+	PerTime           int       // how many share a create_time; each such group is a second later
+	Start             time.Time // of the first group; plantings in one test need seconds of their own
+	Due               time.Time // zero: they never expire
+}
+
+// PlantOrders inserts more orders than a test has time to buy, takes them off
+// a flash sale's stock, and returns their IDs, oldest first.
+func (s *Stores) PlantOrders(t testing.TB, p Planting) []int64 {
+	t.Helper()
+	const perStatement, firstBuyer = 2000, 1_000_000_000
+	live := "NULL"
+	if len(Column[int](t, s.SQL, "SELECT 1 FROM tb_seckill_voucher WHERE shop_id = ? AND voucher_id = ?", p.ShopID, p.VoucherID)) > 0 {
+		live = "1"
+		s.Exec(t, "UPDATE tb_seckill_voucher SET stock = stock - ? WHERE shop_id = ? AND voucher_id = ?", p.Count, p.ShopID, p.VoucherID)
+	}
+	due := sqlTime(p.Due)
+	ids := make([]int64, p.Count)
+	var rows []string
+	for i := range ids {
+		at := p.Start.Add(time.Duration(i/p.PerTime) * time.Second)
+		ids[i] = idworker.Floor(at) + int64(i%p.PerTime) + 1
+		rows = append(rows, fmt.Sprintf("(%d,%d,%d,%d,'Planted',%d,10000,1,%s,%s,%[7]s,%[8]s,%[8]s)",
+			ids[i], p.ShopID, firstBuyer+i, p.VoucherID, Price, live, due, sqlTime(at)))
+		if len(rows) == perStatement || i == p.Count-1 {
+			s.Exec(t, "INSERT INTO tb_voucher_order (id, shop_id, user_id, voucher_id, title, pay_value, actual_value, status, live, "+
+				"pay_by, due_time, create_time, update_time) VALUES "+strings.Join(rows, ","))
+			rows = rows[:0]
+		}
+	}
+	return ids
+}
+
+// sqlTime spells a time as the driver would. Binding thousands of values is slow on SQLite.
+func sqlTime(t time.Time) string {
+	switch {
+	case t.IsZero():
+		return "NULL"
+	case Stack() == "":
+		return t.UTC().Format("'2006-01-02 15:04:05.999-07:00'")
+	}
+	return t.UTC().Format("'2006-01-02 15:04:05.999'")
+}
