@@ -78,9 +78,11 @@ paths:
   /user/login:
     post:
       tags: [Login]
-      summary: Log in, creating the user at first login
+      summary: Log in by code, which creates the user at first login, or by password
       security: []
-      description: "The token expires after 7 days without use. Refusals: `invalid_phone`, `invalid_code`."
+      description: |
+        The token expires after 7 days without use. A phone is allowed 5 wrong passwords in 15 minutes.
+        Refusals: `invalid_phone`, `invalid_code`, `invalid_password`, `rate_limited`.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/Login"}}}
@@ -100,6 +102,19 @@ paths:
       summary: The user's own account and roles
       responses:
         "200": {$ref: "#/components/responses/Me"}
+        default: {$ref: "#/components/responses/Error"}
+  /user/password:
+    put:
+      tags: [Login]
+      summary: Set or replace the user's password
+      description: |
+        To replace one, send `oldPassword`, or a `code` from `/user/code`. At most 10 tries an hour.
+        Refusals: `invalid`, `invalid_password`, `invalid_code`, `rate_limited`.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/PasswordInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
 
   /shop-type/list:
@@ -511,6 +526,149 @@ paths:
         "200": {$ref: "#/components/responses/DailyCounts"}
         default: {$ref: "#/components/responses/Error"}
 
+  /user/{id}:
+    parameters: [{$ref: "#/components/parameters/user"}]
+    get:
+      tags: [Community]
+      summary: A user's name and icon
+      responses:
+        "200": {$ref: "#/components/responses/User"}
+        default: {$ref: "#/components/responses/Error"}
+  /user/info/{id}:
+    parameters: [{$ref: "#/components/parameters/user"}]
+    get:
+      tags: [Community]
+      summary: A user's profile
+      responses:
+        "200": {$ref: "#/components/responses/Profile"}
+        default: {$ref: "#/components/responses/Error"}
+  /user/sign:
+    post:
+      tags: [Community]
+      summary: Check in for the business day
+      description: A second call on that day changes nothing.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /user/sign/count:
+    get:
+      tags: [Community]
+      summary: Check-ins in a row up to today, within the month
+      description: It is 0 until the user has checked in today.
+      responses:
+        "200": {$ref: "#/components/responses/Count"}
+        default: {$ref: "#/components/responses/Error"}
+  /blog:
+    post:
+      tags: [Community]
+      summary: Publish a blog
+      description: "At most 60 an hour. Refusals: `invalid`, `not_found`, `rate_limited`."
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/BlogInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/ID"}
+        default: {$ref: "#/components/responses/Error"}
+  /blog/hot:
+    get:
+      tags: [Community]
+      summary: All blogs, most liked first
+      security: [{}, {token: []}]
+      description: A login, if there is one, sets `isLike`.
+      parameters:
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Blogs"}
+        default: {$ref: "#/components/responses/Error"}
+  /blog/{id}:
+    parameters: [{$ref: "#/components/parameters/blog"}]
+    get:
+      tags: [Community]
+      summary: One blog
+      responses:
+        "200": {$ref: "#/components/responses/Blog"}
+        default: {$ref: "#/components/responses/Error"}
+  /blog/of/me:
+    get:
+      tags: [Community]
+      summary: The user's own blogs, newest first
+      parameters:
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/fullSize"}
+      responses:
+        "200": {$ref: "#/components/responses/Blogs"}
+        default: {$ref: "#/components/responses/Error"}
+  /blog/of/user:
+    get:
+      tags: [Community]
+      summary: An author's blogs, newest first
+      parameters:
+        - {name: id, in: query, required: true, description: The author's ID., schema: {type: integer}}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Blogs"}
+        default: {$ref: "#/components/responses/Error"}
+  /blog/of/follow:
+    get:
+      tags: [Community]
+      summary: Blogs of the authors whom the user follows, newest first
+      description: For the next page, send the reply's `minTime` as `lastId`, and its `offset`. At the end `data` is left out.
+      parameters:
+        - {name: lastId, in: query, description: "Epoch milliseconds, inclusive. Without it, the newest blog.", schema: {type: integer, format: int64}}
+        - {name: offset, in: query, description: Blogs of that millisecond to skip., schema: {type: integer, default: 0}}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Feed"}
+        default: {$ref: "#/components/responses/Error"}
+  /blog/like/{id}:
+    parameters: [{$ref: "#/components/parameters/blog"}]
+    put:
+      tags: [Community]
+      summary: Like a blog, or take the like back
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /blog/likes/{id}:
+    parameters: [{$ref: "#/components/parameters/blog"}]
+    get:
+      tags: [Community]
+      summary: The first five users who liked a blog
+      responses:
+        "200": {$ref: "#/components/responses/Users"}
+        default: {$ref: "#/components/responses/Error"}
+  /follow/{id}/{isFollow}:
+    parameters:
+      - {$ref: "#/components/parameters/user"}
+      - {name: isFollow, in: path, required: true, schema: {type: boolean}}
+    put:
+      tags: [Community]
+      summary: Follow or unfollow a user
+      description: Doing either twice changes nothing. Beyond 5,000 follows the refusal is `quota_exceeded`.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /follow/or/not/{id}:
+    parameters: [{$ref: "#/components/parameters/user"}]
+    get:
+      tags: [Community]
+      summary: Whether the user follows another
+      responses:
+        "200": {$ref: "#/components/responses/Boolean"}
+        default: {$ref: "#/components/responses/Error"}
+  /follow/common/{id}:
+    parameters: [{$ref: "#/components/parameters/user"}]
+    get:
+      tags: [Community]
+      summary: Those whom both the user and another follow
+      parameters:
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/fullSize"}
+      responses:
+        "200": {$ref: "#/components/responses/Users"}
+        default: {$ref: "#/components/responses/Error"}
+
   /upload/blog:
     post:
       tags: [Pictures]
@@ -600,9 +758,12 @@ components:
     shop: {name: id, in: path, required: true, description: The shop's ID., schema: {type: integer}}
     voucher: {name: id, in: path, required: true, description: The voucher's ID., schema: {type: integer}}
     order: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/OrderID"}}
+    user: {name: id, in: path, required: true, description: The user's ID., schema: {type: integer}}
+    blog: {name: id, in: path, required: true, description: The blog's ID., schema: {type: integer}}
     file: {name: file, in: path, required: true, schema: {type: string}}
     current: {name: current, in: query, description: The page., schema: {type: integer, default: 1, maximum: 1000000}}
     size: {name: size, in: query, description: Entries on a page; more than 100 counts as 100., schema: {type: integer, default: 10}}
+    fullSize: {name: size, in: query, description: Entries on a page; more than 100 counts as 100., schema: {type: integer, default: 100}}
     status: {name: status, in: query, schema: {$ref: "#/components/schemas/OrderStatus"}}
     from: {name: from, in: query, description: A date or a time., schema: {type: string}}
     to: {name: to, in: query, description: "A date, which is included, or a time, which is not.", schema: {type: string}}
@@ -876,6 +1037,86 @@ components:
                   - {$ref: "#/components/schemas/Success"}
                   - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/DailyCount"}}}}
               - {$ref: "#/components/schemas/Refusal"}
+    User:
+      description: The user, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/User"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Users:
+      description: The users, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/User"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Profile:
+      description: The profile, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Profile"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Count:
+      description: The count, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Boolean:
+      description: The answer, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: boolean}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Blog:
+      description: The blog, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Blog"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Blogs:
+      description: A page of blogs, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Blog"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Feed:
+      description: A page of the feed, no data at its end, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {properties: {data: {$ref: "#/components/schemas/Feed"}}}
+              - {$ref: "#/components/schemas/Refusal"}
     Upload:
       description: The picture's path after `/imgs`, or a refusal.
       content:
@@ -933,9 +1174,17 @@ components:
         version: {type: string}
     Login:
       type: object
-      required: [phone, code]
+      required: [phone]
       properties:
         phone: {$ref: "#/components/schemas/Phone"}
+        code: {type: string}
+        password: {type: string, description: Used when there is no `code`.}
+    PasswordInput:
+      type: object
+      required: [password]
+      properties:
+        password: {type: string, minLength: 8, description: At most 72 bytes of UTF-8.}
+        oldPassword: {type: string}
         code: {type: string}
     User:
       type: object
@@ -1230,3 +1479,48 @@ components:
         date: {type: string, format: date}
         issued: {type: integer}
         orders: {type: integer}
+    Profile:
+      type: object
+      required: [userId, city, introduce, fans, followee, gender, credits, level]
+      properties:
+        userId: {type: integer}
+        city: {type: string}
+        introduce: {type: string}
+        fans: {type: integer, description: How many follow the user.}
+        followee: {type: integer, description: How many the user follows.}
+        gender: {type: integer}
+        birthday: {type: string, example: "1990-01-31"}
+        credits: {type: integer}
+        level: {type: integer}
+    BlogInput:
+      type: object
+      required: [shopId, title]
+      properties:
+        shopId: {type: integer}
+        title: {type: string, maxLength: 255}
+        content: {type: string, maxLength: 2048, description: "`<br>` is a line break; other tags show as typed."}
+        images: {type: string, maxLength: 2048, description: "Addresses that start with `/imgs/` or `http(s)://`, joined by commas."}
+    Blog:
+      type: object
+      required: [id, shopId, userId, title, images, content, liked, comments, createTime, updateTime, name, icon, isLike]
+      properties:
+        id: {type: integer}
+        shopId: {type: integer}
+        userId: {type: integer}
+        title: {type: string, description: Reads the same as text and as HTML.}
+        images: {type: string, description: Joined by commas; empty if there are none.}
+        content: {type: string, description: HTML whose only tag is `<br>`.}
+        liked: {type: integer}
+        comments: {type: integer}
+        createTime: {type: string, format: date-time}
+        updateTime: {type: string, format: date-time}
+        name: {type: string, description: The author's nickname.}
+        icon: {type: string, description: The author's icon.}
+        isLike: {type: boolean, description: Whether the reader likes it.}
+    Feed:
+      type: object
+      required: [list, minTime, offset]
+      properties:
+        list: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Blog"}}
+        minTime: {type: integer, format: int64, description: "The last blog's time, in epoch milliseconds."}
+        offset: {type: integer, description: "Blogs of that millisecond so far, earlier pages included."}

@@ -20,6 +20,7 @@ func (h *Handler) routes() {
 	h.route(post, "/user/login", anyone, h.login)
 	h.route(post, "/user/logout", user, h.logout)
 	h.route(get, "/user/me", user, h.me)
+	h.route(put, "/user/password", user, slow(h.setPassword))
 
 	h.route(get, "/shop-type/list", anyone, h.shopTypes)
 	h.route(get, "/shop/:id", anyone, h.getShop)
@@ -62,6 +63,23 @@ func (h *Handler) routes() {
 	h.route(get, "/shop/:id/refunds-owed", owner, h.refundsOwed)
 	h.route(post, "/shop/:id/refunds-owed/:paymentId/sent", owner, h.refundSent)
 	h.route(get, "/stats/daily", admin, slow(h.dailyStats))
+
+	h.route(get, "/user/:id", user, h.getUser)
+	h.route(get, "/user/info/:id", user, h.profile)
+	h.route(post, "/user/sign", user, h.checkIn)
+	h.route(get, "/user/sign/count", user, h.streak)
+
+	h.route(post, "/blog", user, h.publishBlog)
+	h.route(get, "/blog/hot", anyone, h.hotBlogs)
+	h.route(get, "/blog/:id", user, h.getBlog)
+	h.route(get, "/blog/of/me", user, h.myBlogs)
+	h.route(get, "/blog/of/user", user, h.blogsOfUser)
+	h.route(get, "/blog/of/follow", user, h.feed)
+	h.route(put, "/blog/like/:id", user, h.toggleLike)
+	h.route(get, "/blog/likes/:id", user, h.likers)
+	h.route(put, "/follow/:id/:isFollow", user, h.setFollow)
+	h.route(get, "/follow/or/not/:id", user, h.isFollowing)
+	h.route(get, "/follow/common/:id", user, h.commonFollows)
 
 	h.route(post, "/upload/blog", user, h.upload)
 	h.route(get, "/upload/blog/delete", user, slow(h.deleteUpload)) // its uploader

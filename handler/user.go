@@ -8,11 +8,16 @@ func (h *Handler) sendCode(r *request) (any, error) {
 
 func (h *Handler) login(r *request) (any, error) {
 	var in struct {
-		Phone model.Field[string] `json:"phone"`
-		Code  model.Field[string] `json:"code"`
+		Phone    model.Field[string] `json:"phone"`
+		Code     model.Field[string] `json:"code"`
+		Password model.Field[string] `json:"password"`
 	}
 	if err := r.body(&in); err != nil {
 		return nil, err
+	}
+	if !in.Code.Given && (in.Password.Given || in.Password.Null) {
+		// A password may have to queue for a core.
+		return slow(func(r *request) (any, error) { return h.Passwords.Login(r.ctx, in.Phone.Value, in.Password.Value) })(r)
 	}
 	return h.Users.Login(r.ctx, in.Phone.Value, in.Code.Value)
 }

@@ -46,7 +46,12 @@ type Services struct {
 	Payments *Payments
 	Books    *Books
 	Sweeper  *Sweeper
-	Uploads  *Uploads
+
+	Passwords *Passwords
+	Profiles  *Profiles
+	Blogs     *Blogs
+	Follows   *Follows
+	Uploads   *Uploads
 }
 
 // core is what the services share.
@@ -84,6 +89,7 @@ func New(ctx context.Context, d Deps) (*Services, error) {
 		core: c, Sessions: newSessions(c), Users: newUsers(c, d.Config.SMS), Staff: &Staff{c}, Shops: &Shops{c},
 		Vouchers: &Vouchers{c}, Catalog: newCatalog(c), Seckill: newSeckill(c), Orders: &Orders{c}, Counter: &Counter{c},
 		Balances: &Balances{c}, Books: &Books{c}, Sweeper: &Sweeper{c},
+		Passwords: newPasswords(c), Profiles: &Profiles{c}, Blogs: &Blogs{c}, Follows: &Follows{c},
 		Uploads: &Uploads{c, repository.Folder(d.Config.UploadDir)},
 	}
 	s.Payments, err = newPayments(c, d.Config.Payment.Secret)

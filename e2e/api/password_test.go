@@ -1,0 +1,104 @@
+package api_test
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/crypto/bcrypt"
+
+	"github.com/voucherd/voucherd/config"
+	. "github.com/voucherd/voucherd/e2e/harness"
+)
+
+func withCodesInLog(cfg *config.Config) { cfg.SMS.LogCodes = true }
+
+// codeFromLog asks for a login code, and reads it from the log.
+func codeFromLog(t *testing.T, s *Server, phone string) string {
+	s.Anonymous().Post(nil, "/user/code?phone="+phone).OK()
+	match := regexp.MustCompile(`phone=` + phone + ` code=(\d{6})`).FindStringSubmatch(s.Log.String())
+	require.NotNil(t, match)
+	return match[1]
+}
+
+func passwordLogin(s *Server, phone, password string) *Reply {
+	return s.Anonymous().Post(M{"phone": phone, "password": password}, "/user/login")
+}
+
+// userWithPassword stores a hash as an import would, at a cost that keeps tests quick.
+func userWithPassword(t *testing.T, s *Server, password string) *Client {
+	user := s.User()
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), bcrypt.MinCost)
+	require.NoError(t, err)
+	s.Exec(t, "UPDATE tb_user SET password = ? WHERE phone = ?", string(hash), user.Phone)
+	return user
+}
+
+func TestPasswordThatWasSetLogsIn(t *testing.T) {
+	s := Start(t)
+	user := s.User()
+	for _, bad := range []string{"", "七个字不够长的", strings.Repeat("密", 25)} {
+		user.Do(http.MethodPut, M{"password": bad}, "/user/password").Invalid("password")
+	}
+	const password = " 芝麻 open 开门 "
+	user.Do(http.MethodPut, M{"password": password}, "/user/password").OK()
+
+	passwordLogin(s, user.Phone, strings.TrimSpace(password)).Refused("invalid_password")
+	token := passwordLogin(s, "+86 "+user.Phone, password).OK().Text("")
+
+	assert.Equal(t, accountID(user), accountID(s.WithToken(token)))
+	cost, err := bcrypt.Cost([]byte(Column[string](t, s.SQL, "SELECT password FROM tb_user WHERE phone = ?", user.Phone)[0]))
+	require.NoError(t, err)
+	assert.Equal(t, bcrypt.DefaultCost, cost)
+	assert.NotContains(t, s.Log.String(), "芝麻")
+}
+
+func TestReplacingAPasswordTakesTheOldOneOrACode(t *testing.T) {
+	s := Start(t, withCodesInLog)
+	user := userWithPassword(t, s, "first password")
+	set := func(body M) *Reply { return user.Do(http.MethodPut, body, "/user/password") }
+
+	set(M{"password": "second password"}).Invalid("oldPassword")
+	set(M{"password": "second password", "oldPassword": "a guess"}).Refused("invalid_password")
+	set(M{"password": "second password", "code": "123456"}).Refused("invalid_code")
+	set(M{"password": "second password", "oldPassword": "first password"}).OK()
+	passwordLogin(s, user.Phone, "first password").Refused("invalid_password")
+
+	set(M{"password": "third password", "code": codeFromLog(t, s, user.Phone)}).OK()
+	passwordLogin(s, user.Phone, "third password").OK()
+}
+
+func TestPasswordLoginDoesNotRevealWhoHasAnAccount(t *testing.T) {
+	s := Start(t)
+	const nobody = "13700000000"
+	wrong := passwordLogin(s, userWithPassword(t, s, "a password").Phone, "a guess").Refused("invalid_password")
+	withNone, withCostly := s.User(), s.User()
+	s.Exec(t, "UPDATE tb_user SET password = ? WHERE phone = ?", "$2a$31$"+strings.Repeat("a", 53), withCostly.Phone)
+
+	for _, reply := range []*Reply{
+		passwordLogin(s, nobody, "a guess"), passwordLogin(s, withNone.Phone, ""), passwordLogin(s, withCostly.Phone, "a guess"),
+	} {
+		assert.Equal(t, string(wrong.Body), string(reply.Body))
+	}
+	assert.Zero(t, s.Int(t, "SELECT COUNT(*) FROM tb_user WHERE phone = ?", nobody))
+}
+
+func TestWrongPasswordsAreLimitedByPhone(t *testing.T) {
+	s := Start(t, withCodesInLog)
+	user, other := userWithPassword(t, s, "a password"), userWithPassword(t, s, "a password")
+	for range 6 { // right ones do not count
+		passwordLogin(s, user.Phone, "a password").OK()
+	}
+
+	for _, phone := range []string{user.Phone, "13700000000"} {
+		replies := Together(9, func(i int) *Reply { return passwordLogin(s, strings.Repeat(" ", i)+phone, "a guess") })
+		assert.Equal(t, map[string]int{"invalid_password": 5, "rate_limited": 4}, Tally(replies))
+	}
+
+	passwordLogin(s, user.Phone, "a password").Refused("rate_limited")
+	passwordLogin(s, other.Phone, "a password").OK()
+	s.Anonymous().Post(M{"phone": user.Phone, "code": codeFromLog(t, s, user.Phone)}, "/user/login").OK()
+}

@@ -1,0 +1,86 @@
+package repository
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/voucherd/voucherd/model"
+)
+
+// AddBlog stores a blog and sets its ID.
+func (db *DB) AddBlog(ctx context.Context, blog *model.Blog) error {
+	return db.write(ctx).Create(blog).Error
+}
+
+// Blogs returns those of the blogs that exist, in the order of ids. Lists find
+// their IDs in an index first, so that no text is read for rows that a page skips.
+func (db *DB) Blogs(ctx context.Context, ids []int64) ([]model.Blog, error) {
+	rows, err := all[model.Blog](db.read(ctx).Where("id IN ?", ids))
+	byID := make(map[int64]model.Blog, len(rows))
+	for _, blog := range rows {
+		byID[blog.ID] = blog
+	}
+	rows = rows[:0]
+	for _, id := range ids {
+		if blog, ok := byID[id]; ok {
+			rows = append(rows, blog)
+		}
+	}
+	return rows, err
+}
+
+// HotBlogIDs returns a page of all blogs, most liked first.
+func (db *DB) HotBlogIDs(ctx context.Context, page model.Page) ([]int64, error) {
+	return column[int64](db.read(ctx).Table("tb_blog").Order("liked DESC, id DESC").Offset(page.Offset()).Limit(page.Size), "id")
+}
+
+// BlogIDsOf returns a page of one author's blogs, newest first.
+func (db *DB) BlogIDsOf(ctx context.Context, authorID int64, page model.Page) ([]int64, error) {
+	return column[int64](db.blogsBy(ctx, authorID).Order(newestFirst).Offset(page.Offset()).Limit(page.Size), "id")
+}
+
+func (db *DB) blogsBy(ctx context.Context, authorIDs ...int64) *gorm.DB {
+	return db.read(ctx).Table(db.through("tb_blog", "ix_blog_user")).Where("user_id IN ?", authorIDs)
+}
+
+// ToggleLike adds the user's like, or takes it back. The blog's row is locked
+// meanwhile, so its count moves exactly with the likes.
+func (db *DB) ToggleLike(ctx context.Context, blogID, userID int64, now time.Time) error {
+	return db.transact(ctx, func(tx *gorm.DB) error {
+		var locked []int64
+		if err := tx.Raw("SELECT id FROM tb_blog WHERE id = ?"+db.forUpdate(), blogID).Scan(&locked).Error; err != nil {
+			return err
+		}
+		if len(locked) == 0 {
+			return model.ErrBlogNotFound
+		}
+		change, result := -1, tx.Exec("DELETE FROM tb_blog_like WHERE blog_id = ? AND user_id = ?", blogID, userID)
+		if result.Error == nil && result.RowsAffected == 0 {
+			change, result = 1, tx.Exec("INSERT INTO tb_blog_like (blog_id, user_id, create_time) VALUES (?, ?, ?)", blogID, userID, now)
+		}
+		if result.Error != nil {
+			return result.Error
+		}
+		return tx.Exec("UPDATE tb_blog SET liked = liked + ? WHERE id = ?", change, blogID).Error
+	})
+}
+
+// LikedAmong returns those of the blogs that the user likes.
+func (db *DB) LikedAmong(ctx context.Context, userID int64, blogIDs []int64) ([]int64, error) {
+	return column[int64](db.read(ctx).Table("tb_blog_like").Where("blog_id IN ? AND user_id = ?", blogIDs, userID), "blog_id")
+}
+
+// FirstLikers returns the users who liked a blog first, in that order.
+func (db *DB) FirstLikers(ctx context.Context, blogID int64, limit int) ([]int64, error) {
+	likes := db.read(ctx).Table(db.through("tb_blog_like", "ix_like_blog"))
+	return column[int64](likes.Where("blog_id = ?", blogID).Order("id").Limit(limit), "user_id")
+}
+
+// column returns one column of the query's rows.
+func column[T any](q *gorm.DB, name string) ([]T, error) {
+	var values []T
+	err := q.Pluck(name, &values).Error
+	return values, err
+}
