@@ -3,7 +3,7 @@ package web
 
 import "embed"
 
-// Files holds the pages, a folder for each.
+// Files holds the pages, a folder for each, and the layer that they share.
 //
-//go:embed app
+//go:embed admin app docs shared
 var Files embed.FS

@@ -1,0 +1,21 @@
+import { send } from '../shared/api.js';
+import { h } from '../shared/dom.js';
+import { changed, form, submit, valuesOf } from '../shared/form.js';
+import { t } from '../shared/language.js';
+import { refresh } from '../shared/router.js';
+import { card, heading, toast } from '../shared/ui.js';
+import { pictureEditor } from './pictures.js';
+import { shopBody, shopFields } from './shop-fields.js';
+
+/** @param {ShopPlace} place */
+export async function detailsView({ shop }) {
+  const save = async (/** @type {Values} */ values) => {
+    await send('PUT', 'shop', { ...shopBody(changed(values, shown)), id: shop.id });
+    toast(t('已保存', 'Saved'));
+    await refresh();
+  };
+  const editor = form(save, await shopFields(shop), h('div', { class: 'actions' }, submit(t('保存', 'Save'))));
+  const shown = valuesOf(editor);
+  const actions = h('a', { class: 'button', href: `../app/#/shop/${shop.id}` }, t('查看顾客页面', 'See the buyers’ page'));
+  return [heading(t('店铺资料', 'Shop details'), { actions }), h('div', { class: 'beside' }, card('', editor), pictureEditor(shop))];
+}

@@ -1,0 +1,58 @@
+import { asRefusal, downloadCSV } from '../shared/api.js';
+import { daysAgo } from '../shared/clock.js';
+import { h } from '../shared/dom.js';
+import { field, form, input, showBesideField, submit } from '../shared/form.js';
+import { icon } from '../shared/icon.js';
+import { t } from '../shared/language.js';
+import { go, refresh } from '../shared/router.js';
+import { button, failure } from '../shared/ui.js';
+
+/**
+ * The days that a report covers: those in the address, or the last two weeks.
+ * @param {Place} place
+ */
+export const periodOf = ({ query }) => ({ from: query.from || daysAgo(13), to: query.to || daysAgo(0) });
+
+/**
+ * A form that puts its values into the view's query, with a first and a last day after any other fields.
+ * @param {Place} place
+ * @param {Values} period
+ * @param {...Child} fields
+ */
+export function filterForm({ path, query }, { from, to }, ...fields) {
+  const element = form((values) => go(path, values), fields,
+    field(t('开始日期', 'From'), input('from', { type: 'date', value: from })),
+    field(t('结束日期', 'To'), input('to', { type: 'date', value: to })),
+    h('div', { class: 'actions' }, submit(t('查询', 'Apply'), ''),
+      Object.keys(query).some((name) => name !== 'current') && h('a', { class: 'button quiet', href: `#${path}` }, t('重置', 'Reset'))));
+  element.className = 'filters';
+  return element;
+}
+
+/**
+ * The filters and what they find. A refused filter leaves the form up, to be corrected.
+ * @param {HTMLFormElement} filters
+ * @param {() => Promise<Child>} load
+ */
+export async function filtered(filters, load) {
+  try {
+    return [filters, await load()];
+  } catch (error) {
+    const refusal = asRefusal(error);
+    return [filters, !showBesideField(filters, refusal) && failure(refusal.message, refresh)];
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {import('../shared/api.js').Query} query
+ * @param {string} name
+ */
+export const exportButton = (path, query, name) => button([icon('download'), t('导出 CSV', 'Export CSV')], () => downloadCSV(path, query, name));
+
+/**
+ * @template Row
+ * @param {Row[]} rows
+ * @param {(row: Row) => number} value
+ */
+export const sum = (rows, value) => rows.reduce((total, row) => total + value(row), 0);

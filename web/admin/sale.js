@@ -1,0 +1,95 @@
+import { asRefusal, get, Refusal, send } from '../shared/api.js';
+import { ask } from '../shared/dialog.js';
+import { every, fill, h } from '../shared/dom.js';
+import { field, input, readWhole } from '../shared/form.js';
+import { count, duration, money } from '../shared/format.js';
+import { t } from '../shared/language.js';
+import { refresh } from '../shared/router.js';
+import { button, card, heading, notice, toast } from '../shared/ui.js';
+import { flashSale, listed, paused, phaseBadge, timing } from '../shared/voucher.js';
+import { barChart, splitBar, stats } from './chart.js';
+import { may } from './roles.js';
+import { kindOf } from './vouchers.js';
+
+const pollEvery = 2000;
+
+/**
+ * @param {ShopPlace} place
+ * @returns {Promise<Progress>}
+ */
+export async function loadSale({ shop, params }) {
+  const sale = await get(`voucher/${params.id}/progress`);
+  if (sale.shopId !== shop.id) throw new Refusal('not_found', t('本店没有这张优惠券', 'This shop has no such voucher'));
+  return sale;
+}
+
+/** @param {ShopPlace} place */
+export async function saleView(place) {
+  let sale = await loadSale(place);
+  const [standing, trouble, figures] = [h('span'), h('div', { class: 'problem' }), h('div', { class: 'stack' }, live(sale))];
+  const tick = () => fill(standing, phaseBadge(sale), ' ', [kindOf(sale), timing(sale)].filter(Boolean).join(' · '));
+  tick();
+  every(standing, 500, tick);
+  every(figures, pollEvery, async () => {
+    try {
+      const latest = await loadSale(place);
+      fill(trouble);
+      if (JSON.stringify(latest) !== JSON.stringify(sale)) fill(figures, live(sale = latest));
+    } catch (error) {
+      fill(trouble, notice('warn', [t('数据暂未更新：', 'These figures are not up to date. '), asRefusal(error).message]));
+    }
+  });
+  const actions = may(place.role, 'owner') && controls(sale, place.base);
+  return [heading(sale.title, { back: `#${place.base}/vouchers`, note: standing, actions }), trouble, figures];
+}
+
+/** @param {Progress} sale */
+function live({ stock, total = 0, orders, payValue, actualValue, points, stepSeconds }) {
+  const sold = orders.unpaid + orders.paid + orders.redeemed;
+  const withdrawn = count(orders.cancelled + orders.refunding + orders.refunded);
+  const oneDay = points[0]?.time.slice(0, 10) === points.at(-1)?.time.slice(0, 10);
+  const [start, end] = stepSeconds >= 86_400 ? [5, 10] : [oneDay ? 11 : 5, stepSeconds < 60 ? 19 : 16];
+  return [
+    stats(
+      [t('剩余', 'Units left'), stock === undefined ? t('不限', 'No limit') : count(stock), stock === undefined ? '' : t(`共 ${count(total)} 份`, `of ${count(total)}`)],
+      [t('已售', 'Sold'), count(sold), t(`另有 ${withdrawn} 单取消或退款`, `${withdrawn} more cancelled or refunded`)],
+      [t('已核销', 'Redeemed'), count(orders.redeemed), sold ? t(`占已售 ${Math.round(100 * orders.redeemed / sold)}%`, `${Math.round(100 * orders.redeemed / sold)}% of those sold`) : ''],
+      [t('售价', 'Price'), money(payValue), t(`面值 ${money(actualValue)}`, `worth ${money(actualValue)}`)]),
+    card(points.length ? t(`每 ${duration(stepSeconds)}的订单数`, `Orders every ${duration(stepSeconds)}`) : t('订单走势', 'Orders over time'), barChart({
+      series: [t('订单', 'Orders')],
+      points: points.map((point) => ({ label: point.time.slice(start, end).replace('T', ' '), values: [point.orders] })),
+    })),
+    card(t('已售订单的去向', 'Where the sold units are'), splitBar([
+      [t('待支付', 'Unpaid'), orders.unpaid, 'warn'], [t('已支付', 'Paid'), orders.paid, 'info'], [t('已核销', 'Redeemed'), orders.redeemed, 'good'],
+    ])),
+  ];
+}
+
+/**
+ * @param {Voucher} voucher
+ * @param {string} base
+ */
+function controls({ id, type, status }, base) {
+  const selling = status === listed;
+  const toggle = async () => {
+    await send('PATCH', `voucher/${id}`, { status: selling ? paused : listed });
+    toast(selling ? t('已暂停销售', 'Selling is paused') : t('已恢复销售', 'Selling has resumed'));
+    await refresh();
+  };
+  return [
+    h('a', { class: 'button', href: `#${base}/orders?voucherId=${id}` }, t('查看订单', 'See orders')),
+    h('a', { class: 'button', href: `#${base}/vouchers/${id}/edit` }, t('编辑', 'Edit')),
+    type === flashSale && button(t('调整库存', 'Restock'), () => restock(id)),
+    button(selling ? t('暂停', 'Pause') : t('恢复销售', 'Resume'), toggle, selling ? '' : 'primary'),
+  ];
+}
+
+/** @param {number} id */
+function restock(id) {
+  const body = field(t('增加份数', 'Units to add'), input('delta', { required: true }), t('填负数可收回未售出的库存', 'A negative number withdraws unsold units'));
+  ask({ title: t('调整库存', 'Restock'), body, yes: t('确定', 'Apply') }, async (values) => {
+    const { stock } = await send('POST', `voucher/${id}/stock`, { delta: readWhole(values, 'delta') });
+    toast(t(`现在剩余 ${count(stock)} 份`, `Units left now: ${count(stock)}`));
+    await refresh();
+  });
+}

@@ -1,0 +1,27 @@
+import { field, input, row, select } from '../shared/form.js';
+import { t } from '../shared/language.js';
+import { shopTypes } from '../shared/shop.js';
+
+/** @param {Partial<Shop>} shop */
+export async function shopFields(shop) {
+  const types = await shopTypes();
+  const nearby = t('用于“附近的店”', 'For finding shops nearby');
+  return [
+    field(t('店名', 'Name'), input('name', { required: true, value: shop.name })),
+    row(field(t('分类', 'Type'), select('typeId', types, shop.typeId)), field(t('商圈', 'Area'), input('area', { value: shop.area }))),
+    field(t('地址', 'Address'), input('address', { required: true, value: shop.address })),
+    row(
+      field(t('营业时间', 'Opening hours'), input('openHours', { value: shop.openHours, placeholder: '10:00-22:00' })),
+      field(t('人均（元）', 'Average spend (¥)'), input('avgPrice', { inputmode: 'numeric', value: shop.avgPrice || undefined }))),
+    row(
+      field(t('经度', 'Longitude'), input('x', { value: shop.x || undefined }), nearby),
+      field(t('纬度', 'Latitude'), input('y', { value: shop.y || undefined }), nearby)),
+  ];
+}
+
+/**
+ * An emptied number is 0; the API would take it as not sent.
+ * @param {Values} values
+ */
+export const shopBody = (values) => Object.fromEntries(Object.entries(values)
+  .map(([name, value]) => [name, value === '' && ['avgPrice', 'x', 'y'].includes(name) ? 0 : value]));

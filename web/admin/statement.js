@@ -1,0 +1,53 @@
+import { get } from '../shared/api.js';
+import { zone } from '../shared/clock.js';
+import { h } from '../shared/dom.js';
+import { count, money, price } from '../shared/format.js';
+import { t } from '../shared/language.js';
+import { payTypes } from '../shared/order.js';
+import { badge, card, facts, heading } from '../shared/ui.js';
+import { barChart, stats } from './chart.js';
+import { exportButton, filtered, filterForm, periodOf, sum } from './report.js';
+import { table, twoLines } from './table.js';
+
+const names = { paid: t('收款', 'Paid'), redeemed: t('核销', 'Redeemed'), refunded: t('退款', 'Refunded'), unused: t('已付未用', 'Paid, unused') };
+
+/** @param {number} n */
+const orders = (n) => t(`${count(n)} 单`, `${count(n)} ${n === 1 ? 'order' : 'orders'}`);
+
+/** @param {ShopPlace} place */
+export async function statementView(place) {
+  const period = periodOf(place);
+  const path = `shop/${place.shop.id}/statement`;
+  return [
+    heading(t('对账单', 'Statement'), {
+      note: t(`按 ${zone.name} 时间分日，已结束的日期不再变动。`, `Days follow ${zone.name} time. A past day’s figures never change.`),
+      actions: exportButton(path, period, `statement-${place.shop.id}-${period.from}-${period.to}`),
+    }),
+    await filtered(filterForm(place, period), async () => books(await get(path, period))),
+  ];
+}
+
+/** @param {StatementDay[]} days */
+function books(days) {
+  /** @type {(kind: 'paid' | 'redeemed' | 'refunded') => [string, string, string]} */
+  const total = (kind) => [names[kind], money(sum(days, (day) => day[kind].amount)), orders(sum(days, (day) => day[kind].count))];
+  /** @type {(kind: keyof typeof names) => [string, (day: StatementDay) => Child, 'number']} */
+  const column = (kind) => [names[kind], (day) => twoLines(money(day[kind].amount), orders(day[kind].count)), 'number'];
+  /** @type {(payType: number, way: keyof StatementDay['paidBy']) => [string, Child]} */
+  const paidBy = (payType, way) => [payTypes[payType], money(sum(days, (day) => day.paidBy[way].amount))];
+  const unused = days.at(-1)?.unused ?? { amount: 0, count: 0 };
+  return [
+    stats(total('paid'), total('redeemed'), total('refunded'), [t('期末已付未用', 'Unused at the end'), money(unused.amount), orders(unused.count)]),
+    h('div', { class: 'beside even' },
+      card(t('每日金额', 'Day by day'), barChart({
+        series: [names.paid, names.redeemed], format: price,
+        points: days.map((day) => ({ label: day.date.slice(5), values: [day.paid.amount, day.redeemed.amount] })),
+      })),
+      card(t('收款方式', 'How it was paid'), facts(paidBy(1, 'balance'), paidBy(2, 'alipay'), paidBy(3, 'wechat'), paidBy(4, 'counter')))),
+    table([...days].reverse(), [
+      [t('日期', 'Day'), (day) => [day.date, ' ', !day.closed && badge('info', t('未结', 'Open'))]],
+      [t('新订单', 'New orders'), (day) => count(day.orders), 'number'],
+      column('paid'), column('redeemed'), column('refunded'), column('unused'),
+    ], t('这段时间没有记录', 'There are no days in this period')),
+  ];
+}

@@ -1,0 +1,77 @@
+import { getPage, postOnce } from '../shared/api.js';
+import { ask } from '../shared/dialog.js';
+import { fill, h } from '../shared/dom.js';
+import { field, form, input, readYuan, submit } from '../shared/form.js';
+import { money, second } from '../shared/format.js';
+import { t } from '../shared/language.js';
+import { card, heading, pager, region } from '../shared/ui.js';
+import { may } from './roles.js';
+import { personCell, table } from './table.js';
+import { verdict } from './verdict.js';
+
+const size = 10;
+
+/** @param {ShopPlace} place */
+export async function topUpView(place) {
+  const owner = may(place.role, 'owner');
+  const past = region(() => pastTopUps(place));
+  const screen = h('div', { class: 'screen', 'aria-live': 'assertive' });
+  const ready = () => fill(screen, verdict('plain', 'wallet', t('先收款，再充值', 'Take the money, then top up'),
+    h('p', {}, t('余额只能在本店使用', 'The balance can be spent only at this shop'))));
+  ready();
+
+  const topUp = async (/** @type {Values} */ values) => {
+    const amount = readYuan(values, 'amount', owner);
+    ready();
+    if (!(await confirmed(values.phone, amount))) return;
+    /** @type {TopUp} */
+    const entry = await postOnce(`shop/${place.shop.id}/top-up`, { phone: values.phone, amount });
+    editor.reset();
+    fill(screen, verdict('good', 'check', amount < 0 ? t(`已更正 ${money(amount)}`, `Corrected by ${money(amount)}`) : t(`已充值 ${money(amount)}`, `Added ${money(amount)}`),
+      h('p', { class: 'worth' }, t(`当前余额 ${money(entry.balance)}`, `Balance ${money(entry.balance)}`)),
+      h('p', {}, `${entry.buyer.nickName} · ${entry.buyer.phone}`)));
+    screen.scrollIntoView({ block: 'nearest' });
+    past.reload();
+  };
+  const editor = form(topUp,
+    field(t('顾客手机号', 'Buyer’s phone'), input('phone', { type: 'tel', required: true })),
+    // A phone's decimal keypad has no minus sign.
+    field(t('金额（元）', 'Amount (¥)'), input('amount', { inputmode: !owner && 'decimal', required: true }),
+      owner && t('填负数可更正多充的金额', 'A negative amount corrects a mistake')),
+    submit(t('充值', 'Top up'), 'primary large'));
+  return [
+    heading(t('余额充值', 'Top-ups')),
+    h('div', { class: 'counter single' }, card('', editor), screen),
+    h('h2', {}, t('充值记录', 'Past top-ups')),
+    past.element,
+  ];
+}
+
+/**
+ * A cashier cannot take a top-up back, so it is read out first.
+ * @param {string} phone
+ * @param {number} amount
+ * @returns {Promise<boolean>}
+ */
+function confirmed(phone, amount) {
+  return new Promise((resolve) => {
+    const question = { title: t(`充值 ${money(amount)}？`, `Add ${money(amount)}?`), body: t(`计入 ${phone} 的余额。`, `It goes to the balance of ${phone}.`), yes: t('确认', 'Confirm') };
+    ask(question, () => resolve(true)).addEventListener('close', () => resolve(false));
+  });
+}
+
+/** @param {ShopPlace} place */
+async function pastTopUps(place) {
+  /** @type {{data: TopUp[], total: number}} */
+  const { data, total } = await getPage(`shop/${place.shop.id}/top-ups`, { current: place.query.current, size });
+  return [
+    table(data, [
+      [t('时间', 'Time'), (entry) => second(entry.createTime)],
+      [t('顾客', 'Buyer'), (entry) => personCell(entry.buyer)],
+      [t('操作人', 'Made by'), (entry) => entry.cashier.nickName],
+      [t('金额', 'Amount'), (entry) => money(entry.amount), 'number'],
+      [t('充值后余额', 'Balance after'), (entry) => money(entry.balance), 'number'],
+    ], t('还没有充值记录', 'No top-ups yet')),
+    pager(place, { size, shown: data.length, total }),
+  ];
+}

@@ -1,0 +1,40 @@
+import { fill, h } from '../shared/dom.js';
+import { icon } from '../shared/icon.js';
+import { languageSwitch, t } from '../shared/language.js';
+import { main, startRouter } from '../shared/router.js';
+import { accountView } from './account.js';
+import { balanceView } from './balance.js';
+import { orderView } from './order.js';
+import { ordersView } from './orders.js';
+import { shopView } from './shop.js';
+import { shopsView } from './shops.js';
+
+const name = t('优惠券', 'Vouchers');
+const tabs = h('nav', { class: 'tabs', 'aria-label': t('主菜单', 'Main') });
+
+/** @param {Place} place */
+function showTabs({ path }) {
+  /** @type {(href: string, picture: import('../shared/icon.js').IconName, label: string, current: RegExp) => Child} */
+  const tab = (href, picture, label, current) => h('a', { href, 'aria-current': current.test(path) && 'page' }, icon(picture), label);
+  fill(tabs,
+    tab('#/', 'shop', t('店铺', 'Shops'), /^\/($|shop)/),
+    tab('#/orders', 'list', t('订单', 'Orders'), /^\/order/),
+    tab('#/account', 'user', t('我的', 'Account'), /^\/account/));
+}
+
+document.body.prepend(
+  h('header', { class: 'bar' }, h('a', { class: 'brand', href: '#/' }, h('span', { class: 'logo' }, icon('ticket')), name), tabs, languageSwitch()),
+  main);
+
+startRouter({
+  name,
+  onShow: showTabs,
+  routes: {
+    '/': shopsView,
+    '/shop/:id': shopView,
+    '/shop/:id/balance': balanceView,
+    '/orders': ordersView,
+    '/orders/:id': orderView,
+    '/account': accountView,
+  },
+});

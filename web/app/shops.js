@@ -1,0 +1,43 @@
+import { get } from '../shared/api.js';
+import { h } from '../shared/dom.js';
+import { count } from '../shared/format.js';
+import { t } from '../shared/language.js';
+import { searchForm } from '../shared/search.js';
+import { picture, shopTypes } from '../shared/shop.js';
+import { chips, empty, heading, pager } from '../shared/ui.js';
+
+const size = 20;
+
+/** @param {Place} place */
+export async function shopsView(place) {
+  const { name, typeId, current } = place.query;
+  /** @type {[[number, string][], Shop[]]} */
+  const [types, shops] = await Promise.all([
+    shopTypes(),
+    name ? get('shop/of/name', { name, current, size }) : get('shop/of/type', { typeId, current, size }),
+  ]);
+  return [
+    heading(t('店铺', 'Shops')),
+    searchForm(place),
+    chips(place, 'typeId', t('分类', 'Types'), [['', t('全部', 'All')], ...types]),
+    shops.length ? h('div', { class: 'tiles' }, shops.map(shopTile)) : empty(t('没有找到店铺', 'No shops found')),
+    pager(place, { size, shown: shops.length }),
+  ];
+}
+
+/** @param {Shop} shop */
+function shopTile(shop) {
+  return h('a', { class: 'card tile', href: `#/shop/${shop.id}` }, picture(shop),
+    h('div', {}, h('h2', {}, shop.name), rating(shop), h('p', { class: 'muted' }, whereabouts(shop))));
+}
+
+/** @param {Shop} shop */
+export const whereabouts = (shop) => [shop.area, shop.address].filter(Boolean).join(' · ');
+
+/** @param {Shop} shop */
+export function rating({ score, comments, avgPrice }) {
+  return h('p', { class: 'rating' },
+    score > 0 && h('strong', {}, `★ ${(score / 10).toFixed(1)}`),
+    comments > 0 && h('span', {}, t(`${count(comments)} 条评价`, `${count(comments)} reviews`)),
+    avgPrice > 0 && h('span', {}, t(`人均 ¥${count(avgPrice)}`, `¥${count(avgPrice)} each`)));
+}

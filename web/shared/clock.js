@@ -1,0 +1,55 @@
+import { get } from './api.js';
+import { t } from './language.js';
+
+const staleAfter = 60_000;
+let skew = 0;
+let syncedAt = -Infinity;
+
+/** The business zone's name, and its offset as in "+08:00". */
+export const zone = { name: '', offset: 'Z' };
+
+// Monotonic time stands still while a device sleeps, and the device's own clock may be set; a gap between them shows either.
+let gap = 0;
+const currentGap = () => Date.now() - performance.now();
+
+/** Learns the server's clock and zone, unless they are fresh. The device's own never matter. */
+export async function syncClock() {
+  const asked = performance.now();
+  if (asked - syncedAt < staleAfter && Math.abs(currentGap() - gap) < 1000) return;
+  /** @type {{time: string, timezone: string}} */
+  const meta = await get('meta');
+  syncedAt = performance.now();
+  gap = currentGap();
+  skew = Date.parse(meta.time) + (syncedAt - asked) / 2 - Date.now();
+  zone.name = meta.timezone;
+  zone.offset = /[+-]\d\d:\d\d$/.exec(meta.time)?.[0] ?? 'Z';
+}
+
+/** The server's time in milliseconds. */
+export const now = () => Date.now() + skew;
+
+/** @param {string} time */
+export const until = (time) => Date.parse(time) - now();
+
+/**
+ * The business zone's wall clock at an instant, as a datetime-local input writes it.
+ * @param {number} instant
+ */
+export function wallClock(instant) {
+  const offset = -Date.parse(`1970-01-01T00:00:00${zone.offset}`);
+  return new Date(instant + offset).toISOString().slice(0, 16);
+}
+
+/** @param {number} days */
+export const daysAgo = (days) => wallClock(now() - days * 86_400_000).slice(0, 10);
+
+/**
+ * Writes a wait as "2d 03:04:05".
+ * @param {number} ms
+ */
+export function countdown(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  const days = Math.floor(seconds / 86_400);
+  const clock = new Date(seconds * 1000).toISOString().slice(11, 19);
+  return days ? t(`${days}天 ${clock}`, `${days}d ${clock}`) : clock;
+}

@@ -1,0 +1,51 @@
+import { t } from './language.js';
+
+/** @param {number} n */
+export const count = (n) => n.toLocaleString('en');
+
+/**
+ * Writes fen as "¥1,280.50".
+ * @param {number} fen
+ */
+export function money(fen) {
+  const size = Math.abs(fen);
+  return `${fen < 0 ? '−' : ''}¥${count(Math.floor(size / 100))}.${String(size % 100).padStart(2, '0')}`;
+}
+
+/**
+ * Writes fen as a price tag does: "¥59", "¥59.90".
+ * @param {number} fen
+ */
+export const price = (fen) => money(fen).replace(/\.00$/, '');
+
+/**
+ * The server writes times in the business zone, so they are shown as they came.
+ * @param {string} time
+ */
+export const minute = (time) => time.slice(0, 16).replace('T', ' ');
+
+/** @param {string} time */
+export const second = (time) => time.slice(0, 19).replace('T', ' ');
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  /** @type {[number, string][]} */
+  const units = [[86_400, t('天', 'd')], [3600, t('小时', 'h')], [60, t('分钟', 'min')]];
+  const [size, name] = units.find(([length]) => seconds % length === 0) ?? [1, t('秒', 's')];
+  return `${seconds / size} ${name}`;
+}
+
+/**
+ * Reads a number as people type it ("１,280.5", "¥59", "59元"), in units of 10^-places, without rounding.
+ * @param {string} typed
+ * @param {number} places
+ * @returns {number | undefined} Nothing if it is not a number, or has more decimals.
+ */
+export function parseDecimal(typed, places) {
+  const text = typed.normalize('NFKC').replace(/[¥元]/g, '').replace('。', '.').replace('−', '-').trim();
+  const match = /^([+-]?)\s*(\d{0,12}|\d{1,3}(?:,\d{3}){1,3})(?:\.(\d*))?$/.exec(text);
+  if (!match || !/\d/.test(text)) return undefined;
+  const [, sign, whole, decimals = ''] = match;
+  if (/[1-9]/.test(decimals.slice(places))) return undefined;
+  return Number(sign + (whole.replaceAll(',', '') || '0') + decimals.padEnd(places, '0').slice(0, places));
+}

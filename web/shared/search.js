@@ -1,0 +1,17 @@
+import { field, form, input, submit } from './form.js';
+import { t } from './language.js';
+import { go } from './router.js';
+
+/**
+ * A box that puts a shop's name into the view's query.
+ * @param {Place} place
+ */
+export function searchForm({ path, query }) {
+  const label = t('搜索店名', 'Search by name');
+  const element = form((values) => go(path, values),
+    field(label, input('name', { type: 'search', value: query.name, placeholder: label, maxlength: 128 })),
+    submit(t('搜索', 'Search'), ''));
+  element.className = 'search';
+  element.setAttribute('role', 'search');
+  return element;
+}

@@ -1,0 +1,26 @@
+/** @type {Map<string, string>} */
+const memory = new Map();
+
+/**
+ * Reads a remembered value, or ''. A browser that blocks storage remembers until the page is left.
+ * @param {string} key
+ */
+export function recall(key) {
+  try {
+    return memory.get(key) ?? localStorage.getItem(`voucherd.${key}`) ?? '';
+  } catch {
+    return '';
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {string} value
+ */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(`voucherd.${key}`, value);
+  } catch {
+    memory.set(key, value);
+  }
+}

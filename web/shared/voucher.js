@@ -1,0 +1,94 @@
+import { countdown, until } from './clock.js';
+import { every, fill, h } from './dom.js';
+import { count, duration, minute, price } from './format.js';
+import { t } from './language.js';
+import { badge } from './ui.js';
+
+export const flashSale = 1;
+export const listed = 1;
+export const paused = 2;
+
+/** @type {Record<ReturnType<typeof phaseOf>, [Tone, string]>} */
+const phases = {
+  paused: ['warn', t('已暂停', 'Paused')],
+  upcoming: ['info', t('即将开始', 'Upcoming')],
+  ended: ['plain', t('已结束', 'Ended')],
+  soldOut: ['bad', t('已抢光', 'Sold out')],
+  open: ['good', t('销售中', 'On sale')],
+};
+
+/**
+ * When selling stops, if ever.
+ * @param {Voucher} v
+ * @returns {string | undefined}
+ */
+const closes = (v) => (v.useBy && (!v.endTime || until(v.useBy) < until(v.endTime)) ? v.useBy : v.endTime);
+
+/**
+ * Where a voucher stands by the server's clock.
+ * @param {Voucher} v
+ */
+export function phaseOf(v) {
+  const end = closes(v);
+  if (v.status !== listed) return 'paused';
+  if (end && until(end) <= 0) return 'ended';
+  if (v.beginTime && until(v.beginTime) > 0) return 'upcoming';
+  return v.stock === 0 ? 'soldOut' : 'open';
+}
+
+/** @param {Voucher} v */
+export const phaseName = (v) => phases[phaseOf(v)][1];
+
+/** @param {Voucher} v */
+export const phaseBadge = (v) => badge(...phases[phaseOf(v)]);
+
+/** @param {Voucher} v */
+export const buyLabel = (v) => (v.type === flashSale ? t('立即抢购', 'Grab it') : t('购买', 'Buy'));
+
+/**
+ * The time to a flash sale's start or end, or ''.
+ * @param {Voucher} v
+ */
+export function timing(v) {
+  const [phase, end] = [phaseOf(v), closes(v)];
+  if (!v.beginTime || !end || phase === 'ended') return '';
+  const wait = countdown(until(phase === 'upcoming' ? v.beginTime : end));
+  return phase === 'upcoming' ? t(`距开始 ${wait}`, `Starts in ${wait}`) : t(`距结束 ${wait}`, `Ends in ${wait}`);
+}
+
+/**
+ * A voucher as buyers see it. The console's preview is this same card.
+ * @param {Voucher} v Its stock and times are read again on each tick, so a caller may update them in place.
+ * @param {Child} action
+ * @param {() => void} [onTick]
+ */
+export function voucherCard(v, action, onTick) {
+  const [clock, stock] = [h('span', { role: 'timer' }), h('span', { class: 'muted' })];
+  const flash = v.type === flashSale;
+  const element = h('article', { class: 'voucher' },
+    flash && h('p', { class: 'strip' }, h('strong', {}, t('限时秒杀', 'Flash sale')), clock),
+    h('div', { class: 'face' },
+      h('div', {}, h('h3', {}, v.title), v.subTitle && h('p', { class: 'muted' }, v.subTitle),
+        h('p', { class: 'prices' }, h('strong', {}, price(v.payValue)),
+          h('span', { class: 'muted' }, t(`价值 ${price(v.actualValue)}`, `worth ${price(v.actualValue)}`)))),
+      h('div', { class: 'buy' }, action, flash && stock)),
+    h('ul', { class: 'terms' }, terms(v).map((term) => term && h('li', {}, term))));
+  const tick = () => {
+    fill(clock, timing(v));
+    fill(stock, v.stock !== undefined && t(`剩余 ${count(v.stock)} 份`, `${count(v.stock)} left`));
+    onTick?.();
+  };
+  tick();
+  every(element, 200, tick);
+  return element;
+}
+
+/** @param {Voucher} v */
+function terms(v) {
+  return [
+    v.rules,
+    v.type === flashSale && t('每人限购一份', 'One for each buyer'),
+    v.payWithin ? t(`下单后 ${duration(v.payWithin)}内支付`, `Pay within ${duration(v.payWithin)} of ordering`) : t('可到店付款', 'You may pay at the counter'),
+    v.useBy && t(`${minute(v.useBy)} 前使用，过期自动退款`, `Use by ${minute(v.useBy)}, or it is refunded`),
+  ];
+}
