@@ -1,0 +1,81 @@
+package api_test
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/voucherd/voucherd/app"
+	. "github.com/voucherd/voucherd/e2e/harness"
+)
+
+// plantedErrors has a row for every check of the audit. Each is an UPDATE up to its shop_id;
+// with no mend of its own, it is planted with + for ± and mended with -.
+var plantedErrors = []struct{ finding, plant, mend string }{
+	{"voucher {sale} has negative stock", "tb_seckill_voucher SET stock = stock ± -9, total = total ± -9 WHERE", ""},
+	{"live orders of voucher {sale} do not add up", "tb_seckill_voucher SET stock = stock ± 1 WHERE", ""},
+	{"user {buyer} holds two live orders", "tb_voucher_order SET status = status ± -3 WHERE id = {cancelled} AND", ""},
+	{"order {cancelled} holds a unit that it should not",
+		"tb_voucher_order SET live = 2 WHERE id = {cancelled} AND", "tb_voucher_order SET live = NULL WHERE id = {cancelled} AND"},
+	{"order {gateway} has no voucher", "tb_voucher_order SET voucher_id = voucher_id ± 1000 WHERE id = {gateway} AND", ""},
+	{"status and pay type of order {cancelled}", "tb_voucher_order SET pay_type = pay_type ± 4 WHERE id = {cancelled} AND", ""},
+	{"events of order {paid} do not lead", "tb_voucher_order SET status = status ± 1 WHERE id = {paid} AND", ""},
+	{"event of order {paid} has another amount", "tb_order_event SET amount = amount ± 1 WHERE order_id = {paid} AND", ""},
+	{"balance of user {buyer} is negative or differs", "tb_balance SET amount = amount ± 1 WHERE", ""},
+	{"user {buyer} has ledger entries but no balance", "tb_balance SET user_id = user_id ± 1000 WHERE", ""},
+	{"order {paid} was not charged", "tb_balance_entry SET amount = amount ± 1 WHERE order_id = {paid} AND", ""},
+	{"order {paid} was not charged", "tb_voucher_order SET status = status ± 4 WHERE id = {paid} AND", ""},
+	{"order {gateway} does not have exactly the gateway payment", "tb_payment SET status = status ± 2 WHERE applied = 1 AND", ""},
+	{"order {gateway} does not have exactly the gateway payment", "tb_payment SET applied = applied ± 1 WHERE transaction_id = 'T2' AND", ""},
+	{"payment {owed} paid no order", "tb_payment SET status = status ± -1 WHERE applied = 0 AND", ""},
+	{"payment {owed} has no order", "tb_payment SET order_id = order_id ± 1000000 WHERE applied = 0 AND", ""},
+	{"ledger entry {entry} has no order", "tb_balance_entry SET order_id = order_id ± 1000000 WHERE kind = 'pay' AND", ""},
+	{"order {paid} has events but is gone",
+		"tb_voucher_order SET id = 7 WHERE id = {paid} AND", "tb_voucher_order SET id = {paid} WHERE id = 7 AND"},
+}
+
+func TestAuditFindsEveryPlantedError(t *testing.T) {
+	l := startLife(t)
+	sale := l.shop.Sale(2)
+	cancelled := l.win(sale)
+	l.move(cancelled, "cancel").OK()
+	paid, gateway := l.pay(l.win(sale)), l.order(l.shop.Ordinary())
+	l.notify("paid", gateway, "T1").OK()
+	l.notify("paid", gateway, "T2").OK()
+	names := strings.NewReplacer("{cancelled}", cancelled, "{paid}", paid, "{gateway}", gateway, "{sale}", fmt.Sprint(sale),
+		"{buyer}", fmt.Sprint(l.view(paid).Int("userId")), "{owed}", fmt.Sprint(l.owed().Int("0.id")),
+		"{entry}", fmt.Sprint(l.Int(t, "SELECT id FROM tb_balance_entry WHERE kind = 'pay'")))
+	auditAfter := func(change, sign string) string {
+		l.Exec(t, "UPDATE "+names.Replace(strings.ReplaceAll(change, "±", sign))+" shop_id = ?", l.shop.ID)
+		findings, err := app.Audit(t.Context(), l.Config)
+		require.NoError(t, err)
+		return strings.Join(findings, "\n")
+	}
+
+	for _, e := range plantedErrors {
+		assert.Regexp(t, fmt.Sprintf("shop %d: .*%s", l.shop.ID, names.Replace(e.finding)), auditAfter(e.plant, "+"))
+		require.Empty(t, auditAfter(cmp.Or(e.mend, e.plant), "-"), e.finding)
+	}
+}
+
+func TestAuditCommandExitsWithItsFinding(t *testing.T) {
+	l := startLife(t)
+	l.SkipAudit = true
+	buyerID := l.view(l.pay(l.win(l.shop.Sale(1)))).Int("userId")
+	env := []string{"VOUCHERD_DATA_DIR=" + l.Config.DataDir}
+	if !l.Config.Database.Embedded() {
+		env = append(env, "VOUCHERD_DATABASE_DSN="+l.Config.Database.DSN)
+	}
+	sound := Run(t, env, "audit")
+	require.Zero(t, sound.Exit, sound.Stderr)
+
+	l.Exec(t, "UPDATE tb_balance SET amount = 1 WHERE shop_id = ?", l.shop.ID)
+
+	broken := Run(t, env, "audit")
+	assert.Equal(t, 1, broken.Exit)
+	assert.Contains(t, broken.Stdout, fmt.Sprintf("shop %d: the balance of user %d is negative or differs from its ledger\n", l.shop.ID, buyerID))
+}
