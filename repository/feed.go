@@ -2,54 +2,84 @@ package repository
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
 )
 
+// maxFeedList keeps an IN list under 1,000 values. MariaDB turns a longer one into a join, which cannot skip.
+const maxFeedList = 900
+
+// feedHead is the time of an author's latest blog.
+type feedHead struct {
+	UserID     int64
+	CreateTime time.Time
+}
+
 // FeedIDs returns the next blogs of the authors whom the user follows. No
-// inbox is kept: a page costs a few index lookups for each author, and reads
-// the entries of only as many authors as it has room for.
+// inbox is kept: a page looks up each author's latest blog in the index, and
+// reads on only for the few authors who can be on the page.
 func (db *DB) FeedIDs(ctx context.Context, userID int64, from model.FeedCursor, size int) ([]int64, error) {
 	at := time.UnixMilli(from.MinTime).UTC()
-	ids, err := db.feedAt(ctx, userID, at, from.Offset, size)
-	if err != nil || len(ids) == size {
-		return ids, err
-	}
-	older, err := db.feedBefore(ctx, userID, at, size-len(ids))
-	return append(ids, older...), err
-}
-
-// feedAt pages through the blogs of one millisecond.
-func (db *DB) feedAt(ctx context.Context, userID int64, at time.Time, offset, size int) ([]int64, error) {
-	return column[int64](db.read(ctx).Table("tb_follow f").
-		Joins("JOIN tb_blog b ON b.user_id = f.follow_user_id AND b.create_time = ?", at).
-		Where("f.user_id = ?", userID).Order("b.id DESC").Offset(offset).Limit(size), "b.id")
-}
-
-func (db *DB) feedBefore(ctx context.Context, userID int64, before time.Time, size int) ([]int64, error) {
-	heads, err := db.feedHeads(ctx, userID, before, size)
+	heads, err := db.feedHeads(ctx, userID, at)
 	if err != nil || len(heads) == 0 {
 		return nil, err
 	}
-	authors := make([]int64, len(heads))
-	for i, head := range heads {
-		authors[i] = head.UserID
+	authors, floor := contenders(heads, at, size)
+	ids, err := column[int64](db.blogsBy(ctx, authors...).Where("create_time = ?", at).Order("id DESC").Offset(from.Offset).Limit(size), "id")
+	if err != nil || len(ids) == size {
+		return ids, err
 	}
-	blogs := db.blogsBy(ctx, authors...).Where("create_time < ?", before)
-	if len(heads) == size { // the heads alone would fill the page
-		blogs = blogs.Where("create_time >= ?", heads[size-1].CreateTime)
+	before := db.blogsBy(ctx, authors...).Where("create_time < ?", at)
+	if !floor.IsZero() {
+		before = before.Where("create_time >= ?", floor)
 	}
-	return column[int64](blogs.Order(newestFirst).Limit(size), "id")
+	older, err := column[int64](before.Order(newestFirst).Limit(size-len(ids)), "id")
+	return append(ids, older...), err
 }
 
-// feedHeads takes each followed author's latest blog before a time, and returns
-// the newest of these. No other author can have a blog on the page.
-func (db *DB) feedHeads(ctx context.Context, userID int64, before time.Time, size int) ([]model.Blog, error) {
-	var heads []model.Blog
-	err := db.read(ctx).Raw(`SELECT b.user_id, b.create_time FROM tb_follow f CROSS JOIN tb_blog b ON b.id = (
-			SELECT id FROM `+db.through("tb_blog", "ix_blog_user")+` WHERE user_id = f.follow_user_id AND create_time < ?
-			ORDER BY user_id DESC, create_time DESC, id DESC LIMIT 1)
-		WHERE f.user_id = ? ORDER BY b.create_time DESC, b.id DESC LIMIT ?`, before, userID, size).Scan(&heads).Error
-	return heads, err
+// contenders returns the authors who can be on a page, and the time that it
+// cannot go below, if there is one. Heads at the cursor may have been shown
+// already, so it is the older ones that must be enough to fill the page.
+func contenders(heads []feedHead, at time.Time, size int) (authors []int64, floor time.Time) {
+	slices.SortFunc(heads, func(a, b feedHead) int { return b.CreateTime.Compare(a.CreateTime) })
+	older := 0
+	for _, head := range heads {
+		if head.CreateTime.Before(floor) {
+			break
+		}
+		authors = append(authors, head.UserID)
+		if head.CreateTime.Before(at) {
+			if older++; older == size {
+				floor = head.CreateTime
+			}
+		}
+	}
+	return authors, floor
+}
+
+// feedHeads returns the followed authors' heads as of a time. SQLite seeks only
+// for a correlated subquery and MySQL only for a GROUP BY over listed values;
+// given the other's form, each reads through the authors' history.
+func (db *DB) feedHeads(ctx context.Context, userID int64, at time.Time) (heads []feedHead, err error) {
+	if !db.schema.MySQL {
+		err = db.read(ctx).Raw(`SELECT b.user_id, b.create_time FROM tb_follow f CROSS JOIN tb_blog b ON b.id = (
+			SELECT id FROM tb_blog WHERE user_id = f.follow_user_id AND create_time <= ? ORDER BY create_time DESC LIMIT 1)
+			WHERE f.user_id = ?`, at, userID).Scan(&heads).Error
+		return heads, err
+	}
+	followed, err := column[int64](db.read(ctx).Table("tb_follow").Where("user_id = ?", userID), "follow_user_id")
+	if err != nil {
+		return nil, err
+	}
+	for authors := range slices.Chunk(followed, maxFeedList) {
+		some, err := all[feedHead](db.blogsBy(ctx, authors...).Where("create_time <= ?", at).
+			Select("user_id, MAX(create_time) AS create_time").Group("user_id"))
+		if err != nil {
+			return nil, err
+		}
+		heads = append(heads, some...)
+	}
+	return heads, nil
 }

@@ -68,6 +68,51 @@ func TestFeedKeepsItsPlaceAndFollowsTheFollows(t *testing.T) {
 	reader.Get("/blog/of/follow?offset=-1").Invalid("offset")
 }
 
+// indexReads counts the rows that the SQL server has fetched so far, for all its clients.
+func indexReads(t *testing.T, s *Server) (total int64) {
+	rows, err := s.SQL.QueryContext(t.Context(), "SHOW GLOBAL STATUS LIKE 'Handler_read%'")
+	require.NoError(t, err)
+	defer rows.Close()
+	for rows.Next() {
+		var name string
+		var n int64
+		require.NoError(t, rows.Scan(&name, &n))
+		total += n
+	}
+	require.NoError(t, rows.Err())
+	return total
+}
+
+func TestFeedOfAThousandAuthorsDoesNotReadTheirHistory(t *testing.T) {
+	const authors = 1000
+	counted, each := Stack() == "mysql" || Stack() == "mariadb", 2
+	if counted {
+		each = 50
+	}
+	s := Start(t)
+	reader := s.User()
+	seedFollows(t, s, accountID(reader), authors)
+	seedBlogs(t, s, authors*each, func(i int) (int, int) { return i % authors, i })
+	if counted {
+		s.Exec(t, "ANALYZE TABLE tb_blog") // the server does so itself, some seconds after a bulk load
+	}
+	// The second page takes in both the first authors and the last.
+	for _, millis := range []int{authors * each, authors*each/2 + 4} {
+		at := feedEpoch.Add(time.Duration(millis) * time.Millisecond)
+		want := Column[int64](t, s.SQL, "SELECT id FROM tb_blog WHERE create_time <= ? ORDER BY create_time DESC LIMIT 10", at)
+		read := func() {
+			assert.Equal(t, want, listedIDs(reader.Get("/blog/of/follow?lastId=%d", at.UnixMilli()), "list"))
+		}
+		if !counted {
+			read()
+			continue
+		}
+		before := indexReads(t, s)
+		read()
+		assert.Less(t, indexReads(t, s)-before, int64(8*authors))
+	}
+}
+
 // BenchmarkFeed shows how a page's cost changes with the history of 1,000 followed authors.
 func BenchmarkFeed(b *testing.B) {
 	const authors = 1000

@@ -22,7 +22,11 @@ func setFollow(c *Client, id int64, follow any) *Reply {
 
 // seedRows runs an INSERT that ends in VALUES for the rows, a few at a time.
 func seedRows(t testing.TB, s *Server, insert string, rows [][]any) {
-	for chunk := range slices.Chunk(rows, 50) {
+	perStatement := 1000
+	if Stack() == "" {
+		perStatement = 50 // the SQLite driver is slow to bind many values
+	}
+	for chunk := range slices.Chunk(rows, perStatement) {
 		row := ",(?" + strings.Repeat(",?", len(chunk[0])-1) + ")"
 		s.Exec(t, insert+strings.Repeat(row, len(chunk))[1:], slices.Concat(chunk...)...)
 	}
