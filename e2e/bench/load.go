@@ -63,7 +63,7 @@ func (s *site) expect(name, code string, l load) result {
 	before := others()
 	profile := make(chan []byte, 1)
 	if s.profiles != "" {
-		go func() { profile <- s.get(s.metrics + "/debug/pprof/profile?seconds=" + strconv.Itoa(s.seconds)) }()
+		go func() { profile <- s.get(s.metrics + "/debug/pprof/profile?seconds=" + strconv.Itoa(s.seconds+1)) }()
 	}
 	r := s.measure(l)
 	if s.profiles != "" {
