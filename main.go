@@ -2,6 +2,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"os"
@@ -44,6 +45,7 @@ func rootCommand() *cobra.Command {
 		command("audit", "Check stock, orders and money in SQL; exit 1 with the findings", 0, audit),
 		command("id ID", "Print when an order ID was issued", 1, decodeID),
 		tokenCommand(),
+		importCommand(),
 		&cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(cmd *cobra.Command, _ []string) { cmd.Println("voucherd", version()) }},
 	)
@@ -113,6 +115,24 @@ func tokenCommand() *cobra.Command {
 		})
 	cmd.Flags().IntVar(&count, "count", 1, "how many consecutive phones; a token per line")
 	cmd.Flags().BoolVar(&admin, "admin", false, "make the users admins of the platform")
+	return cmd
+}
+
+func importCommand() *cobra.Command {
+	var opts app.ImportOptions
+	cmd := command("import DSN", "Copy an hm-dianping database into an empty one; the DSN - is read from standard input", 1,
+		func(cmd *cobra.Command, cfg config.Config, args []string) error {
+			if opts.DSN = args[0]; opts.DSN == "-" { // keeps the password out of the process list
+				line := bufio.NewScanner(cmd.InOrStdin())
+				line.Scan()
+				opts.DSN = line.Text()
+			}
+			opts.DSN = strings.TrimSpace(opts.DSN)
+			return app.Import(cmd.Context(), cfg, opts, cmd.OutOrStdout(), cmd.ErrOrStderr())
+		})
+	cmd.Example = "  voucherd import 'reader:password@tcp(127.0.0.1:3306)/hmdp' --dry-run"
+	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the report, and write nothing")
+	cmd.Flags().BoolVar(&opts.WallClock, "wall-clock", false, "take sales' begin and end times as the source shows them, in the business zone")
 	return cmd
 }
 
