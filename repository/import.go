@@ -86,6 +86,10 @@ func (db *DB) FinishImport(ctx context.Context, fingerprint string, rows map[str
 			return fmt.Errorf("%s has %d rows, not %d, so something else has written to the target: stop it, and import into an empty database",
 				table, count, rows[table])
 		}
+		if db.schema.MySQL {
+			// Until MySQL notices the new rows by itself, it plans as for an empty table. So a failure here only costs time.
+			_ = db.report(ctx).Exec("ANALYZE TABLE " + table).Error
+		}
 	}
 	_, err := db.SettleSetting(ctx, importFinished, fingerprint)
 	return err
