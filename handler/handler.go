@@ -41,7 +41,7 @@ func New(services *service.Services, cfg config.Config, version string, log *slo
 	h.engine.HandleMethodNotAllowed = true
 	// A redirect would lose the /api prefix that nginx strips.
 	h.engine.RedirectTrailingSlash = false
-	h.engine.NoRoute(h.serve("none", anyone, refuse(model.Refuse(model.CodeNoRoute, "接口不存在", "No such route"))))
+	h.engine.NoRoute(h.serve("none", anyone, pageOr(refuse(model.Refuse(model.CodeNoRoute, "接口不存在", "No such route")))))
 	h.engine.NoMethod(h.serve("none", anyone, refuse(model.Refuse(model.CodeMethodNotAllowed, "该接口不支持此请求方法", "The route does not take this method"))))
 	h.routes()
 	return h

@@ -3,6 +3,7 @@ package repository
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -52,14 +53,23 @@ func scanHolders(q *gorm.DB) ([]Holder, error) {
 	return holders, rows.Err()
 }
 
-// AddOrders inserts, in one statement, a copy of order for each holder.
-func (s *ShopTx) AddOrders(order model.Order, holders []Holder) error {
-	orders := make([]model.Order, len(holders))
-	for i, h := range holders {
-		orders[i] = order
-		orders[i].ID, orders[i].UserID = h.ID, h.UserID
+// AddOrders inserts, in one statement, a copy of a new order for each holder.
+// It lists the columns itself: GORM's Create would reflect on, and send, every field of every row.
+func (s *ShopTx) AddOrders(o model.Order, holders []Holder) error {
+	columns := "id, user_id, shop_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time"
+	shared := []any{s.shopID, o.VoucherID, o.Title, o.PayValue, o.ActualValue, int64(o.Status), o.CreateTime, o.UpdateTime}
+	if o.Live != nil {
+		columns, shared = columns+", live", append(shared, int64(*o.Live))
 	}
-	return s.tx.Create(&orders).Error
+	if o.DueTime != nil {
+		columns, shared = columns+", pay_by, use_by, due_time", append(shared, o.PayBy, o.UseBy, o.DueTime)
+	}
+	args := make([]any, 0, len(holders)*(2+len(shared)))
+	for _, h := range holders {
+		args = append(append(args, int64(h.ID), h.UserID), shared...)
+	}
+	row := ",(?,?" + strings.Repeat(",?", len(shared)) + ")"
+	return s.tx.Exec("INSERT INTO tb_voucher_order ("+columns+") VALUES "+strings.Repeat(row, len(holders))[1:], args...).Error
 }
 
 // AddStock changes a locked sale's stock as orders take units or give them back.

@@ -67,7 +67,7 @@ func TestShopSearchTakesItsTextLiterally(t *testing.T) {
 	}
 	for text, want := range map[string][]any{
 		"%": {"100% Beef"}, "_": {"a_b"}, `\`: {`back\slash`}, "!": {"wow!"}, "🍜": {"🍜 面馆"}, "'": {"it's"},
-		" beef ": {"100% Beef"}, "披": {"🍕 披萨"}, "nowhere": {}, "?": {},
+		"  beef  ": {"100% Beef"}, "披": {"🍕 披萨"}, "nowhere": {}, "?": {},
 	} {
 		assert.Equal(t, want, s.Anonymous().Get("/shop/of/name?name=%s", url.QueryEscape(text)).OK().Each("", "name"), text)
 	}
