@@ -50,7 +50,7 @@ func TestKilledImportResumesToTheSameDataAndReport(t *testing.T) {
 
 	eachTarget(t, func(t *testing.T, target func(*config.Config)) {
 		cfg, db := newTarget(t, target)
-		for _, lines := range []int{1, 4, 6} {
+		for _, lines := range []int{1, 3, 5} {
 			killImport(t, cfg, from, lines)
 			require.ErrorIs(t, checkImport(t, cfg), repository.ErrHalfImported)
 		}
@@ -81,6 +81,28 @@ func TestImportIsNotFinishedIfAnotherWriterGotIn(t *testing.T) {
 	require.NoError(t, err)
 	requireRefusal(t, runImport(t, cfg, from), "tb_voucher_shop has 25 rows, not 24")
 	require.ErrorIs(t, checkImport(t, cfg), repository.ErrHalfImported)
+}
+
+// onWrite is a writer that only calls back.
+type onWrite func()
+
+func (call onWrite) Write(p []byte) (int, error) {
+	call()
+	return len(p), nil
+}
+
+func TestSourceThatChangesIsCopiedAsItWasWithAWarning(t *testing.T) {
+	from, cfg := newSource(t).crowd(10), unusedFolder(t)
+	from.exec("INSERT INTO tb_user (id, phone) SELECT 2000 + n, 13600000000 + n FROM %s WHERE n < 1000", numbers())
+	// The first progress comes among the users, before any order is read.
+	sell := onWrite(func() {
+		from.exec("INSERT IGNORE INTO tb_voucher_order (id, user_id, voucher_id) VALUES (1, 1000, 1000)")
+	})
+	var report strings.Builder
+	require.NoError(t, app.Import(t.Context(), cfg, app.ImportOptions{DSN: from.dsn}, &report, sell))
+	assert.Contains(t, report.String(), "WARNING: the source changed")
+	assert.Equal(t, []string{"10"}, rows(t, OpenSQL(t, cfg), "SELECT COUNT(*) FROM tb_voucher_order"))
+	requireRefusal(t, runImport(t, cfg, from), "an earlier import")
 }
 
 func TestDryRunAndSecondRunWriteNothing(t *testing.T) {
