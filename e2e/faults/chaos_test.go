@@ -1,0 +1,77 @@
+//go:build linux
+
+package faults_test
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/voucherd/voucherd/e2e/harness"
+)
+
+func numberFromEnv(t *testing.T, name, otherwise string) uint64 {
+	n, err := strconv.ParseUint(cmp.Or(os.Getenv(name), otherwise), 10, 64)
+	require.NoError(t, err, "%s must be a whole number", name)
+	return n
+}
+
+// The seed fixes each round's faults, their timing and the buyers' plans, but not how requests interleave.
+func TestSaleSurvivesMixedFaults(t *testing.T) {
+	harness.NeedStack(t)
+	seed := numberFromEnv(t, "VOUCHERD_TEST_CHAOS_SEED", "1")
+	end := time.Now().Add(time.Duration(numberFromEnv(t, "VOUCHERD_TEST_CHAOS_SECONDS", "10")) * time.Second)
+	for round := uint64(0); round == 0 || time.Now().Before(end) && !t.Failed(); round++ {
+		t.Run(fmt.Sprintf("seed %d round %d", seed, round), func(t *testing.T) { mixFaults(t, rand.New(rand.NewPCG(seed, round))) })
+	}
+}
+
+// mixFaults overlaps a fault of each kind.
+func mixFaults(t *testing.T, random *rand.Rand) {
+	c := newCrowd(newRig(t, "mysql"), random.Uint64())
+	begin := func(kind []fault) struck {
+		f := kind[random.IntN(len(kind))]
+		t.Log(f.name)
+		return f.begin(c.rig)
+	}
+	linger := func() { time.Sleep(time.Duration(100+random.IntN(1400)) * time.Millisecond) }
+
+	// A server's fault waits for an order, and its restart needs the stores, so it lies around the others.
+	server := begin(serverFaults)
+	var stores []struck
+	for _, i := range random.Perm(2) {
+		stores = append(stores, begin([][]fault{redisFaults, sqlFaults}[i]))
+		linger()
+	}
+	for _, i := range random.Perm(2) {
+		linger()
+		stores[i].end()
+	}
+	server.end()
+	c.recover(c.instances[:]...)
+	c.finish()
+	assert.True(t, server.shown(), "the faults missed the sale")
+}
+
+// Every sale test has such orders. This one makes sure that each move is among them, while commits are in doubt.
+func TestEveryMoveAddsUpUnderFaults(t *testing.T) {
+	c := newCrowd(newRig(t, "mysql"), 3)
+	began := time.Now()
+	lost, emptied := c.loseReplies(c.sqlLinks(), commit), emptyRedis(c.rig)
+	c.await("every kind of move", func() bool {
+		kinds := c.Int(t, `SELECT COUNT(DISTINCT move, pay_type) FROM tb_order_event WHERE create_time > ? AND (move, pay_type) IN
+			(('pay', 1), ('pay', 2), ('cancel', 0), ('expire', 0), ('redeem', 1), ('refund', 1), ('refund', 2))`, began)
+		return kinds == 7 && lost.shown() && emptied.shown()
+	})
+	lost.end()
+	emptied.end()
+	c.recover(c.instances[:]...)
+	c.finish()
+}

@@ -1,0 +1,92 @@
+// Package history judges what the clients of one sale were told against what
+// SQL holds. It imports none of the server's code, so it shares none of its mistakes.
+package history
+
+import "time"
+
+const (
+	// Patience is how long the web client waits for an answer.
+	Patience = 2 * time.Second
+	// Recovery is how soon after the stores are back the rest of the stock must be gone.
+	Recovery = 10 * time.Second
+)
+
+// Action is what a request asked for.
+type Action string
+
+// Pay, Cancel, Redeem and Refund are spelt as the events that they leave.
+const (
+	Buy    Action = "buy"
+	Look   Action = "look"
+	TopUp  Action = "top-up" // a buyer's tries share one idempotency key
+	Notify Action = "notify" // an order's tries share one transaction ID
+	Pay    Action = "pay"
+	Cancel Action = "cancel"
+	Redeem Action = "redeem"
+	Refund Action = "refund"
+)
+
+// Codes that the API does not have.
+const (
+	OK       = "ok"
+	NoAnswer = "no answer"
+)
+
+// Outcome is what a client can conclude from one try.
+type Outcome int
+
+// A refused try changed nothing. An unknown one may have, even after it ended.
+const (
+	Won Outcome = iota
+	Refused
+	Unknown
+)
+
+// Try is one HTTP request.
+type Try struct {
+	Action     Action
+	Buyer      int64
+	Order      int64 // the one acted on, or the one that a purchase's reply named
+	Instance   int
+	Start, End time.Time
+	Code       string
+	Detail     string // why there was no answer
+}
+
+// Outcome reads the try's code. Only a purchase promises that busy changed nothing.
+func (t Try) Outcome() Outcome {
+	switch {
+	case t.Code == OK:
+		return Won
+	case t.Code == NoAnswer, t.Code == "order_pending", t.Code == "busy" && t.Action != Buy:
+		return Unknown
+	default:
+		return Refused
+	}
+}
+
+// Outage is a time in which an instance was dead, frozen or stopping. To is zero while it lasts.
+type Outage struct {
+	Instance int
+	From, To time.Time
+}
+
+// History is all that was seen of one sale, which is its shop's only one.
+type History struct {
+	Units   int64 // put on sale
+	Price   int64 // of a unit; also the amount of each top-up and gateway payment
+	Tries   []Try
+	Outages []Outage
+	Back    time.Time // when the stores were back
+	SoldOut time.Time // when the stock was first seen at 0 after that; zero if never
+}
+
+// Count returns how many tries match.
+func (h History) Count(match func(Try) bool) (n int) {
+	for _, try := range h.Tries {
+		if match(try) {
+			n++
+		}
+	}
+	return n
+}

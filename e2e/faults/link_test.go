@@ -1,0 +1,174 @@
+//go:build linux
+
+package faults_test
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/Shopify/toxiproxy/v2"
+	"github.com/Shopify/toxiproxy/v2/toxics"
+	"github.com/rs/zerolog"
+	"github.com/stretchr/testify/require"
+)
+
+func init() { toxics.Register("tap", new(tap)) }
+
+// link is a toxiproxy between one instance and one store. Its toxics stay in place and are
+// steered through atomics, as toxiproxy's own way to change them is not safe under the race detector.
+type link struct {
+	addr    string
+	delay   atomic.Int64 // each way, as a time.Duration
+	parted  atomic.Bool  // nothing passes, not even the end of a connection
+	trap    atomic.Pointer[trap]
+	open    sync.Map // of *wire
+	opening *wire    // toxiproxy sets a connection up in one goroutine, upstream first
+}
+
+// wire is one connection of a link.
+type wire struct {
+	cut     chan struct{}
+	cutOnce sync.Once
+	request []byte                 // the one that sprang a trap, for the trap to read
+	onReply atomic.Pointer[func()] // takes the place of the next reply
+}
+
+// hangUp closes the connection at both ends.
+func (w *wire) hangUp() { w.cutOnce.Do(func() { close(w.cut) }) }
+
+// loseReply lets the store do what was asked, and then hangs up.
+func (w *wire) loseReply() { w.onReply.Store(new(w.hangUp)) }
+
+// swallowReply lets the store do what was asked, and leaves the client waiting.
+func (w *wire) swallowReply() { w.onReply.Store(new(func() {})) }
+
+// trap acts on requests that hold some text, before the store gets them.
+type trap struct {
+	text []byte
+	act  func(n int64, w *wire) // n counts from 1
+	seen atomic.Int64
+}
+
+func newLink(t *testing.T, store string) *link {
+	l := &link{}
+	proxy := toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), "store", "127.0.0.1:0", store)
+	for _, stream := range []string{"upstream", "downstream"} {
+		added, err := proxy.Toxics.AddToxicJson(strings.NewReader(fmt.Sprintf(`{"type": "tap", "stream": %q}`, stream)))
+		require.NoError(t, err)
+		*added.Toxic.(*tap) = tap{link: l, requests: stream == "upstream"}
+	}
+	require.NoError(t, proxy.Start())
+	l.addr = proxy.Listen
+	t.Cleanup(func() {
+		l.mend()
+		proxy.Stop()
+	})
+	return l
+}
+
+// onEach calls act for each request that holds text, until mend or the next trap.
+func (l *link) onEach(text string, act func(n int64, w *wire)) *trap {
+	set := &trap{text: []byte(text), act: act}
+	l.trap.Store(set)
+	return set
+}
+
+// onNext calls act for the next request that holds text. The channel closes when it has.
+func (l *link) onNext(text string, act func(*wire)) <-chan struct{} {
+	sprung := make(chan struct{})
+	l.onEach(text, func(n int64, w *wire) {
+		if n == 1 {
+			act(w)
+			close(sprung)
+		}
+	})
+	return sprung
+}
+
+// hangUp closes every connection.
+func (l *link) hangUp() {
+	for w := range l.open.Range {
+		w.(*wire).hangUp()
+	}
+}
+
+func (l *link) mend() {
+	l.trap.Store(nil)
+	l.delay.Store(0)
+	l.parted.Store(false)
+}
+
+// tap is the toxic on one direction of a link.
+type tap struct {
+	link     *link
+	requests bool
+}
+
+func (p *tap) NewState() any {
+	if p.requests {
+		p.link.opening = &wire{cut: make(chan struct{})}
+		p.link.open.Store(p.link.opening, nil)
+	}
+	return p.link.opening
+}
+
+func (p *tap) Pipe(stub *toxics.ToxicStub) {
+	w := stub.State.(*wire)
+	p.relay(stub, w)
+	p.link.open.Delete(w)
+	stub.Close()
+	for chunk := <-stub.Input; chunk != nil; {
+		chunk = <-stub.Input // lets the link's reader end
+	}
+}
+
+func (p *tap) relay(stub *toxics.ToxicStub, w *wire) {
+	for {
+		select {
+		case <-w.cut:
+			return
+		case chunk := <-stub.Input:
+			passes := chunk != nil && p.inspect(chunk.Data, w)
+			for p.link.parted.Load() {
+				time.Sleep(10 * time.Millisecond)
+			}
+			if chunk == nil || isClosed(w.cut) {
+				return
+			}
+			if passes {
+				time.Sleep(time.Until(chunk.Timestamp.Add(time.Duration(p.link.delay.Load()))))
+				stub.Output <- chunk
+			}
+		}
+	}
+}
+
+// inspect springs traps, and reports whether the data goes on.
+func (p *tap) inspect(data []byte, w *wire) bool {
+	if p.requests {
+		if set := p.link.trap.Load(); set != nil && bytes.Contains(data, set.text) {
+			w.request = data
+			set.act(set.seen.Add(1), w)
+		}
+		return true
+	}
+	instead := w.onReply.Swap(nil)
+	if instead != nil {
+		(*instead)()
+	}
+	return instead == nil
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
