@@ -16,8 +16,13 @@ import (
 	"github.com/voucherd/voucherd/pkg/idworker"
 )
 
-// redisTimeout is short enough for a lost reply to be asked for again within a batch's deadline.
-const redisTimeout = 400 * time.Millisecond
+const (
+	// redisTimeout is short enough for a lost reply to be asked for again within a batch's deadline.
+	redisTimeout = 400 * time.Millisecond
+	// slotMapLife makes a Cluster client follow a failover. A primary that has gone
+	// silent sends no redirect, and go-redis would keep calling it for a minute.
+	slotMapLife = time.Second
+)
 
 func init() { redis.SetLogger(redisLog{}) }
 
@@ -46,7 +51,7 @@ func OpenRedis(ctx context.Context, cfg config.Redis) (*Redis, error) {
 	if cfg.TLS {
 		options.TLSConfig = &tls.Config{MinVersion: tls.VersionTLS12}
 	}
-	r := &Redis{client: redis.NewUniversalClient(options), cluster: cfg.Cluster}
+	r := &Redis{client: newRedisClient(options), cluster: cfg.Cluster}
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	if err := r.Ping(ctx); err != nil {
@@ -54,6 +59,15 @@ func OpenRedis(ctx context.Context, cfg config.Redis) (*Redis, error) {
 		return nil, fmt.Errorf("cannot use Redis at %s: %w", strings.Join(cfg.Addrs, ","), err)
 	}
 	return r, nil
+}
+
+func newRedisClient(options *redis.UniversalOptions) redis.UniversalClient {
+	if !options.IsClusterMode {
+		return redis.NewUniversalClient(options)
+	}
+	cluster := options.Cluster()
+	cluster.ClusterStateReloadInterval = slotMapLife
+	return redis.NewClusterClient(cluster)
 }
 
 // Ping reports whether the store answers.
