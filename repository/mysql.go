@@ -22,9 +22,11 @@ const (
 	// lockWaitSeconds ends waits that their callers gave up on; MySQL does not notice that.
 	lockWaitSeconds = "2"
 	// idleSeconds makes MySQL roll back the transaction of an instance that
-	// vanished while it held a stock row. The pool retires idle connections first.
-	idleSeconds = "6"
-	maxIdleTime = 3 * time.Second
+	// vanished while it held a stock row. With stockLife after it, that stays well within 10 s.
+	// It exceeds the lock wait, so that the instance's waiting transactions cannot inherit the row.
+	idleSeconds = "4"
+	// maxIdleTime retires an idle connection before MySQL does.
+	maxIdleTime = 2 * time.Second
 	// reportConns bounds how many long statements run beside the sales.
 	reportConns = 4
 )
@@ -85,7 +87,7 @@ func (db *DB) mysqlPool(cfg *mysql.Config, size int) (*gorm.DB, error) {
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	pool.SetConnMaxIdleTime(maxIdleTime)
-	return db.adopt(pool, gormmysql.New(gormmysql.Config{Conn: pool, SkipInitializeWithVersion: true}))
+	return db.adopt(pool, gormmysql.New(gormmysql.Config{Conn: newSharedPool(pool, size), SkipInitializeWithVersion: true}))
 }
 
 func serverVersion(ctx context.Context, cfg *mysql.Config) (version string, err error) {

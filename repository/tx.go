@@ -22,6 +22,15 @@ type ShopTx struct {
 // InShop runs fn in a transaction on one shop's tables, and commits unless fn
 // fails. fn may run more than once. A failed COMMIT wraps ErrUnknownOutcome.
 func (db *DB) InShop(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
+	if pool, shared := db.writer.ConnPool.(*sharedPool); shared {
+		return pool.within(ctx, shopID, func() error { return db.InSale(ctx, shopID, fn) })
+	}
+	return db.InSale(ctx, shopID, fn)
+}
+
+// InSale is InShop outside the shop's share of the connections. It is for a flash sale's
+// batches, which run one at a time and must not wait for the shop's other vouchers.
+func (db *DB) InSale(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
 	return db.transact(ctx, func(tx *gorm.DB) error { return fn(&ShopTx{db, tx, shopID}) })
 }
 

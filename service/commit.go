@@ -24,9 +24,11 @@ func (s *Seckill) runCommit(ctx context.Context, voucherID int64, passes []pass,
 	shopID := passes[0].shopID
 	buyers := pluck(passes, func(p pass) int64 { return p.userID })
 	var winners []repository.Holder
-	err := s.placing(ctx, shopID, func(tx *repository.ShopTx) (err error) {
-		winners, err = s.sell(ctx, tx, voucherID, buyers, outcomes)
-		return err
+	err := s.redrawing(func() error {
+		return s.db.InSale(ctx, shopID, func(tx *repository.ShopTx) (err error) {
+			winners, err = s.sell(ctx, tx, voucherID, buyers, outcomes)
+			return err
+		})
 	})
 	if errors.Is(err, repository.ErrUnknownOutcome) {
 		err = s.settle(shopID, voucherID, winners[0], err)
@@ -44,11 +46,16 @@ func (s *Seckill) runCommit(ctx context.Context, voucherID int64, passes []pass,
 	}
 }
 
-// placing runs a transaction that inserts orders, again with new IDs if the
-// primary key refuses one. That happens only after Redis has lost a counter.
+// placing runs a transaction that inserts orders outside a flash sale.
 func (c *core) placing(ctx context.Context, shopID int64, place func(*repository.ShopTx) error) error {
+	return c.redrawing(func() error { return c.db.InShop(ctx, shopID, place) })
+}
+
+// redrawing runs a transaction that inserts orders, again with new IDs if the
+// primary key refuses one. That happens only after Redis has lost a counter.
+func (c *core) redrawing(transaction func() error) error {
 	for draw := 1; ; draw++ {
-		err := c.db.InShop(ctx, shopID, place)
+		err := transaction()
 		if !repository.Duplicate(err) {
 			return err
 		}
@@ -123,7 +130,7 @@ func (s *Seckill) settle(shopID, voucherID int64, witness repository.Holder, cau
 	ctx, cancel := context.WithTimeout(context.Background(), settleTimeout)
 	defer cancel()
 	var order model.Order
-	err := s.db.InShop(ctx, shopID, func(tx *repository.ShopTx) (err error) {
+	err := s.db.InSale(ctx, shopID, func(tx *repository.ShopTx) (err error) {
 		if _, err = tx.LockVoucher(voucherID); err != nil {
 			return err
 		}
