@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"time"
@@ -14,6 +15,9 @@ import (
 )
 
 const day = 24 * time.Hour
+
+// The demo shops trade between these hours, which gives the charts a daily rhythm.
+const opensAt, closesAt = 10, 22
 
 // demoShops are made up. The first has the staff and the trade.
 var demoShops = []struct {
@@ -63,14 +67,14 @@ func (p *play) run() int64 {
 	admin := p.user(demoAdmin, "演示管理员 Demo admin")
 	p.check(nil, p.db.MakeAdmins(p.ctx, []int64{admin}))
 	p.user(demoOwner, "演示店主 Demo owner")
-	p.user(demoBuyer, "演示顾客 Demo buyer")
+	buyer := p.user(demoBuyer, "演示顾客 Demo buyer")
 	var shops []int64
 	for i, s := range demoShops {
 		id, err := p.Shops.Create(p.ctx, model.ShopInput{
 			Name: model.Give(s.name), TypeID: model.Give(s.typeID), Area: model.Give(s.area),
 			Address: model.Give("演示路 " + strconv.Itoa(i+1) + " 号"), X: model.Give(s.x), Y: model.Give(s.y),
 			AvgPrice: model.Give(s.price), Score: model.Give(s.score), Comments: model.Give(s.comments),
-			Sold: model.Give(s.comments * 3), OpenHours: model.Give("10:00-22:00"),
+			Sold: model.Give(s.comments * 3), OpenHours: model.Give(fmt.Sprintf("%d:00-%d:00", opensAt, closesAt)),
 		})
 		p.check(nil, err)
 		shops = append(shops, id)
@@ -88,6 +92,12 @@ func (p *play) run() int64 {
 		p.voucher(admin, shop, "30元代金券 ¥30 voucher", 2500, 3000, 0, time.Time{})
 	}
 	p.trade(till, sale, ordinary)
+
+	// The buyer starts with a code to try at the counter.
+	p.at(p.end.Add(-time.Minute))
+	order, err := p.Orders.Buy(p.ctx, buyer, model.Give(ordinary), "")
+	p.check(nil, err)
+	p.check(p.Orders.Pay(p.ctx, buyer, order))
 	return sale
 }
 
@@ -111,9 +121,12 @@ func (p *play) voucher(admin, shop int64, title string, price, value, stock int6
 func (p *play) trade(till model.Actor, sale, ordinary int64) {
 	dice := rand.New(rand.NewPCG(11, 11))
 	for n := demoCrowd; p.err == nil; n++ {
-		p.at(p.now.Add(time.Duration(5+dice.IntN(170)) * time.Minute))
+		p.at(p.now.Add(time.Duration(2+dice.IntN(80)) * time.Minute))
 		if p.now.After(p.end.Add(-5 * time.Minute)) {
 			return
+		}
+		if hour := p.now.In(p.zone).Hour(); hour < opensAt || hour >= closesAt {
+			continue
 		}
 		buyer := p.user(n, "顾客 Buyer "+strconv.Itoa(n))
 		var id model.OrderID

@@ -3,7 +3,7 @@ import { count } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { empty } from '../shared/ui.js';
 
-const gridLines = 4;
+const gridLines = 5;
 const maxLabels = 4;
 
 /**

@@ -52,5 +52,4 @@ export function showShell({ path }, loggingIn) {
       h('div', {}, h('strong', {}, role ? shop.name : siteName), me && h('span', { class: 'muted' }, role && `${roleNames[role]} · `, me.nickName))),
     menu,
     h('div', { class: 'account' }, languageSwitch(), me && button(t('退出', 'Log out'), logOut, 'quiet')));
-  menu?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
 }

@@ -69,8 +69,7 @@ async function pastTopUps(place) {
       [t('时间', 'Time'), (entry) => second(entry.createTime)],
       [t('顾客', 'Buyer'), (entry) => personCell(entry.buyer)],
       [t('操作人', 'Made by'), (entry) => entry.cashier.nickName],
-      [t('金额', 'Amount'), (entry) => money(entry.amount), 'number'],
-      [t('充值后余额', 'Balance after'), (entry) => money(entry.balance), 'number'],
+      [t('金额', 'Amount'), (entry) => twoLines(money(entry.amount), t(`余额 ${money(entry.balance)}`, `balance ${money(entry.balance)}`)), 'number'],
     ], t('还没有充值记录', 'No top-ups yet')),
     pager(place, { size, shown: data.length, total }),
   ];

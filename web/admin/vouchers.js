@@ -1,6 +1,6 @@
 import { getPage } from '../shared/api.js';
 import { h } from '../shared/dom.js';
-import { count, minute, money } from '../shared/format.js';
+import { count, minute, money, price } from '../shared/format.js';
 import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { heading, pager } from '../shared/ui.js';
@@ -22,8 +22,7 @@ export async function vouchersView(place) {
     table(data, [
       [t('名称', 'Title'), (v) => twoLines(h('a', { href: `#${base}/vouchers/${v.id}` }, v.title), kindOf(v))],
       [t('状态', 'Status'), phaseBadge],
-      [t('售价', 'Price'), (v) => money(v.payValue), 'number'],
-      [t('面值', 'Worth'), (v) => money(v.actualValue), 'number'],
+      [t('售价', 'Price'), (v) => twoLines(money(v.payValue), t(`面值 ${price(v.actualValue)}`, `worth ${price(v.actualValue)}`)), 'number'],
       [t('剩余', 'Left'), (v) => (v.stock === undefined ? t('不限', 'No limit') : `${count(v.stock)} / ${count(v.total ?? 0)}`), 'number'],
       [t('待支付', 'Unpaid'), (v) => count(v.orders.unpaid), 'number'],
       [t('已支付', 'Paid'), (v) => count(v.orders.paid), 'number'],

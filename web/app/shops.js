@@ -39,5 +39,5 @@ export function rating({ score, comments, avgPrice }) {
   return h('p', { class: 'rating' },
     score > 0 && h('strong', {}, `★ ${(score / 10).toFixed(1)}`),
     comments > 0 && h('span', {}, t(`${count(comments)} 条评价`, `${count(comments)} reviews`)),
-    avgPrice > 0 && h('span', {}, t(`人均 ¥${count(avgPrice)}`, `¥${count(avgPrice)} each`)));
+    avgPrice > 0 && h('span', {}, t(`人均 ¥${count(avgPrice)}`, `¥${count(avgPrice)} a head`)));
 }

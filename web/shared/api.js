@@ -67,9 +67,9 @@ async function request(method, path, { query = {}, body, key, timeout = method =
   if (body && !(body instanceof FormData)) headers.set('Content-Type', 'application/json');
   const response = await fetch(new URL(path + queryString(query), root), {
     method, headers, body: body instanceof FormData ? body : JSON.stringify(body), signal: AbortSignal.timeout(timeout),
-  }).catch(noAnswer);
+  }).catch(() => noAnswer(method));
   const isFile = response.ok && /^(image\/|text\/csv)/.test(response.headers.get('Content-Type') ?? '');
-  const reply = await (isFile ? response.blob() : response.json()).catch(() => noAnswer(response));
+  const reply = await (isFile ? response.blob() : response.json()).catch(() => noAnswer(method, response.status));
   if (isFile || reply.success) return reply;
   if (response.status === 401 && login === token()) {
     setToken('');
@@ -79,12 +79,16 @@ async function request(method, path, { query = {}, body, key, timeout = method =
 }
 
 /**
- * @param {unknown} cause A network error, or a reply that is not the server's own.
+ * Explains a network error, or a proxy's own reply.
+ * @param {string} method
+ * @param {number} [status]
  * @returns {never}
  */
-function noAnswer(cause) {
-  if (cause instanceof Response && cause.status === 413) throw new Refusal('too_large', t('文件太大', 'The file is too large'));
-  throw new Refusal('no_answer', t('服务器没有响应，请检查网络后重试', 'The server did not answer. Check the connection and try again.'));
+function noAnswer(method, status) {
+  if (status === 413) throw new Refusal('too_large', t('文件太大', 'The file is too large'));
+  throw new Refusal('no_answer', method === 'GET'
+    ? t('服务器没有响应，请检查网络后重试', 'The server did not answer. Check the connection and try again.')
+    : t('服务器没有响应。操作可能已生效，请确认后再重试', 'The server did not answer. This may have taken effect, so check before trying again.'));
 }
 
 /**

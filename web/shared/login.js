@@ -75,8 +75,9 @@ function resendButton(sendCode, justSent) {
 
 /** Forgets the login here even if the server cannot be told. */
 export async function logOut() {
-  await send('POST', 'user/logout').catch(asRefusal);
+  const told = send('POST', 'user/logout').catch(asRefusal);
   setToken('');
+  await told;
   history.replaceState(null, '', '#/');
   location.reload();
 }

@@ -8,7 +8,6 @@ const translation = 'CallExpression[callee.name="t"]';
 export default [
   js.configs.recommended,
   {
-    ignores: ['eslint.config.js'],
     languageOptions: { ecmaVersion: 2022, globals: { ...globals.browser, SwaggerUIBundle: 'readonly' } },
     rules: {
       eqeqeq: 'error',
@@ -37,4 +36,6 @@ export default [
       ],
     },
   },
+  // The probe is one function, so that it adds one name to a page.
+  { files: ['e2e/browser/probe.js'], rules: { 'max-lines-per-function': 'off' } },
 ];

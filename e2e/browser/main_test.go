@@ -1,0 +1,80 @@
+// Package browser_test drives the console and the buyer pages in real Chromium.
+package browser_test
+
+import (
+	"context"
+	_ "embed" // the script that finds things on a page
+	"errors"
+	"os"
+	"os/exec"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/require"
+
+	"github.com/voucherd/voucherd/e2e/harness"
+)
+
+//go:embed probe.js
+var probe string
+
+var stopChromium = func() {}
+
+func TestMain(m *testing.M) {
+	harness.Main(m)
+	stopChromium()
+}
+
+var findChromium = sync.OnceValue(func() string {
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+})
+
+var startChromium = sync.OnceValues(func() (context.Context, error) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(findChromium()), chromedp.StartTimeout(time.Minute), chromedp.DisableGPU,
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("disable-back-forward-cache", true),
+		chromedp.Env("TZ=America/Los_Angeles"),         // far from the business zone, so that any use of the browser's own shows
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // Chromium will not start as root with its sandbox
+	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, stop := chromedp.NewContext(allocator)
+	stopChromium = func() { stop(); stopAllocator() }
+	return ctx, chromedp.Do(ctx)
+})
+
+// idle holds windows between tests, since opening one takes longer than most tests do.
+var idle []context.Context
+
+// borrowWindow lends a blank window that shares no storage with any other.
+func borrowWindow(t *testing.T) (window context.Context) {
+	t.Helper()
+	if findChromium() == "" {
+		harness.Skip(t, "chromium on PATH")
+	}
+	chromium, err := startChromium()
+	require.NoError(t, err)
+	if last := len(idle) - 1; last >= 0 {
+		window, idle = idle[last], idle[:last]
+	} else {
+		window, _ = chromedp.NewContext(chromium, chromedp.WithNewBrowserContext()) // it closes with the browser
+		_, err = chromedp.Call(window, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe})
+		require.NoError(t, err)
+	}
+	t.Cleanup(func() {
+		ctx, cancel := context.WithTimeout(window, patience)
+		defer cancel()
+		_, err := chromedp.Run(ctx, chromedp.Evaluate[bool]("localStorage.clear(), true"))
+		require.NoError(t, errors.Join(err, chromedp.Do(ctx, chromedp.Navigate("about:blank"))))
+		idle = append(idle, window)
+	})
+	return window
+}

@@ -1,0 +1,88 @@
+// Runs in every page under test. A function throws until the page is as it asks.
+(() => {
+  /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+  const visible = (selector, within = document) =>
+    /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]).filter((element) => element.checkVisibility());
+  const reachable = () => document.querySelector('dialog[open]') ?? document;
+  const words = (/** @type {HTMLElement} */ element) => element.innerText.replace(/\s+/g, ' ').trim();
+
+  /** @type {<T>(value: T, otherwise: string) => NonNullable<T>} */
+  const must = (value, otherwise) => {
+    if (!value) throw new Error(otherwise);
+    return value;
+  };
+
+  /** @param {string} label */
+  function control(label) {
+    const found = must(visible('label', reachable()).find((element) => element.textContent === label), 'no such label');
+    return /** @type {HTMLInputElement} */ (/** @type {HTMLLabelElement} */ (found).control);
+  }
+
+  /** @param {boolean} chinese */
+  function faults(chinese) {
+    /** @type {(fault: string, selector: string, faulty: (element: HTMLElement) => unknown) => string[]} */
+    const find = (fault, selector, faulty) => visible(selector).filter(faulty).map((element) => `${fault}: <${element.localName}> ${words(element).slice(0, 60)}`);
+    const han = /\p{Script=Han}/u;
+    return [
+      ...find('scrolls sideways', 'html, main, .card, dialog', (element) => element.scrollWidth > element.clientWidth + 1),
+      ...find('has no label', 'input, select, textarea', (element) => !/** @type {HTMLInputElement} */ (element).labels?.[0]?.textContent),
+      ...find('has no name', 'a, button, [role=img]', (element) => !words(element) && !element.ariaLabel),
+      ...find('has no alt', 'img', (element) => !element.hasAttribute('alt')),
+      ...find('is out of the keyboard’s reach', 'a, button', (element) => element.tabIndex < 0 || element.matches('a:not([href])')),
+      ...find('shows a missing value', 'body', (element) => /undefined|NaN|\bnull\b|\[object/.test(words(element))),
+      ...find('has no single heading', 'main', (element) => element.querySelectorAll('h1').length !== 1),
+      ...find('is in the other language', 'label, legend, th, dt, button:not([lang]), .badge, .hint, .notice, .state, .side nav a, .tabs a',
+        (element) => han.test(words(element)) !== chinese),
+    ];
+  }
+
+  const probe = {
+    faults,
+    settled: () => must(document.querySelector('main h1') && !document.querySelector('[aria-busy], .loading'), 'still loading'),
+    texts: (/** @type {string} */ selector) => visible(selector).map(words),
+    /** @type {(selector: string, text: string) => boolean} */
+    shows: (selector, text) => must(visible(selector).some((element) => words(element).includes(text)), 'not shown'),
+    /** @param {string} selector */
+    imageAsPNG(selector) {
+      const image = /** @type {HTMLImageElement} */ (must(visible(selector)[0], 'no image'));
+      const canvas = Object.assign(document.createElement('canvas'), { width: must(image.naturalWidth, 'not loaded'), height: image.naturalHeight });
+      canvas.getContext('2d')?.drawImage(image, 0, 0);
+      return canvas.toDataURL().split(',')[1];
+    },
+    /** @param {string} view */
+    visit(view) {
+      history.pushState(null, '', `#${view}`);
+      return dispatchEvent(new HashChangeEvent('hashchange'));
+    },
+    /** @param {string} text */
+    locate(text) {
+      const usable = visible(':is(a, button):not(:disabled, [aria-busy])', reachable());
+      const element = must(usable.find((e) => words(e) === text) ?? usable.find((e) => words(e).startsWith(`${text} `)), 'no such button');
+      element.scrollIntoView({ block: 'center', inline: 'center' });
+      const { x, y, width, height } = element.getBoundingClientRect();
+      must(element.contains(document.elementFromPoint(x + width / 2, y + height / 2)), 'covered');
+      return [x + width / 2, y + height / 2];
+    },
+    /**
+     * Readies a field for typing. Pickers are set directly, since their keys depend on the system.
+     * @param {string} label
+     * @param {string} value
+     * @returns {boolean} Whether the value is still to be typed.
+     */
+    prepare(label, value) {
+      const element = control(label);
+      const typed = value !== '' && !/^(select|date)/.test(element.type);
+      element.focus();
+      element.value = typed ? '' : value;
+      if (!typed) element.dispatchEvent(new Event('input', { bubbles: true }));
+      return typed;
+    },
+    /** @param {string} label */
+    errorBeside(label) {
+      const element = control(label);
+      must(element.ariaInvalid === 'true', 'not marked as invalid');
+      return must(document.getElementById(element.getAttribute('aria-describedby')?.split(' ')[0] ?? '')?.textContent, 'no error');
+    },
+  };
+  Object.assign(window, { probe });
+})();

@@ -1,0 +1,195 @@
+package browser_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	phoneWidth, desktopWidth = 375, 1440
+	// patience is only ever spent by a test that fails.
+	patience = 30 * time.Second
+)
+
+// tab is one person's browser, with storage of its own. It finds things as they do, by labels and words.
+// Whatever a page logs as an error or a warning fails the test, unless the test expects it.
+type tab struct {
+	t        *testing.T
+	ctx      context.Context
+	site     string
+	width    int64
+	expected []string
+}
+
+func newTab(t *testing.T, site, language string) *tab {
+	t.Helper()
+	ctx, cancel := context.WithCancel(borrowWindow(t))
+	b := &tab{t: t, ctx: ctx, site: site}
+	var logged []string
+	var reading sync.WaitGroup
+	messages := chromedp.Console(ctx)
+	reading.Go(func() {
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if slices.Contains([]chromedp.ConsoleType{"error", "warning", chromedp.ConsoleException}, m.Type) {
+				logged = append(logged, m.Text+" "+m.URL)
+			}
+		}
+	})
+	t.Cleanup(func() {
+		cancel()
+		reading.Wait()
+		assert.Empty(t, slices.DeleteFunc(logged, func(line string) bool {
+			return slices.ContainsFunc(b.expected, func(text string) bool { return strings.Contains(line, text) })
+		}), "the page logged errors")
+	})
+	call(b, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: language})
+	b.resize(desktopWidth)
+	return b
+}
+
+func call[P, R any](b *tab, command cdp.Command[P, R], params P) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, command, params)
+	require.NoError(b.t, err)
+}
+
+func run[T any](b *tab, action chromedp.Action[T]) T {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, action)
+	require.NoError(b.t, err)
+	return result
+}
+
+func eval[T any](b *tab, expression string) T {
+	b.t.Helper()
+	return run(b, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+}
+
+// await calls a function of probe.js until it stops throwing.
+func await[T any](b *tab, function string, args ...any) T {
+	b.t.Helper()
+	encoded, err := json.Marshal(append([]any{}, args...))
+	require.NoError(b.t, err)
+	ctx, cancel := context.WithTimeout(b.ctx, 2*patience)
+	defer cancel()
+	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+		result, err := chromedp.Run(ctx, chromedp.Evaluate[T](fmt.Sprintf("probe.%s(...%s)", function, encoded), chromedp.EvalAwaitPromise))
+		if err == nil {
+			return result
+		}
+		if time.Now().After(deadline) {
+			b.t.Fatalf("%s%s: %v\nThe page says:\n%s", function, encoded, err, eval[string](b, "document.body.innerText"))
+		}
+	}
+}
+
+// expectLog allows log lines that hold the text. A browser logs every failed request, whatever the page does about it.
+func (b *tab) expectLog(text string) { b.expected = append(b.expected, text) }
+
+func (b *tab) resize(width int64) {
+	b.t.Helper()
+	if width != b.width {
+		b.width = width
+		run(b, chromedp.EmulateViewport(width, map[int64]int64{phoneWidth: 760, desktopWidth: 900}[width]))
+	}
+}
+
+// open loads a page of the site, such as "/app/".
+func (b *tab) open(path string) *tab {
+	b.t.Helper()
+	run(b, chromedp.Navigate(b.site+path))
+	return b
+}
+
+// enter follows a start-up link.
+func (b *tab) enter(pages, token string) *tab {
+	b.t.Helper()
+	b.open("/" + pages + "/#token=" + token)
+	await[bool](b, "settled")
+	return b
+}
+
+// visit goes to a view of the open page.
+func (b *tab) visit(view string, args ...any) *tab {
+	b.t.Helper()
+	await[bool](b, "visit", fmt.Sprintf(view, args...))
+	await[bool](b, "settled")
+	return b
+}
+
+// see waits until the page shows the text.
+func (b *tab) see(text string) { b.t.Helper(); b.seeIn("body", text) }
+
+func (b *tab) seeIn(selector, text string) { b.t.Helper(); await[bool](b, "shows", selector, text) }
+
+// texts returns the words of each visible match.
+func (b *tab) texts(selector string) []string {
+	b.t.Helper()
+	return await[[]string](b, "texts", selector)
+}
+
+// click presses the button or link that has these words, with the mouse.
+func (b *tab) click(words string) {
+	b.t.Helper()
+	at := await[[2]float64](b, "locate", words)
+	run(b, chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// fill replaces what is in the fields, given as label, value, label, value.
+func (b *tab) fill(pairs ...string) {
+	b.t.Helper()
+	for pair := range slices.Chunk(pairs, 2) {
+		if await[bool](b, "prepare", pair[0], pair[1]) {
+			call(b, input.InsertText, input.InsertTextParams{Text: pair[1]})
+		}
+	}
+}
+
+// press types wherever the focus is, as a keyboard or a scanner does.
+func (b *tab) press(keys string) { b.t.Helper(); run(b, chromedp.KeyEvent(keys)) }
+
+// errorBeside waits for the error that the labelled field points to.
+func (b *tab) errorBeside(label string) string {
+	b.t.Helper()
+	return await[string](b, "errorBeside", label)
+}
+
+// download presses a button and returns the file that the browser saves.
+func (b *tab) download(words string) string {
+	b.t.Helper()
+	folder := b.t.TempDir()
+	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
+	})
+	require.NoError(b.t, err)
+	b.click(words)
+	var content []byte
+	require.Eventually(b.t, func() bool {
+		if saved, _ := filepath.Glob(filepath.Join(folder, "*.csv")); len(saved) == 1 {
+			content, _ = os.ReadFile(saved[0])
+		}
+		return len(content) > 0
+	}, patience, 20*time.Millisecond)
+	return string(content)
+}
