@@ -56,3 +56,11 @@ func TestAnythingButAPagesFileIsNotFound(t *testing.T) {
 		assert.JSONEq(t, `{"success":false,"code":"no_route","errorMsg":"页面不存在"}`, file.body, path)
 	}
 }
+
+func TestAnAddressWithoutItsSlashLeadsToThePage(t *testing.T) {
+	site := newProxy(t, Start(t)).URL
+	for path, location := range map[string]string{"/": "app/", "/app": "app/", "/admin": "admin/", "/docs": "docs/"} {
+		file := fetch(t, site+path, "")
+		assert.Equal(t, []any{http.StatusFound, location}, []any{file.status, file.header.Get("Location")}, path)
+	}
+}

@@ -42,7 +42,7 @@ var startChromium = sync.OnceValues(func() (context.Context, error) {
 		chromedp.ExecPath(findChromium()), chromedp.StartTimeout(time.Minute), chromedp.DisableGPU,
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		chromedp.Flag("disable-back-forward-cache", true),
+		chromedp.Flag("disable-back-forward-cache", true), chromedp.Flag("force-prefers-reduced-motion", true),
 		chromedp.Env("TZ=America/Los_Angeles"),         // far from the business zone, so that any use of the browser's own shows
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0)) // Chromium will not start as root with its sandbox
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)

@@ -27,7 +27,7 @@ export async function loadSale({ shop, params }) {
 export async function saleView(place) {
   let sale = await loadSale(place);
   const [standing, trouble, figures] = [h('span'), h('div', { class: 'problem' }), h('div', { class: 'stack' }, live(sale))];
-  const tick = () => fill(standing, phaseBadge(sale), ' ', [kindOf(sale), timing(sale)].filter(Boolean).join(' · '));
+  const tick = () => fill(standing, phaseBadge(sale), ' ', timing(sale) || kindOf(sale));
   tick();
   every(standing, 500, tick);
   every(figures, pollEvery, async () => {
@@ -52,7 +52,7 @@ function live({ stock, total = 0, orders, payValue, actualValue, points, stepSec
   return [
     stats(
       [t('剩余', 'Units left'), stock === undefined ? t('不限', 'No limit') : count(stock), stock === undefined ? '' : t(`共 ${count(total)} 份`, `of ${count(total)}`)],
-      [t('已售', 'Sold'), count(sold), t(`另有 ${withdrawn} 单取消或退款`, `${withdrawn} more cancelled or refunded`)],
+      [t('已售', 'Sold'), count(sold), t(`另有 ${withdrawn} 单已退`, `${withdrawn} more came back`)],
       [t('已核销', 'Redeemed'), count(orders.redeemed), sold ? t(`占已售 ${Math.round(100 * orders.redeemed / sold)}%`, `${Math.round(100 * orders.redeemed / sold)}% of those sold`) : ''],
       [t('售价', 'Price'), money(payValue), t(`面值 ${money(actualValue)}`, `worth ${money(actualValue)}`)]),
     card(points.length ? t(`每 ${duration(stepSeconds)}的订单数`, `Orders every ${duration(stepSeconds)}`) : t('订单走势', 'Orders over time'), barChart({
