@@ -6,7 +6,7 @@ import { money, second } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { card, heading, pager, region } from '../shared/ui.js';
 import { may } from './roles.js';
-import { personCell, table } from './table.js';
+import { personCell, table, twoLines } from './table.js';
 import { verdict } from './verdict.js';
 
 const size = 10;
