@@ -21,7 +21,7 @@ import (
 
 // What traps look for in a request to a store.
 const (
-	insertOrders = "INSERT INTO `tb_voucher_order`" // sent under the stock lock
+	insertOrders = "INSERT INTO tb_voucher_order " // sent under the stock lock
 	commit       = "\x03COMMIT"
 	drawIDs      = "icr:order:"
 )
