@@ -157,6 +157,7 @@ func TestStalledSaleStopsNoOther(t *testing.T) {
 	var waiting sync.WaitGroup
 	t.Cleanup(waiting.Wait)
 	for i, v := range holders {
+		time.Sleep(10 * time.Millisecond) // a pile in step would load the CPU in bursts
 		cancel := v.moveRequest(history.Cancel, orders[i])
 		waiting.Go(func() { stalled.insist(piling, []*instance{in}, cancel) })
 		waiting.Go(func() { stalled.win(piling, in) })
