@@ -3,6 +3,7 @@ package repository
 import (
 	"context"
 	"fmt"
+	"regexp"
 )
 
 // maxFindings bounds what one check reports; a fault that large is found all the same.
@@ -12,11 +13,14 @@ const maxFindings = 100
 // selects a shop and a subject for each breach, and never leaves a shard.
 type check struct{ finding, query string }
 
+// indexNote names the index for a subquery. With stale statistics, another can make a check quadratic.
+var indexNote = regexp.MustCompile(` \[(\w+)\]`)
+
 const (
-	saleOrders    = "FROM tb_voucher_order o WHERE o.shop_id = s.shop_id AND o.voucher_id = s.voucher_id"
-	orderEntries  = "FROM tb_balance_entry e WHERE e.shop_id = o.shop_id AND e.order_id = o.id"
-	orderPayments = "FROM tb_payment p WHERE p.shop_id = o.shop_id AND p.order_id = o.id AND p.applied = 1"
-	orderEvents   = "FROM tb_order_event e WHERE e.shop_id = o.shop_id AND e.order_id = o.id"
+	saleOrders    = "FROM tb_voucher_order o [ix_order_voucher] WHERE o.shop_id = s.shop_id AND o.voucher_id = s.voucher_id"
+	orderEntries  = "FROM tb_balance_entry e [ix_entry_order] WHERE e.shop_id = o.shop_id AND e.order_id = o.id"
+	orderPayments = "FROM tb_payment p [ix_payment_order] WHERE p.shop_id = o.shop_id AND p.order_id = o.id AND p.applied = 1"
+	orderEvents   = "FROM tb_order_event e [ix_event_order] WHERE e.shop_id = o.shop_id AND e.order_id = o.id"
 	eachOrder     = "SELECT o.shop_id, o.id FROM tb_voucher_order o WHERE "
 	noOrder       = "NOT EXISTS (SELECT 1 FROM tb_voucher_order o WHERE o.shop_id = x.shop_id AND o.id = x.order_id)"
 )
@@ -30,7 +34,7 @@ var checks = []check{
 		"SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE s.total - s.stock <> (SELECT COUNT(*) " + saleOrders + " AND o.status <= 3)"},
 	{"user %d holds two live orders of one sale",
 		`SELECT o.shop_id, o.user_id FROM tb_voucher_order o JOIN tb_seckill_voucher s ON s.shop_id = o.shop_id AND s.voucher_id = o.voucher_id
-		WHERE o.status <= 3 AND o.live IS NULL AND EXISTS (SELECT 1 FROM tb_voucher_order d
+		WHERE o.status <= 3 AND o.live IS NULL AND EXISTS (SELECT 1 FROM tb_voucher_order d [uk_order_live]
 			WHERE d.shop_id = o.shop_id AND d.voucher_id = o.voucher_id AND d.user_id = o.user_id AND d.status <= 3 AND d.id <> o.id)`},
 	{"order %d holds a unit that it should not, or lacks one that it should hold",
 		`SELECT o.shop_id, o.id FROM tb_voucher_order o JOIN tb_voucher v ON v.shop_id = o.shop_id AND v.id = o.voucher_id
@@ -46,7 +50,7 @@ var checks = []check{
 		"SELECT o.shop_id, o.id FROM tb_order_event e JOIN tb_voucher_order o ON o.shop_id = e.shop_id AND o.id = e.order_id WHERE e.amount <> o.pay_value"},
 	{"the balance of user %d is negative or differs from its ledger",
 		`SELECT b.shop_id, b.user_id FROM tb_balance b WHERE b.amount < 0 OR b.amount <>
-		(SELECT COALESCE(SUM(e.amount), 0) FROM tb_balance_entry e WHERE e.shop_id = b.shop_id AND e.user_id = b.user_id)`},
+		(SELECT COALESCE(SUM(e.amount), 0) FROM tb_balance_entry e [ix_entry_user] WHERE e.shop_id = b.shop_id AND e.user_id = b.user_id)`},
 	{"user %d has ledger entries but no balance",
 		`SELECT e.shop_id, e.user_id FROM tb_balance_entry e
 		WHERE NOT EXISTS (SELECT 1 FROM tb_balance b WHERE b.shop_id = e.shop_id AND b.user_id = e.user_id)`},
@@ -81,7 +85,8 @@ func (db *DB) Audit(ctx context.Context) ([]string, error) {
 }
 
 func (db *DB) runCheck(ctx context.Context, c check) ([]string, error) {
-	rows, err := db.report(ctx).Raw(c.query+" LIMIT ?", maxFindings).Rows()
+	query := indexNote.ReplaceAllString(c.query, db.through("", "$1"))
+	rows, err := db.report(ctx).Raw(query+" LIMIT ?", maxFindings).Rows()
 	if err != nil {
 		return nil, err
 	}
