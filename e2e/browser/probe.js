@@ -1,8 +1,18 @@
 // Runs in every page under test. A function throws until the page is as it asks.
 (() => {
+  // Between a click on a link and its hashchange the old view is still up, and must not be taken for the new one.
+  let leaving = false;
+  addEventListener('click', ({ target }) => {
+    const to = /** @type {Element} */ (target).closest('main a, nav a')?.getAttribute('href');
+    if (to?.startsWith('#') && to !== location.hash && !document.getElementById('viewer')) leaving = true;
+  });
+  addEventListener('hashchange', () => { leaving = false; });
+
   /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
-  const visible = (selector, within = document) =>
-    /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]).filter((element) => element.checkVisibility());
+  const visible = (selector, within = document) => {
+    must(!leaving, 'still on the last view');
+    return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]).filter((element) => element.checkVisibility());
+  };
   const reachable = () => document.querySelector('dialog[open]') ?? document;
   const words = (/** @type {HTMLElement} */ element) => element.innerText.replace(/\s+/g, ' ').trim();
 
@@ -38,7 +48,7 @@
 
   const probe = {
     faults,
-    settled: () => must(document.querySelector('main h1') && !document.querySelector('[aria-busy], .loading'), 'still loading'),
+    settled: () => must(visible('main h1').length > 0 && !document.querySelector('[aria-busy], .loading'), 'still loading'),
     texts: (/** @type {string} */ selector) => visible(selector).map(words),
     /** @type {(selector: string, text: string) => boolean} */
     shows: (selector, text) => must(visible(selector).some((element) => words(element).includes(text)), 'not shown'),
