@@ -101,7 +101,9 @@ func TestPublishingShowsErrorsBesideTheirFieldsAndUsesTheBusinessZone(t *testing
 	assert.Equal(t, "End time must be after Start time", owner.errorBeside("End time"))
 	owner.fill("End time", "2080-11-11T12:00")
 	owner.click("Publish")
-	owner.seeIn(".heading", "Upcoming Flash sale · 2080-11-11 10:00 – 2080-11-11 12:00")
+	owner.seeIn(".heading", "Upcoming Starts in")
+	owner.click("Vouchers")
+	owner.see("Flash sale · 2080-11-11 10:00 – 2080-11-11 12:00")
 
 	require.NotEqual(t, -8*60, eval[int](owner, "new Date().getTimezoneOffset()"), "the browser must be in another zone")
 	saved := s.Anonymous().Get("/voucher/list/%d", shop.ID).OK()
