@@ -55,8 +55,10 @@ func openSQL(ctx context.Context, cfg config.Config, prepare func(*repository.DB
 // openMigrated connects to the database and brings its schema up to date.
 func openMigrated(ctx context.Context, cfg config.Config) (db *repository.DB, version int64, err error) {
 	db, err = openSQL(ctx, cfg, func(db *repository.DB) (err error) {
-		version, err = db.Migrate(ctx)
-		return err
+		if version, err = db.Migrate(ctx); err != nil {
+			return err
+		}
+		return db.CheckImport(ctx)
 	})
 	return db, version, err
 }
