@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 //go:embed load.lua
@@ -61,14 +63,16 @@ func (s *site) expect(name, code string, l load) result {
 	}
 	s.settle()
 	before := others()
-	profile := make(chan []byte, 1)
+	var profiling errgroup.Group
 	if s.profiles != "" {
-		go func() { profile <- s.get(s.metrics + "/debug/pprof/profile?seconds=" + strconv.Itoa(s.seconds+1)) }()
+		profiling.Go(func() (err error) {
+			defer catch(&err)
+			profile := s.get(s.metrics + "/debug/pprof/profile?seconds=" + strconv.Itoa(s.seconds+1))
+			return os.WriteFile(filepath.Join(s.profiles, name+".pprof"), profile, 0o600)
+		})
 	}
 	r := s.measure(l)
-	if s.profiles != "" {
-		check(os.WriteFile(filepath.Join(s.profiles, name+".pprof"), <-profile, 0o600))
-	}
+	check(profiling.Wait())
 	s.settle()
 	if wrong := others() - before; wrong != 0 {
 		check(fmt.Errorf("%s: %d answers were not %s", name, wrong, code))

@@ -65,16 +65,19 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+// catch, when deferred, turns a failure back into an error.
+func catch(err *error) {
+	switch p := recover().(type) {
+	case nil:
+	case failure:
+		*err = p.error
+	default:
+		panic(p)
+	}
+}
+
 func run(ctx context.Context, o options) (err error) {
-	defer func() {
-		switch p := recover().(type) {
-		case nil:
-		case failure:
-			err = p.error
-		default:
-			panic(p)
-		}
-	}()
+	defer catch(&err)
 	b := &bench{options: o, ctx: ctx, figures: figures{}}
 	defer b.tearDown()
 	b.setUp()

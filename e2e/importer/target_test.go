@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,6 @@ import (
 	"github.com/voucherd/voucherd/app"
 	"github.com/voucherd/voucherd/config"
 	. "github.com/voucherd/voucherd/e2e/harness"
-	"github.com/voucherd/voucherd/repository"
 )
 
 // eachTarget runs a test with an empty SQLite database and with the stack's own.
@@ -103,17 +101,10 @@ func findings(report string) string {
 	return report[:strings.LastIndex(strings.TrimSpace(report), "\n")]
 }
 
+// checkImport opens the target as serve, token and migrate do.
 func checkImport(t *testing.T, cfg config.Config) error {
-	open := func() (*repository.DB, error) { return repository.OpenMySQL(t.Context(), cfg.Database.DSN, 4) }
-	if cfg.Database.Embedded() {
-		open = func() (*repository.DB, error) {
-			return repository.OpenSQLite(t.Context(), filepath.Join(cfg.DataDir, app.SQLiteFile))
-		}
-	}
-	db, err := open()
-	require.NoError(t, err)
-	defer func() { _ = db.Close() }()
-	return db.CheckImport(t.Context())
+	_, err := app.Migrate(t.Context(), cfg)
+	return err
 }
 
 // rows returns a query's rows as cells joined by |.
