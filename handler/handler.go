@@ -3,7 +3,6 @@
 package handler
 
 import (
-	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -22,13 +21,14 @@ import (
 // Handler serves the API and the pages.
 type Handler struct {
 	*service.Services
-	cfg      config.Config
-	version  string
-	log      *slog.Logger
-	monitor  *monitor
-	encoding json.Options
-	decoding json.Options
-	engine   *gin.Engine
+	cfg       config.Config
+	version   string
+	log       *slog.Logger
+	monitor   *monitor
+	encoding  json.Options
+	decoding  json.Options
+	engine    *gin.Engine
+	deadlines deadlines
 }
 
 // New builds the router.
@@ -63,12 +63,6 @@ type endpoint func(*request) (any, error)
 
 func refuse(err error) endpoint { return func(*request) (any, error) { return nil, err } }
 
-// answerWithin keeps every answer inside 1.5 s; the hm-dianping client gives up after 2.
-const answerWithin = 1400 * time.Millisecond
-
-// reportWithin is for the owner's reports, which may read millions of rows.
-const reportWithin = 25 * time.Second
-
 func (h *Handler) route(method, path string, who model.Role, e endpoint) {
 	h.engine.Handle(method, path, h.serve(method+" "+path, who, e))
 }
@@ -77,10 +71,7 @@ func (h *Handler) serve(route string, who model.Role, e endpoint) gin.HandlerFun
 	observe := h.monitor.forRoute(route)
 	return func(c *gin.Context) {
 		start := time.Now()
-		// A client that hangs up does not cancel its request: a write is better finished than left in doubt.
-		ctx, cancel := context.WithDeadline(context.Background(), start.Add(answerWithin))
-		defer cancel()
-		r := &request{h: h, gin: c, ctx: ctx}
+		r := &request{h: h, gin: c, ctx: h.deadlines.from(start)}
 		err := h.run(r, who, e)
 		var refusal *model.Error
 		if err != nil {
@@ -111,14 +102,4 @@ func (h *Handler) run(r *request, who model.Role, e endpoint) (err error) {
 		return err
 	}
 	return h.writeData(r, data)
-}
-
-// slow gives an endpoint reportWithin, for as long as its client waits.
-func slow(e endpoint) endpoint {
-	return func(r *request) (any, error) {
-		ctx, cancel := context.WithTimeout(r.gin.Request.Context(), reportWithin)
-		defer cancel()
-		r.ctx = ctx
-		return e(r)
-	}
 }

@@ -70,8 +70,33 @@ func (h *Handler) writeData(r *request, data any) error {
 		reply.Total = new(int64)
 		reply.Data, *reply.Total = data.Contents()
 	}
-	return h.write(r, http.StatusOK, &reply)
+	body, err := json.Marshal(&reply, h.encoding)
+	if err == nil {
+		r.write(http.StatusOK, body)
+	}
+	return err
 }
+
+type spoken struct {
+	refusal *model.Error
+	english bool
+}
+
+func (s spoken) encode(options ...json.Options) ([]byte, error) {
+	e := s.refusal
+	return json.Marshal(&envelope{ErrorMsg: e.Message.In(s.english), Code: e.Code, Field: e.Field, Data: e.Data}, options...)
+}
+
+// crowdReplies are the refusals that a whole crowd hears, encoded once.
+var crowdReplies = func() map[spoken][]byte {
+	replies := map[spoken][]byte{}
+	for _, refusal := range []*model.Error{model.ErrSoldOut, model.ErrNotStarted, model.ErrEnded, model.ErrBusy} {
+		for _, s := range []spoken{{refusal, false}, {refusal, true}} {
+			replies[s], _ = s.encode() // fixed text cannot fail
+		}
+	}
+	return replies
+}()
 
 func (h *Handler) writeRefusal(r *request, refusal *model.Error) {
 	status, ok := statuses[refusal.Code]
@@ -81,23 +106,26 @@ func (h *Handler) writeRefusal(r *request, refusal *model.Error) {
 	if refusal.Code == model.CodeBusy {
 		r.gin.Header("Retry-After", "1")
 	}
-	reply := envelope{ErrorMsg: refusal.Message.In(r.english()), Code: refusal.Code, Field: refusal.Field, Data: refusal.Data}
-	if err := h.write(r, status, &reply); err != nil {
-		h.log.Error("a refusal could not be encoded", "code", refusal.Code, "err", err)
-		r.gin.Status(http.StatusInternalServerError)
+	said := spoken{refusal, r.english()}
+	body, ok := crowdReplies[said]
+	if !ok {
+		var err error
+		if body, err = said.encode(h.encoding); err != nil {
+			h.log.Error("a refusal could not be encoded", "code", refusal.Code, "err", err)
+			status = http.StatusInternalServerError
+		}
 	}
+	r.write(status, body)
 }
 
-func (h *Handler) write(r *request, status int, reply *envelope) error {
-	body, err := json.Marshal(reply, h.encoding)
-	if err != nil {
-		return err
-	}
+func (r *request) write(status int, body []byte) {
 	header := r.gin.Writer.Header()
-	header["Content-Type"], header["Cache-Control"] = jsonType, noStore
+	header["Content-Type"] = jsonType
+	if r.gin.Request.Method == http.MethodGet { // nothing caches the other methods
+		header["Cache-Control"] = noStore
+	}
 	r.gin.Status(status)
 	_, _ = r.gin.Writer.Write(body) // a client that has gone needs no reply
-	return nil
 }
 
 // maxLanguageHeader is several times what a browser sends; parsing is not linear in it.

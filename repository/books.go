@@ -17,7 +17,7 @@ func (db *DB) filterOrders(q *gorm.DB, shopID int64, query model.OrderQuery) *go
 		q, index = q.Where("voucher_id = ?", query.VoucherID), "ix_order_voucher"
 	}
 	if query.UserID != 0 {
-		q, index = q.Where("user_id = ?", query.UserID), "ix_order_user"
+		q, index = q.Where("user_id = ?", query.UserID), "uk_order_live"
 	}
 	if query.Status != 0 {
 		q = q.Where("status = ?", query.Status)
@@ -25,7 +25,7 @@ func (db *DB) filterOrders(q *gorm.DB, shopID int64, query model.OrderQuery) *go
 	return q.Table(db.through("tb_voucher_order", index))
 }
 
-// byID reports whether the index that filterOrders picks is in ID order rather than time order.
+// byID reports whether matches go in ID order, which a voucher's index has and a buyer's few orders can be sorted into.
 func byID(query model.OrderQuery) bool { return query.VoucherID != 0 || query.UserID != 0 }
 
 // SearchOrders returns a page of the shop's orders, newest first.

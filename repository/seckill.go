@@ -20,8 +20,10 @@ type Holder struct {
 
 // LiveOrders returns the live order of each of the buyers who has one.
 func (s *ShopTx) LiveOrders(voucherID int64, buyers []int64) (map[int64]model.OrderID, error) {
-	holders, err := scanHolders(s.tx.Raw("SELECT id, user_id FROM "+s.db.through("tb_voucher_order", "uk_order_live")+
-		" WHERE shop_id = ? AND voucher_id = ? AND user_id IN ? AND live IS NOT NULL", s.shopID, voucherID, buyers))
+	// The hint, with live kept out of the ranges, spares MySQL two index searches for each buyer just to plan.
+	holders, err := scanHolders(s.tx.Raw("SELECT /*+ SET_VAR(eq_range_index_dive_limit = 1) */ id, user_id FROM "+
+		s.db.through("tb_voucher_order", "uk_order_live")+
+		" WHERE shop_id = ? AND voucher_id = ? AND user_id IN ? AND live + 0 > 0", s.shopID, voucherID, buyers))
 	live := make(map[int64]model.OrderID, len(buyers))
 	for _, h := range holders {
 		live[h.UserID] = h.ID

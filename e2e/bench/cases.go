@@ -40,8 +40,9 @@ func (b *bench) round(backwards bool) {
 		}
 		for _, c := range group {
 			if b.only.MatchString(c.name) {
+				b.remark = ""
 				c.run(b, c.name)
-				log.Printf("  %-14s %.2f", c.name, b.figures.last(c.name))
+				log.Printf("  %-14s %10s  %s", c.name, number(b.figures.last(c.name)), b.remark)
 			}
 		}
 	}

@@ -62,7 +62,7 @@ func (s *site) expect(name, code string, l load) result {
 		return s.sum("voucherd_requests_total{") - s.sum(`voucherd_requests_total{code="`+code+`"`)
 	}
 	s.settle()
-	before := others()
+	before, spent := others(), s.usage()
 	var profiling errgroup.Group
 	if s.profiles != "" {
 		profiling.Go(func() (err error) {
@@ -72,6 +72,7 @@ func (s *site) expect(name, code string, l load) result {
 		})
 	}
 	r := s.measure(l)
+	s.remark = s.usage().since(spent, r.answers)
 	check(profiling.Wait())
 	s.settle()
 	if wrong := others() - before; wrong != 0 {

@@ -25,6 +25,7 @@ type bench struct {
 	sites     map[string]*site
 	baseline  string // its address
 	figures   figures
+	remark    string // on the case that just ran
 }
 
 func projectRoot() string {

@@ -31,8 +31,8 @@ CREATE TABLE IF NOT EXISTS tb_seckill_voucher (
   PRIMARY KEY (voucher_id)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
--- Every index here is paid for by every purchase. All but the two on user_id
--- are appended to in order.
+-- Every index here is paid for by every purchase. The unique key starts with
+-- user_id so that it also finds a buyer's orders; the others are appended to in order.
 CREATE TABLE IF NOT EXISTS tb_voucher_order (
   id BIGINT NOT NULL,
   shop_id BIGINT NOT NULL,
@@ -53,8 +53,7 @@ CREATE TABLE IF NOT EXISTS tb_voucher_order (
   refund_time DATETIME(3),
   update_time DATETIME(3) NOT NULL,
   PRIMARY KEY (id),
-  UNIQUE KEY uk_order_live (voucher_id, user_id, live),
-  KEY ix_order_user (user_id),
+  UNIQUE KEY uk_order_live (user_id, voucher_id, live),
   KEY ix_order_voucher (shop_id, voucher_id, id, status),
   KEY ix_order_time (shop_id, create_time),
   KEY ix_order_due (due_time)

@@ -50,8 +50,7 @@ CREATE TABLE tb_voucher_order (
   update_time DATETIME NOT NULL,
   PRIMARY KEY (id)
 );
-CREATE UNIQUE INDEX uk_order_live ON tb_voucher_order (voucher_id, user_id, live);
-CREATE INDEX ix_order_user ON tb_voucher_order (user_id);
+CREATE UNIQUE INDEX uk_order_live ON tb_voucher_order (user_id, voucher_id, live);
 CREATE INDEX ix_order_voucher ON tb_voucher_order (shop_id, voucher_id, id, status);
 CREATE INDEX ix_order_time ON tb_voucher_order (shop_id, create_time);
 CREATE INDEX ix_order_due ON tb_voucher_order (due_time);

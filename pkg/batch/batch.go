@@ -8,8 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -48,6 +50,8 @@ type Batcher[K comparable, I, O any] struct {
 	lanes  map[K]*lane[I, O]
 	queued int
 	closed bool
+
+	crowded atomic.Bool // the last batch had company
 }
 
 type lane[I, O any] struct {
@@ -156,6 +160,10 @@ func (b *Batcher[K, I, O]) drain(key K, l *lane[I, O]) {
 
 // next starts the lane's oldest group, or retires the lane if it has none.
 func (b *Batcher[K, I, O]) next(key K, l *lane[I, O]) *group[I, O] {
+	// In a crowd, callers that are ready to run join this batch rather than make another.
+	if b.crowded.Load() {
+		runtime.Gosched()
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(l.groups) == 0 {
@@ -167,6 +175,7 @@ func (b *Batcher[K, I, O]) next(key K, l *lane[I, O]) *group[I, O] {
 	l.queued -= len(g.in)
 	b.queued -= len(g.in)
 	g.started = true
+	b.crowded.Store(len(g.in) > 1)
 	return g
 }
 
