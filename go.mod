@@ -2,6 +2,8 @@ module github.com/voucherd/voucherd
 
 go 1.26.0
 
+ignore ./node_modules
+
 require (
 	github.com/Shopify/toxiproxy/v2 v2.12.0
 	github.com/alicebob/miniredis/v2 v2.40.0

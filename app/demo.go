@@ -19,9 +19,14 @@ type Demo struct {
 	AdminToken, OwnerToken, BuyerToken string
 }
 
-// demoSetting holds the running sale's ID. Only a database that the demo
-// filled has it, so a real one never gets the demo's admin.
-const demoSetting = "demo_voucher"
+const (
+	// demoSetting holds the running sale's ID. Only a database that the demo
+	// filled has it, so a real one never gets the demo's admin.
+	demoSetting = "demo_voucher"
+	// demoClaim is taken by the one instance that fills the database, or by an import.
+	demoClaim   = "demo_claim"
+	importClaim = "import"
+)
 
 // The demo's users, by the end of their phones. The crowd's follow.
 const (
@@ -42,13 +47,17 @@ func startDemo(ctx context.Context, deps service.Deps) (*Demo, error) {
 		return nil, err
 	}
 	if !hasShops {
-		if err := fillDemo(ctx, deps); err != nil {
+		// It takes seconds, and a Ctrl-C must not leave half of it behind.
+		if err := fillDemo(context.WithoutCancel(ctx), deps); err != nil {
 			return nil, err
 		}
 	}
 	voucher, err := deps.DB.Setting(ctx, demoSetting)
-	if err != nil || voucher == "" {
+	if err != nil {
 		return nil, err
+	}
+	if voucher == "" {
+		return nil, warnOfHalfDemo(ctx, deps)
 	}
 	now := model.Stored(deps.Clock())
 	admins, err := service.IssueTokens(ctx, deps.DB, now, true, demoPhone(demoAdmin))
@@ -63,12 +72,19 @@ func startDemo(ctx context.Context, deps service.Deps) (*Demo, error) {
 	return &Demo{VoucherID: id, AdminToken: admins[0], OwnerToken: others[0], BuyerToken: others[1]}, err
 }
 
+func warnOfHalfDemo(ctx context.Context, deps service.Deps) error {
+	claim, err := deps.DB.Setting(ctx, demoClaim)
+	if claim != "" && claim != importClaim {
+		deps.Log.Warn("the demo's data is unfinished; unless another instance is filling it in, start on an empty data_dir or database")
+	}
+	return err
+}
+
 // fillDemo plays a week of trade through the real services. They run on a
 // scratch Redis whose clock is set back, so that order IDs carry their day.
 func fillDemo(ctx context.Context, deps service.Deps) error {
-	// Of instances that start together, one fills.
 	claim := strconv.FormatInt(time.Now().UnixNano(), 10)
-	if winner, err := deps.DB.SettleSetting(ctx, "demo_claim", claim); err != nil || winner != claim {
+	if winner, err := deps.DB.SettleSetting(ctx, demoClaim, claim); err != nil || winner != claim {
 		return err
 	}
 	scratch, cfg, err := startEmbeddedRedis()

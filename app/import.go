@@ -110,7 +110,7 @@ func (r importRun) perform(ctx context.Context) error {
 		return err
 	}
 	// With the claim taken, the demo stays out even if the source has no shops.
-	if _, err := db.SettleSetting(ctx, "demo_claim", "import"); err != nil {
+	if _, err := db.SettleSetting(ctx, demoClaim, importClaim); err != nil {
 		return err
 	}
 	if err := r.report(ctx, db, "The import is complete. Next: `voucherd audit`, then `voucherd token PHONE --admin`."); err != nil {

@@ -24,7 +24,8 @@ var (
 	errBodyCut   = model.Refuse(model.CodeBadRequest, "请求体不完整", "The body did not arrive whole")
 	errNotObject = model.Refuse(model.CodeBadRequest, "请求体必须是 JSON 对象", "The body must be a JSON object")
 
-	wholeNumber = model.Text{Zh: "必须是整数（金额以分为单位）", En: "must be a whole number (amounts are in fen)"}
+	wholeNumber = model.Text{Zh: "必须是整数", En: "must be a whole number"}
+	wholeFen    = model.Text{Zh: "必须是整数，以分为单位", En: "must be a whole number of fen"}
 	aNumber     = model.Text{Zh: "必须是数字", En: "must be a number"}
 	aTime       = model.Text{Zh: "必须是时间，如 2026-11-11 10:00", En: "must be a time, such as 2026-11-11 10:00"}
 )
@@ -109,10 +110,13 @@ func field[T any](must model.Text, parse func(string) (T, bool)) *json.Unmarshal
 			return nil
 		}
 		value, ok := parse(text)
-		if !ok || kind == '{' || kind == '[' {
-			return model.Invalid(name, "%s", "%s", must)
+		switch {
+		case ok && kind != '{' && kind != '[':
+			*f = model.Give(value)
+			return nil
+		case name == "payValue" || name == "actualValue" || name == "amount":
+			return model.Invalid(name, "%s", "%s", wholeFen)
 		}
-		*f = model.Give(value)
-		return nil
+		return model.Invalid(name, "%s", "%s", must)
 	})
 }

@@ -311,7 +311,7 @@ paths:
     post:
       tags: [Buying]
       summary: Buy an ordinary voucher
-      description: Any number of times. Send a key, so that asking again after `order_pending` makes no second order.
+      description: Any number of times, up to 600 a minute. Send a key, so that asking again after `order_pending` makes no second order.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
@@ -1392,9 +1392,9 @@ components:
     Entry:
       description: A line of a ledger. `balance` is the balance after it.
       type: object
-      required: [id, userId, kind, amount, balance, createTime]
+      required: [userId, kind, amount, balance, createTime]
       properties:
-        id: {type: integer}
+        id: {type: integer, description: Shown only to staff.}
         userId: {type: integer}
         amount: {$ref: "#/components/schemas/Fen"}
         balance: {$ref: "#/components/schemas/Fen"}

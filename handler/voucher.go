@@ -30,11 +30,14 @@ func (h *Handler) createVoucher(voucherType int64) endpoint {
 
 func (h *Handler) updateVoucher(r *request) (any, error) {
 	id := r.pathID("id")
-	var in model.VoucherInput
+	var in struct {
+		model.VoucherInput
+		Stock any `json:"stock"` // ignored, whatever it holds
+	}
 	if err := r.body(&in); err != nil {
 		return nil, err
 	}
-	return h.Vouchers.Update(r.ctx, r.userID, id, in)
+	return h.Vouchers.Update(r.ctx, r.userID, id, in.VoucherInput)
 }
 
 func (h *Handler) restock(r *request) (any, error) {

@@ -18,7 +18,7 @@ const (
 
 // Entry is one line of a buyer's prepaid ledger at a shop. Entries are only ever added.
 type Entry struct {
-	ID         int64     `json:"id"`
+	ID         int64     `json:"id,omitzero"`
 	ShopID     int64     `json:"-"`
 	UserID     int64     `json:"userId"`
 	Kind       EntryKind `json:"kind"`

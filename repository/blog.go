@@ -77,10 +77,3 @@ func (db *DB) FirstLikers(ctx context.Context, blogID int64, limit int) ([]int64
 	likes := db.read(ctx).Table(db.through("tb_blog_like", "ix_like_blog"))
 	return column[int64](likes.Where("blog_id = ?", blogID).Order("id").Limit(limit), "user_id")
 }
-
-// column returns one column of the query's rows.
-func column[T any](q *gorm.DB, name string) ([]T, error) {
-	var values []T
-	err := q.Pluck(name, &values).Error
-	return values, err
-}

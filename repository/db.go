@@ -119,6 +119,20 @@ func all[T any](q *gorm.DB) ([]T, error) {
 	return rows, err
 }
 
+// column returns one column of the query's rows.
+func column[T any](q *gorm.DB, name string) ([]T, error) {
+	var values []T
+	err := q.Pluck(name, &values).Error
+	return values, err
+}
+
+// exists reports whether the query has a row.
+func exists(q *gorm.DB) (bool, error) {
+	var ones []int
+	err := q.Select("1").Limit(1).Scan(&ones).Error
+	return len(ones) > 0, err
+}
+
 // newestFirst is the order of every list by time.
 const newestFirst = "create_time DESC, id DESC"
 

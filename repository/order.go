@@ -25,7 +25,6 @@ func (db *DB) OrdersOf(ctx context.Context, userID int64, status model.OrderStat
 
 // Events lists an order's latest moves, oldest first.
 func (db *DB) Events(ctx context.Context, shopID int64, id model.OrderID) ([]model.Event, error) {
-	// A sharded sequence need not rise from one transaction to the next, so the time comes first.
 	events, err := all[model.Event](db.read(ctx).Table(db.through("tb_order_event", "ix_event_order")).
 		Where("shop_id = ? AND order_id = ?", shopID, id).Order(newestFirst).Limit(maxEvents))
 	slices.Reverse(events)

@@ -8,12 +8,6 @@ import (
 	"github.com/voucherd/voucherd/model"
 )
 
-// lockUser makes one user's transactions take turns, so that a limit on their rows holds.
-func (db *DB) lockUser(tx *gorm.DB, userID int64) error {
-	var ids []int64
-	return tx.Raw("SELECT id FROM tb_user WHERE id = ?"+db.forUpdate(), userID).Scan(&ids).Error
-}
-
 // AddUpload records a picture if the user's quota has room for it.
 func (db *DB) AddUpload(ctx context.Context, upload model.Upload) error {
 	return db.transact(ctx, func(tx *gorm.DB) error {
@@ -54,11 +48,4 @@ func (db *DB) UploadInUse(ctx context.Context, uploader *model.User, name string
 // DeleteUpload gives a picture's room back to its uploader.
 func (db *DB) DeleteUpload(ctx context.Context, name string) error {
 	return db.write(ctx).Where("name = ?", name).Delete(&model.Upload{}).Error
-}
-
-// exists reports whether the query has a row.
-func exists(q *gorm.DB) (bool, error) {
-	var ones []int
-	err := q.Select("1").Limit(1).Scan(&ones).Error
-	return len(ones) > 0, err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"gorm.io/gorm"
+
 	"github.com/voucherd/voucherd/model"
 )
 
@@ -70,4 +72,10 @@ func (db *DB) userIDs(ctx context.Context, users []model.User) (map[model.Phone]
 // MakeAdmins gives the users the platform's admin role.
 func (db *DB) MakeAdmins(ctx context.Context, ids []int64) error {
 	return db.write(ctx).Model(&model.User{}).Where("id IN ?", ids).Update("is_admin", true).Error
+}
+
+// lockUser makes one user's transactions take turns, so that a limit on their rows holds.
+func (db *DB) lockUser(tx *gorm.DB, userID int64) error {
+	var ids []int64
+	return tx.Raw("SELECT id FROM tb_user WHERE id = ?"+db.forUpdate(), userID).Scan(&ids).Error
 }

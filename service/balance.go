@@ -16,7 +16,11 @@ type Balances struct{ *core }
 
 // Get returns the actor's own balance at the shop, with a page of its ledger.
 func (s *Balances) Get(ctx context.Context, actor model.Actor, page model.Page) (model.Balance, error) {
-	return s.db.Balance(ctx, actor.ShopID, actor.UserID, page)
+	balance, err := s.db.Balance(ctx, actor.ShopID, actor.UserID, page)
+	for i := range balance.Entries {
+		balance.Entries[i].ID = 0 // the gap between two would show how much was sold
+	}
+	return balance, err
 }
 
 // TopUp records money that a buyer handed over. An owner corrects one with a negative amount.

@@ -46,11 +46,6 @@ func (s *Seckill) runCommit(ctx context.Context, voucherID int64, passes []pass,
 	}
 }
 
-// placing runs a transaction that inserts orders outside a flash sale.
-func (c *core) placing(ctx context.Context, shopID int64, place func(*repository.ShopTx) error) error {
-	return c.redrawing(func() error { return c.db.InShop(ctx, shopID, place) })
-}
-
 // redrawing runs a transaction that inserts orders, again with new IDs if the
 // primary key refuses one. That happens only after Redis has lost a counter.
 func (c *core) redrawing(transaction func() error) error {

@@ -101,13 +101,15 @@ func (s *Counter) Undo(ctx context.Context, actor model.Actor, p Presented) (tic
 	if err != nil {
 		return ticket, err
 	}
-	err = s.moving(ctx, actor.ShopID, seen.VoucherID, false, func(m *mover) error {
+	err = s.moving(ctx, actor.ShopID, seen.VoucherID, true, func(m *mover) error {
 		order, err := m.LockOrder(seen.ID)
 		if err != nil {
 			return err
 		}
 		act := model.Act{Move: model.MoveUndo, ActorID: actor.UserID, Now: s.Now()}
-		order, err = m.apply(order, act)
+		if order, err = m.apply(order, act); err == nil && order.PayType.Gateway() {
+			order, err = finishRefund(m, order, act.Now)
+		}
 		ticket = newTicket(order, buyer, "", act.Now)
 		return err
 	})

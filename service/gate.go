@@ -15,6 +15,8 @@ const (
 	maxGateLoads = 2
 	// holdersPerPage bounds the time that one batch spends restoring marks.
 	holdersPerPage = 2000
+	// clockSlack allows for Redis's clock, which dates the IDs, differing from this host's.
+	clockSlack = time.Minute
 )
 
 var errNotFlashSale = model.Invalid("id", "是普通券，不是秒杀券", "is an ordinary voucher, not a flash sale")
@@ -85,17 +87,16 @@ func (s *Seckill) catchUp(ctx context.Context, voucherID int64, reply repository
 	if err != nil {
 		return err
 	}
-	// Imported IDs can lie hours ahead, and the cursor must not pass new orders on its way there.
-	horizon := model.OrderID(idworker.Floor(s.Now().Add(time.Minute)))
-	cursor := reply.Cursor
-	for _, h := range holders {
-		if h.ID < horizon {
-			cursor = h.ID
-		}
+	cursor, done := reply.Cursor, ""
+	if len(holders) > 0 {
+		cursor = holders[len(holders)-1].ID
 	}
-	done := ""
 	if len(holders) < holdersPerPage {
 		done = reply.Lease
+		// Imported IDs can lie hours ahead, and new orders would fall behind a cursor that stayed there.
+		if now := s.Now(); int64(cursor) > idworker.Floor(now.Add(clockSlack)) {
+			cursor = model.OrderID(idworker.Floor(now.Add(-clockSlack)))
+		}
 	}
 	return s.redis.MarkHolders(ctx, voucherID, holders, reply.Cursor, cursor, done)
 }

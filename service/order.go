@@ -3,6 +3,8 @@ package service
 import (
 	"context"
 	"errors"
+	"strconv"
+	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository"
@@ -10,6 +12,12 @@ import (
 
 // maxOrderDepth is how far a buyer can page back. Their orders lie on all shards, each of which must sort that many.
 const maxOrderDepth = 10_000
+
+// purchases keeps one account from filling a shop's books with unpaid orders of an ordinary voucher.
+var (
+	purchases           = repository.Limit{Name: "purchase", Max: 600, Window: time.Minute}
+	errTooManyPurchases = model.Refuse(model.CodeRateLimited, "下单过于频繁，请一分钟后再试", "Too many orders; wait a minute")
+)
 
 // Orders is an order as its buyer, or the shop's owner, deals with it.
 // To anyone else the order does not exist.
@@ -24,15 +32,19 @@ func (s *Orders) Buy(ctx context.Context, userID int64, voucherID model.Field[in
 	if err != nil {
 		return 0, err
 	}
+	if err := s.take(ctx, purchases, strconv.FormatInt(userID, 10), errTooManyPurchases); err != nil {
+		return 0, err
+	}
 	placed := false
-	err = s.placing(ctx, shopID, func(tx *repository.ShopTx) error {
+	buy := func(tx *repository.ShopTx) error {
 		placed = false
 		return once(tx, s.request(userID, "buy", key, voucherID.Value), &id, func() (err error) {
 			id, err = s.place(ctx, tx, userID, voucherID.Value)
 			placed = true
 			return err
 		})
-	})
+	}
+	err = s.redrawing(func() error { return s.db.InShop(ctx, shopID, buy) })
 	if errors.Is(err, repository.ErrUnknownOutcome) {
 		return 0, model.ErrOrderPending
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
@@ -70,15 +71,20 @@ func (s *Payments) record(ctx context.Context, p model.Payment, refund bool) err
 	if err != nil {
 		return err
 	}
-	err = s.withPayments(ctx, seen, refund, func(m *mover, order model.Order, known []model.Payment) error {
+	var tooLate *refusedMove
+	err = s.withPayments(ctx, seen, refund, func(m *mover, order model.Order, known []model.Payment) (err error) {
 		p.CreateTime = s.Now()
-		if refund {
-			return refunded(m, order, known, p)
+		if !refund {
+			return paid(m, order, known, p)
 		}
-		return paid(m, order, known, p)
+		tooLate, err = refunded(m, order, known, p)
+		return err
 	})
-	if repository.Duplicate(err) {
+	switch {
+	case repository.Duplicate(err):
 		return errReusedID
+	case err == nil && tooLate != nil:
+		return s.explain(ctx, tooLate)
 	}
 	return err
 }
@@ -131,7 +137,8 @@ func paid(m *mover, order model.Order, known []model.Payment, p model.Payment) e
 // refunded marks the payment that n speaks of as sent back. Gateways name
 // either the payment's transaction or the refund's own. The latter is matched
 // by amount, first to a refund that the owner has reported, lest one refund settle two debts.
-func refunded(m *mover, order model.Order, known []model.Payment, n model.Payment) error {
+// A redeemed order cannot be refunded, so that is tooLate; the payment keeps the word for finishRefund.
+func refunded(m *mover, order model.Order, known []model.Payment, n model.Payment) (tooLate *refusedMove, err error) {
 	unconfirmed := func(status model.PaymentStatus) func(model.Payment) bool {
 		return func(k model.Payment) bool { return k.Amount == n.Amount && k.Status == status && k.RefundID == "" }
 	}
@@ -142,12 +149,29 @@ func refunded(m *mover, order model.Order, known []model.Payment, n model.Paymen
 	switch {
 	case !found: // the refund overtook its payment's notification
 		n.Status, n.Reason, n.RefundID, n.RefundTime = model.PaymentSent, model.ReasonEarly, n.TransactionID, &n.CreateTime
-		return m.AddPayment(n)
+		return nil, m.AddPayment(n)
 	case k.Amount != n.Amount:
-		return model.Invalid("amount", "必须是全额 %d：不支持部分退款", "must be the whole %d: a refund cannot be partial", k.Amount)
+		return nil, model.Invalid("amount", "必须是全额 %d：不支持部分退款", "must be the whole %d: a refund cannot be partial", k.Amount)
 	}
 	k.RefundID = cmp.Or(k.RefundID, n.TransactionID)
-	return sendBack(m, order, k, model.Act{Now: n.CreateTime})
+	act := model.Act{Move: model.MoveRefund, Now: n.CreateTime}
+	if k.Applied && order.Status == model.Redeemed {
+		return &refusedMove{order, act}, m.SavePayment(k)
+	}
+	return nil, sendBack(m, order, k, act)
+}
+
+// finishRefund refunds a paid order whose money went back while it stood redeemed, so that it is not owed again.
+func finishRefund(m *mover, order model.Order, now time.Time) (model.Order, error) {
+	known, err := m.Payments(order.ID)
+	p, gone := match(known, order.PayType, func(k model.Payment) bool { return k.Applied && k.RefundID != "" })
+	if !gone {
+		return order, err
+	}
+	if err := sendBack(m, order, p, model.Act{Now: now}); err != nil {
+		return order, err
+	}
+	return m.LockOrder(order.ID)
 }
 
 // match returns the gateway's oldest payment that fits the first rule that any fits.

@@ -128,13 +128,17 @@ func Public(err error) *model.Error {
 	return model.ErrInternal
 }
 
-// afterTimeout is how long a reply waits for Redis to hear of a committed change.
-const afterTimeout = 250 * time.Millisecond
+// A reply waits for Redis to hear of a committed change for the time that it has left, within these bounds.
+const minTellWait, maxTellWait = 40 * time.Millisecond, 250 * time.Millisecond
 
 // tellRedis passes on a change that SQL already has. If that fails, the stale
 // copy expires within seconds, so the change is still reported as made.
 func (c *core) tellRedis(ctx context.Context, tell func(context.Context) error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), afterTimeout)
+	wait := maxTellWait
+	if deadline, ok := ctx.Deadline(); ok {
+		wait = max(minTellWait, min(wait, time.Until(deadline)))
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), wait)
 	defer cancel()
 	if err := tell(ctx); err != nil {
 		c.metrics.staleCaches.Inc()

@@ -58,29 +58,23 @@ func (u *Users) SendCode(ctx context.Context, typed string) error {
 	if len(u.senders) == 0 {
 		return errNoSMS
 	}
-	if err := u.take(ctx, codesPerMinute, string(phone), errCodeTooSoon); err != nil {
+	quotas := []quota{
+		{codesPerMinute, string(phone), errCodeTooSoon}, {codesPerDay, string(phone), errCodesToday}, {u.codesPerHour, "all", errCodesSite},
+	}
+	if err := u.takeAll(ctx, quotas); err != nil {
 		return err
 	}
-	if err := u.take(ctx, codesPerDay, string(phone), errCodesToday); err != nil {
-		return err
-	}
-	err = u.deliver(ctx, phone)
-	if err != nil {
-		u.tellRedis(ctx, func(ctx context.Context) error {
-			undo := errors.Join(u.redis.DropCode(ctx, phone), u.redis.GiveBack(ctx, codesPerMinute, string(phone)))
-			if errors.Is(err, context.DeadlineExceeded) { // it may have been sent, so it counts for the day
-				return undo
-			}
-			return errors.Join(undo, u.redis.GiveBack(ctx, codesPerDay, string(phone)))
-		})
+	switch err = u.deliver(ctx, phone); {
+	case errors.Is(err, context.DeadlineExceeded): // it may yet arrive, so it stays valid and counts, but for the minute
+		u.giveBack(ctx, quotas[:1])
+	case err != nil:
+		u.tellRedis(ctx, func(ctx context.Context) error { return u.redis.DropCode(ctx, phone) })
+		u.giveBack(ctx, quotas)
 	}
 	return err
 }
 
 func (u *Users) deliver(ctx context.Context, phone model.Phone) error {
-	if err := u.take(ctx, u.codesPerHour, "all", errCodesSite); err != nil {
-		return err
-	}
 	code := randomDigits(codeDigits)
 	if err := u.redis.SaveCode(ctx, phone, code, codeGuesses, codeLife); err != nil {
 		return err
@@ -95,15 +89,6 @@ func (u *Users) deliver(ctx context.Context, phone model.Phone) error {
 		}
 	}
 	return nil
-}
-
-// take counts one use of a limit, and returns refusal once it is used up.
-func (c *core) take(ctx context.Context, limit repository.Limit, subject string, refusal *model.Error) error {
-	allowed, err := c.redis.Take(ctx, limit, subject)
-	if err == nil && !allowed {
-		return refusal
-	}
-	return err
 }
 
 // Login exchanges a code for a token, creating the user at their first login.

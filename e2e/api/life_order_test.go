@@ -37,6 +37,18 @@ func TestOrdinaryVoucherSellsAgainAndAgainOnTheTermsOfTheMoment(t *testing.T) {
 	assert.EqualValues(t, 2, l.rows("tb_voucher_order"))
 }
 
+func TestOrdinaryPurchasesAreLimitedByBuyer(t *testing.T) {
+	l := startLife(t)
+	voucher := l.shop.Ordinary()
+	l.order(voucher)
+	require.NoError(t, l.Redis.IncrBy(t.Context(), l.RedisKeys(t, "limit:purchase:*")[0], 598).Err())
+
+	l.order(voucher)
+	l.buyer.Post(M{"voucherId": voucher}, "/voucher-order").Refused("rate_limited")
+	l.User().Post(M{"voucherId": voucher}, "/voucher-order").OK()
+	assert.EqualValues(t, 3, l.rows("tb_voucher_order"))
+}
+
 func TestBalancePaysAndIsRefundedThroughItsLedger(t *testing.T) {
 	l := startLife(t)
 	sale := l.shop.Sale(1)

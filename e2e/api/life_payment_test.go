@@ -76,6 +76,23 @@ func TestNotificationThatCannotBeBookedIsRefusedAndLogged(t *testing.T) {
 	}
 }
 
+func TestUndoingARedemptionFinishesARefundThatCameTooLate(t *testing.T) {
+	l := startLife(t)
+	sale := l.shop.Sale(1)
+	id := l.win(sale)
+	code := M{"code": l.code(id)}
+	l.notify("paid", id, "T1").OK()
+	l.counter("redeem", code).OK()
+	l.notify("refunded", id, "R1").Refused("wrong_state")
+	require.Equal(t, isRedeemed, l.status(id))
+
+	assert.Equal(t, isRefunded, l.counter("redeem/undo", code).OK().Int("status"))
+
+	l.notify("refunded", id, "R1").OK()
+	assert.Equal(t, []int64{isRefunded, 1, 1}, []int64{l.status(id), l.Stock(sale), l.rows("tb_payment")})
+	assert.Zero(t, l.owed().Len(""))
+}
+
 func TestRepeatedNotificationHasOneEffect(t *testing.T) {
 	l := startLife(t)
 	id := l.order(l.shop.Ordinary())

@@ -121,10 +121,14 @@ func TestCodesAreLimitedByPhoneAndForTheSite(t *testing.T) {
 	s.askForCode("13800000002").OK()
 	s.askForCode("13800000003").OK()
 	s.askForCode("13800000004").Refused("rate_limited")
+
+	s.DeleteKeys(t, "limit:code-minute:*")
+	s.askForCode("13800000003").Refused("rate_limited")
+	s.tryCode("13800000003", s.code("13800000003")).OK() // the refusal left the code that was sent
 }
 
 func TestFailedSMSIsExplainedAndCanBeAskedForAgain(t *testing.T) {
-	s := startWithSMS(t)
+	s := startWithSMS(t, func(c *config.Config) { c.SMS.HourlyCap = 2 }) // an SMS that surely failed does not count
 	const phone = "13800000001"
 	s.answerWith(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
 	assert.Contains(t, s.askForCode(phone).Refused("sms_unavailable").ErrorMsg, "发送失败")
@@ -132,6 +136,7 @@ func TestFailedSMSIsExplainedAndCanBeAskedForAgain(t *testing.T) {
 
 	s.answerWith(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	assert.Contains(t, s.askForCode(phone).Refused("sms_unavailable").ErrorMsg, "超时")
+	s.tryCode(phone, s.code(phone)).OK() // it arrived after all
 
 	s.answerWith(nil)
 	s.askForCode(phone).OK()

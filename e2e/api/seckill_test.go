@@ -149,6 +149,22 @@ func TestSoldOutCrowdStaysOffSQL(t *testing.T) {
 	}
 }
 
+func TestGateCatchesUpWithOrdersWhoseIDsLieAhead(t *testing.T) {
+	s := Start(t)
+	shop, crowd := s.NewShop(), s.Users(30)
+	const sold = 2500 // more than the gate reads at once
+	sale := shop.Sale(sold)
+	s.PlantOrders(t, Planting{ShopID: shop.ID, VoucherID: sale, Count: sold, PerTime: sold, Start: time.Now().Add(8 * time.Hour)})
+	start := time.Now()
+
+	for _, buyer := range crowd {
+		buyer.Buy(sale).Refused("sold_out")
+	}
+
+	// One buyer goes through for each of the two pages, whenever the gate reloads the sale.
+	assert.LessOrEqual(t, s.Metric(`voucherd_batch_size_sum{stage="commit"}`), 2*(2+time.Since(start).Seconds()/3))
+}
+
 func TestGateCountThatIsTooHighOversellsNothing(t *testing.T) {
 	s := Start(t)
 	sale, buyers := s.NewShop().Sale(3), s.Users(20)

@@ -67,10 +67,11 @@ func TestShopSearchTakesItsTextLiterally(t *testing.T) {
 	}
 	for text, want := range map[string][]any{
 		"%": {"100% Beef"}, "_": {"a_b"}, `\`: {`back\slash`}, "!": {"wow!"}, "🍜": {"🍜 面馆"}, "'": {"it's"},
-		"  beef  ": {"100% Beef"}, "披": {"🍕 披萨"}, "nowhere": {}, "?": {},
+		"beef": {"100% Beef"}, "披": {"🍕 披萨"}, "nowhere": {}, "?": {},
 	} {
 		assert.Equal(t, want, s.Anonymous().Get("/shop/of/name?name=%s", url.QueryEscape(text)).OK().Each("", "name"), text)
 	}
+	assert.Equal(t, 1, s.Anonymous().Get("/shop/of/name?name=++beef++").Len(""))
 	assert.Equal(t, 8, s.Anonymous().Get("/shop/of/name?name=").Len(""))
 	assert.Equal(t, []any{`back\slash`, "wow!", "🍜 面馆"}, s.Anonymous().Get("/shop/of/name?current=2&size=3").Each("", "name"))
 	s.Anonymous().Get("/shop/of/name?name=%s", "%ff").Invalid("name")

@@ -48,6 +48,8 @@ func TestBadVoucherIsRefusedByFieldAndNotStored(t *testing.T) {
 		shop.Owner.Post(shop.SaleBody(5, M{bad.field: bad.value}), "/voucher/seckill").Invalid(bad.field)
 	}
 	shop.Owner.Post(shop.SaleBody(5), "/voucher").Invalid("beginTime")
+	assert.Contains(t, shop.Owner.Post(shop.SaleBody(5, M{"payValue": 79.9}), "/voucher/seckill").ErrorMsg, "以分为单位")
+	assert.NotContains(t, shop.Owner.Post(shop.SaleBody(5, M{"stock": 1.5}), "/voucher/seckill").ErrorMsg, "以分为单位")
 	assert.Zero(t, s.Int(t, "SELECT COUNT(*) FROM tb_voucher")+s.Int(t, "SELECT COUNT(*) FROM tb_seckill_voucher"))
 }
 
@@ -100,6 +102,7 @@ func TestEditLeavesStockAndPlacedOrdersAlone(t *testing.T) {
 	before := buyers[0].Buy(sale).OK().Text("")
 
 	v := shop.Owner.Do(http.MethodPatch, M{"title": "New", "payValue": 0, "stock": 99, "payWithin": nil}, "/voucher/%d", sale).OK()
+	shop.Owner.Do(http.MethodPatch, M{"stock": "plenty"}, "/voucher/%d", sale).OK()
 	shop.Owner.Do(http.MethodPatch, M{"endTime": "2001-01-01", "title": "Not stored"}, "/voucher/%d", sale).Invalid("endTime")
 	shop.Owner.Do(http.MethodPatch, M{"shopId": shop.ID + 1}, "/voucher/%d", sale).Invalid("shopId")
 	shop.Owner.Post(M{"delta": 1}, "/voucher/%d/stock", shop.Ordinary()).Invalid("id")

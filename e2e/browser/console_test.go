@@ -62,6 +62,22 @@ func TestTheCounterTakesMoneyForAnOrderFoundByPhoneAndUndoesIt(t *testing.T) {
 	assert.EqualValues(t, 1, status())
 }
 
+func TestTheCounterHandsCashBackToABuyerWhoPaidMeanwhile(t *testing.T) {
+	s := Start(t)
+	shop, customer := s.NewShop(), s.User()
+	order := customer.Buy(shop.Sale(5)).OK().Text("")
+	b := newTab(t, s.URL, "en").enter("admin", shop.Cashier.Token)
+	b.fill("Voucher code", customer.Get("/voucher-order/%s", order).Text("redeemCode"))
+	b.click("Look up")
+	b.seeIn(".verdict.warn", "Collect ¥80.00 first")
+
+	shop.TopUp(customer, Price)
+	customer.Post(nil, "/voucher-order/%s/pay", order).OK()
+	b.click("I took ¥80.00: redeem")
+
+	b.seeIn(".verdict.warn", "Redeemed, but already paid online Hand ¥80.00 back")
+}
+
 func TestATopUpWhoseReplyIsLostCountsOnce(t *testing.T) {
 	s := Start(t)
 	p, shop, customer := newProxy(t, s), s.NewShop(), s.User()

@@ -83,7 +83,7 @@ function preview(visit, ticket) {
   }
   const collected = ticket.status === unpaid;
   const due = money(ticket.toCollect);
-  const redeem = () => visit.show(async () => done(visit, await postOnce(visit.path, { ...visit.named, collected })));
+  const redeem = () => visit.show(async () => done(visit, await postOnce(visit.path, { ...visit.named, collected }), collected));
   return collected
     ? verdict('warn', 'wallet', t(`请先收款 ${due}`, `Collect ${due} first`), summary(ticket), button(t(`已收 ${due}，核销`, `I took ${due}: redeem`), redeem, 'primary large'))
     : verdict('info', 'ticket', t('已付款，可以核销', 'Paid and valid'), summary(ticket), button(t('确认核销', 'Redeem'), redeem, 'primary large'));
@@ -92,17 +92,25 @@ function preview(visit, ticket) {
 /**
  * @param {Visit} visit
  * @param {Ticket} ticket
+ * @param {boolean} collected
  */
-const done = (visit, ticket) => verdict('good', 'check', t('核销成功', 'Redeemed'), summary(ticket), undoButton(visit, ticket));
+function done(visit, ticket, collected) {
+  const details = [summary(ticket), undoButton(visit, ticket)];
+  if (!collected || ticket.payType === atCounter) return verdict('good', 'check', t('核销成功', 'Redeemed'), details);
+  // The buyer paid online while the cashier was taking the cash.
+  return verdict('warn', 'wallet', t('已核销，但顾客已在线付款', 'Redeemed, but already paid online'), handBack(ticket), details);
+}
+
+/** @param {Ticket} ticket */
+const handBack = ({ payValue }) => h('p', { class: 'worth' }, t(`请退还顾客 ${money(payValue)}`, `Hand ${money(payValue)} back`));
 
 /**
  * @param {Visit} visit
  * @param {Ticket} ticket
  */
 function undoButton({ path, named, show }, ticket) {
-  const cash = money(ticket.payValue);
   const undo = () => show(async () => verdict('warn', 'undo', t('已撤销核销', 'Undone'),
-    ticket.payType === atCounter && h('p', { class: 'worth' }, t(`请退还顾客 ${cash}`, `Hand ${cash} back`)),
+    ticket.payType === atCounter && handBack(ticket),
     summary(await send('POST', `${path}/undo`, named))));
   const limit = ticket.undoUntil?.slice(11, 16);
   return limit && button(t(`撤销（${limit} 前）`, `Undo (until ${limit})`), undo);
