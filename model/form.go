@@ -79,25 +79,3 @@ func optional[T int64 | time.Time](in Field[T], target **T) {
 		*target = nil
 	}
 }
-
-// Page is one page of a list.
-type Page struct{ Current, Size int }
-
-// Limits of paging.
-const (
-	DefaultPageSize = 10
-	MaxPageSize     = 100
-	MaxPage         = 1_000_000
-)
-
-// Offset is the number of entries before the page.
-func (p Page) Offset() int { return (p.Current - 1) * p.Size }
-
-// List is a page of entries, and how many there are on all pages.
-type List[T any] struct {
-	Items []T
-	Total int64
-}
-
-// Contents lets a reply be built without knowing T.
-func (l List[T]) Contents() (items any, total int64) { return l.Items, l.Total }

@@ -2,13 +2,9 @@ package model
 
 import (
 	"math"
-	"regexp"
 	"strings"
 	"time"
 )
-
-// importedHash matches bcrypt at a cost that a login can afford.
-var importedHash = regexp.MustCompile(`^\$2[aby]\$(0[4-9]|1[0-4])\$[./A-Za-z0-9]{53}$`)
 
 // Contest takes each phone that is repeated or oddly spelt, before any user is
 // converted. Only those can collide, so only those are remembered.
@@ -53,7 +49,7 @@ func (c *Converter) User(row SourceRow) []Record {
 func (r reading) password() string {
 	hash := strings.TrimPrefix(r.SourceRow["password"], "{bcrypt}") // Spring Security's label
 	switch {
-	case importedHash.MatchString(hash):
+	case UsableHash(hash):
 		return hash
 	case hash == "":
 		r.decide("password is empty: the user logs in by code")

@@ -1,11 +1,19 @@
 package model
 
-import "unicode/utf8"
+import (
+	"regexp"
+	"unicode/utf8"
+)
 
 const (
 	minPasswordLength = 8
 	maxPasswordBytes  = 72 // bcrypt reads no more
 )
+
+var usableHash = regexp.MustCompile(`^\$2[aby]\$(0[4-9]|1[0-4])\$[./A-Za-z0-9]{53}$`)
+
+// UsableHash reports whether hash is bcrypt of cost 14 or less. A higher one would hold a core for seconds.
+func UsableHash(hash string) bool { return usableHash.MatchString(hash) }
 
 // PasswordInput sets a password. To replace one takes the old one or a login code.
 type PasswordInput struct {

@@ -34,10 +34,9 @@ var gateScript = redis.NewScript(gateSource)
 // Verdict is the gate's answer to one buyer.
 type Verdict byte
 
-// The letters are gate.lua's.
+// The letters are gate.lua's. Its third, r, refers a buyer who took no unit to SQL, since they may have an order.
 const (
 	Admitted Verdict = 'a' // took one of the gate's units
-	Referred Verdict = 'r' // took no unit, but may have an order: only SQL can tell
 	Refused  Verdict = 'x'
 )
 

@@ -3,7 +3,6 @@ package repository
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,7 +43,7 @@ func (db *DB) bulk(ctx context.Context, fn func(bulkTx) error) error {
 		}
 		_ = tx.Rollback()
 		// The last COMMIT of a killed import may land while its successor runs.
-		if again := isMySQL(err, mysqlDeadlock) || errors.Is(err, errRace); !again || attempt == maxAttempts {
+		if !tryAgain(err, attempt) {
 			return err
 		}
 	}

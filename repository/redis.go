@@ -33,7 +33,7 @@ func (redisLog) Printf(ctx context.Context, format string, args ...any) {
 	slog.DebugContext(ctx, "redis client", "detail", fmt.Sprintf(format, args...))
 }
 
-// Redis holds nothing that SQL cannot give back, but for login codes and rate counters.
+// Redis holds nothing that SQL cannot give back, but for login codes, rate counters and earlier days' ID counters.
 type Redis struct {
 	client  redis.UniversalClient
 	cluster bool

@@ -40,10 +40,14 @@ func (s *ShopTx) rows() *gorm.DB { return s.tx.Where("shop_id = ?", s.shopID) }
 func (db *DB) transact(ctx context.Context, fn func(*gorm.DB) error) error {
 	for attempt := 1; ; attempt++ {
 		err := db.attempt(ctx, fn)
-		if again := isMySQL(err, mysqlDeadlock) || errors.Is(err, errRace); !again || attempt == maxAttempts {
+		if !tryAgain(err, attempt) {
 			return err
 		}
 	}
+}
+
+func tryAgain(err error, attempt int) bool {
+	return attempt < maxAttempts && (isMySQL(err, mysqlDeadlock) || errors.Is(err, errRace))
 }
 
 func (db *DB) attempt(ctx context.Context, fn func(*gorm.DB) error) error {

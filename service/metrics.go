@@ -22,7 +22,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	return &metrics{
 		ordersPlaced:   with.NewCounter(opts("orders_placed_total", "Orders that this instance committed.")),
 		idClashes:      with.NewCounter(opts("id_clashes_total", "Times that SQL refused an order ID and it was drawn again.")),
-		staleCaches:    with.NewCounter(opts("stale_caches_total", "Committed changes that Redis could not be told of.")),
+		staleCaches:    with.NewCounter(opts("stale_caches_total", "Times that a copy in Redis could not be brought up to date.")),
 		moves:          with.NewCounterVec(opts("order_moves_total", "Committed moves of orders."), []string{"move"}),
 		unknownCommits: with.NewCounterVec(opts("unknown_commits_total", "Purchase batches whose COMMIT failed, by what was then found."), []string{"found"}),
 		batchFailures:  with.NewCounterVec(opts("batch_failures_total", "Batches that failed."), []string{"stage"}),

@@ -17,8 +17,6 @@ import (
 
 const (
 	hashCost = bcrypt.DefaultCost
-	// maxHashCost keeps an imported hash from holding a core for more than a second or two.
-	maxHashCost = 14
 	// coresPerHasher leaves the other cores to purchases, however many logins arrive.
 	coresPerHasher = 4
 	// queuePerHasher is about a second of work; the client waits for two.
@@ -103,7 +101,7 @@ func (s *Passwords) verify(ctx context.Context, user *model.User, password strin
 		return err
 	}
 	hash := user.Password
-	if cost, err := bcrypt.Cost([]byte(hash)); err != nil || cost > maxHashCost {
+	if !model.UsableHash(hash) {
 		hash = decoyHash
 	}
 	err := s.inTurn(ctx, func() error {

@@ -55,11 +55,17 @@ func (b *bench) round(backwards bool) {
 }
 
 func (b *bench) finish() {
+	for _, c := range bulkCases {
+		if b.only.MatchString(c.name) {
+			c.run(b, c.name)
+			log.Printf("  %-14s %10s", c.name, number(b.figures.last(c.name)))
+		}
+	}
 	for name, s := range b.sites {
 		log.Printf("auditing the %s site", name)
 		s.voucherd("audit")
 		if name == siteEmpty || name == siteEmbedded {
-			b.figures.add("memory-"+name, s.peakMiB())
+			b.figures.add("memory-"+name, peakMiB(s.process.Process.Pid))
 		}
 	}
 }

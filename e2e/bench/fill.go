@@ -12,10 +12,11 @@ const (
 	fillStep = 10_000
 	// pastVouchers starts the past sales' IDs far above those that the run will make.
 	pastVouchers = 1_000_000
+	million      = 1_000_000
 )
 
-// fill writes a past straight into SQL: sold-out sales whose orders are spread
-// over all the buyers, and shops spread over a city of 40 by 40 km.
+// fill writes a past straight into SQL: sold-out sales, a million orders to a shop and
+// spread over all the buyers, and shops spread over a city of 40 by 40 km.
 func (s *site) fill() {
 	log.Printf("writing %d orders and %d shops", s.history, s.shops)
 	s.exec("CREATE TABLE numbers (n BIGINT PRIMARY KEY)")
@@ -23,7 +24,7 @@ func (s *site) fill() {
 		SELECT a.n * 100 + b.n FROM h a, h b`)
 	sales := s.history / fillStep
 	for i := range sales {
-		voucher, shop := pastVouchers+i, s.shopIDs[i%saleShops]
+		voucher, shop := pastVouchers+i, s.shopIDs[i*fillStep/million%saleShops]
 		at := time.Now().UTC().Add(time.Duration(i-sales)*time.Hour - 48*time.Hour)
 		when := "'" + at.Format(time.DateTime) + "'"
 		s.exec(`INSERT INTO tb_voucher (id, shop_id, title, pay_value, actual_value, type, status, create_time, update_time)
@@ -39,6 +40,8 @@ func (s *site) fill() {
 				119.94 + RAND(%[1]d + 1) * 0.42, 30.12 + RAND(%[1]d + 7777777) * 0.36, n %% 51, n %% 997, NOW(), NOW() FROM numbers`, first)
 	}
 	s.exec("ANALYZE TABLE tb_voucher_order, tb_shop")
+	bytes := s.count("SELECT data_length + index_length FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'tb_voucher_order'")
+	s.figures.add("bytes", float64(bytes)/float64(s.history))
 	s.awaitFlush()
 }
 

@@ -58,6 +58,11 @@ var rows = []row{
 	{title: "peak memory on the embedded stores", figure: "memory-embedded", unit: " MiB"},
 	{title: "nearby shops among the many, median", figure: "nearby", unit: " ms"},
 	{title: "name search that reads them all, median", figure: "name", unit: " ms"},
+	{title: "an order on disk, with its indexes", figure: "bytes", unit: " bytes"},
+	{title: "CSV export of a million orders", figure: "export", unit: " s"},
+	{title: "the server's peak memory for that", figure: "memory-export", unit: " MiB"},
+	{title: "import of a million orders, half of them paid", figure: "import", unit: " s"},
+	{title: "its peak memory", figure: "memory-import", unit: " MiB"},
 }
 
 func number(v float64) string {

@@ -87,16 +87,23 @@ func (s *site) openStores() {
 		s.sql = must(sql.Open("sqlite", "file:"+filepath.Join(s.dir, s.name, app.SQLiteFile)+"?_pragma=busy_timeout(10000)"))
 		return
 	}
-	cfg := must(mysql.ParseDSN(s.stack["VOUCHERD_DATABASE_DSN"]))
-	server := must(sql.Open("mysql", cfg.FormatDSN()))
-	cfg.DBName = "bench_" + s.name
-	must(server.ExecContext(s.ctx, "CREATE DATABASE "+cfg.DBName))
-	check(server.Close())
-	s.sql = must(sql.Open("mysql", cfg.FormatDSN()))
+	var dsn string
+	s.sql, dsn = s.newDatabase(s.name)
 	number := slices.Index([]string{siteEmpty, siteLarge, siteBaseline}, s.name)
 	s.redis = redis.NewClient(&redis.Options{Addr: s.stack["VOUCHERD_REDIS_ADDRS"], DB: number})
-	s.env = append(s.env, "VOUCHERD_DATABASE_DSN="+cfg.FormatDSN(),
+	s.env = append(s.env, "VOUCHERD_DATABASE_DSN="+dsn,
 		"VOUCHERD_REDIS_ADDRS="+s.stack["VOUCHERD_REDIS_ADDRS"], "VOUCHERD_REDIS_DB="+strconv.Itoa(number))
+}
+
+const databasePrefix = "bench_"
+
+func (b *bench) newDatabase(name string) (db *sql.DB, dsn string) {
+	cfg := must(mysql.ParseDSN(b.stack["VOUCHERD_DATABASE_DSN"]))
+	server := must(sql.Open("mysql", cfg.FormatDSN()))
+	cfg.DBName = databasePrefix + name
+	must(server.ExecContext(b.ctx, "CREATE DATABASE "+cfg.DBName))
+	check(server.Close())
+	return must(sql.Open("mysql", cfg.FormatDSN())), cfg.FormatDSN()
 }
 
 func (s *site) voucherd(args ...string) string { return s.output(s.env, s.binary(), args...) }
@@ -157,10 +164,4 @@ func (s *site) statements() (n int) {
 	var name string
 	check(s.sql.QueryRowContext(s.ctx, "SHOW GLOBAL STATUS LIKE 'Questions'").Scan(&name, &n))
 	return n
-}
-
-// peakMiB is the most memory that the server has held.
-func (s *site) peakMiB() float64 {
-	_, after, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)))), "VmHWM:")
-	return must(strconv.ParseFloat(strings.Fields(after)[0], 64)) / 1024
 }

@@ -94,6 +94,41 @@ func TestATopUpWhoseReplyIsLostCountsOnce(t *testing.T) {
 	assert.EqualValues(t, 3, customer.Get("/shop/%d/balance", shop.ID).Int("total"))
 }
 
+func TestATryThatThePageGaveUpOnIsNotMistakenForTheNext(t *testing.T) {
+	s := Start(t)
+	p, shop, customer := newProxy(t, s), s.NewShop(), s.User()
+	order := customer.Buy(shop.Sale(5)).OK().Text("")
+	b := newTab(t, p.URL, "en").enter("admin", shop.Cashier.Token)
+	b.expectLog("status of 502")
+	// The page's patience then ends after one try.
+	eval[bool](b, `(() => { let now = 0; performance.now = () => now += 20000; return true })()`)
+	lookUp := func() {
+		b.fill("Voucher code", customer.Get("/voucher-order/%s", order).Text("redeemCode"))
+		b.click("Look up")
+	}
+
+	p.spoil("/redeem", loseReply)
+	lookUp()
+	b.click("I took ¥80.00: redeem")
+	b.seeIn(".verdict.warn", "No answer")
+	lookUp()
+	b.click("Undo")
+	b.seeIn(".verdict", "Undone")
+	lookUp()
+	b.click("I took ¥80.00: redeem")
+	b.seeIn(".verdict.good", "Redeemed")
+	assert.EqualValues(t, 3, customer.Get("/voucher-order/%s", order).Int("status"))
+
+	p.spoil("/top-up", loseReply)
+	b.click("Top-ups")
+	for _, want := range []string{"The outcome is not known yet", "count as one", "Balance ¥100.00"} {
+		b.fill("Buyer’s phone", customer.Phone, "Amount (¥)", "50")
+		b.click("Top up")
+		b.click("Confirm")
+		b.see(want)
+	}
+}
+
 func TestAnOwnerSearchesOrdersAndSettlesARefund(t *testing.T) {
 	s := Start(t)
 	shop, crowd := s.NewShop(), s.Users(21)

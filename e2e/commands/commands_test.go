@@ -61,6 +61,13 @@ func TestDemoSellsAndKeepsItsDataAcrossRestarts(t *testing.T) {
 	bought := buyAsPrinted(t, first)
 	require.True(t, bought.Success, bought)
 
+	var logins []string
+	for _, link := range regexp.MustCompile(`/(\w+)/#token=(\S+)`).FindAllStringSubmatch(first.Stdout.String(), -1) {
+		me := call(t, http.MethodGet, first.URL+"/user/me", link[2]).Data.(M)
+		logins = append(logins, fmt.Sprintf("%s staff=%t admin=%t", link[1], len(me["roles"].([]any)) > 0, me["admin"] == true))
+	}
+	assert.Equal(t, []string{"app staff=false admin=false", "admin staff=true admin=false", "admin staff=false admin=true"}, logins)
+
 	second := Run(t, append(env, "VOUCHERD_HTTP_ADDR=127.0.0.1:0"))
 	assert.Equal(t, 1, second.Exit)
 	assert.Contains(t, second.Stderr, "another voucherd is using it")

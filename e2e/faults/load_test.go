@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"regexp"
 	"strconv"
@@ -123,7 +124,7 @@ func (c keptConn) post(path, token string) (harness.Envelope, error) {
 	if _, err := fmt.Fprintf(c, "POST %s HTTP/1.1\r\nHost: test\r\nAuthorization: %s\r\n\r\n", path, token); err != nil {
 		return harness.Envelope{}, err
 	}
-	response, err := http.ReadResponse(c.replies, nil)
+	response, err := http.ReadResponse(c.replies, &http.Request{Method: http.MethodPost, URL: &url.URL{Path: path}})
 	if err != nil {
 		return harness.Envelope{}, err
 	}

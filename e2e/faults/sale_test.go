@@ -93,7 +93,7 @@ func (r *rig) send(in *instance, q request) (reply harness.Envelope, err error) 
 	return readReply(response)
 }
 
-// readReply gives a busy reply that lacks its status or header a code that no history may hold.
+// readReply gives a reply that breaks the contract a code that no history may hold.
 func readReply(response *http.Response) (reply harness.Envelope, err error) {
 	body, err := io.ReadAll(response.Body)
 	if err != nil {
@@ -101,6 +101,10 @@ func readReply(response *http.Response) (reply harness.Envelope, err error) {
 	}
 	if json.Unmarshal(body, &reply) != nil {
 		reply.Code = fmt.Sprintf("not JSON: %.80s", body)
+	}
+	asked := response.Request
+	if err := harness.CheckReply(asked.Method, asked.URL.Path, response.StatusCode, response.Header, body); err != nil {
+		reply = harness.Envelope{Code: "against openapi.yaml: " + err.Error()}
 	}
 	if reply.Code == "busy" && (response.StatusCode != http.StatusServiceUnavailable || response.Header.Get("Retry-After") == "") {
 		reply.Code = "busy, but not a 503 with Retry-After"

@@ -1,4 +1,4 @@
-import { asRefusal, postOnce, send } from '../shared/api.js';
+import { asRefusal, postOnce, send, settle } from '../shared/api.js';
 import { fill, h } from '../shared/dom.js';
 import { field, form, input, submit } from '../shared/form.js';
 import { minute, money, second } from '../shared/format.js';
@@ -83,7 +83,9 @@ function preview(visit, ticket) {
   }
   const collected = ticket.status === unpaid;
   const due = money(ticket.toCollect);
-  const redeem = () => visit.show(async () => done(visit, await postOnce(visit.path, { ...visit.named, collected }), collected));
+  const body = { ...visit.named, collected };
+  settle(visit.path, body);
+  const redeem = () => visit.show(async () => done(visit, await postOnce(visit.path, body), collected));
   return collected
     ? verdict('warn', 'wallet', t(`请先收款 ${due}`, `Collect ${due} first`), summary(ticket), button(t(`已收 ${due}，核销`, `I took ${due}: redeem`), redeem, 'primary large'))
     : verdict('info', 'ticket', t('已付款，可以核销', 'Paid and valid'), summary(ticket), button(t('确认核销', 'Redeem'), redeem, 'primary large'));

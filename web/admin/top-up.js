@@ -1,4 +1,4 @@
-import { getPage, postOnce } from '../shared/api.js';
+import { getPage, isUnsettled, postOnce } from '../shared/api.js';
 import { ask } from '../shared/dialog.js';
 import { fill, h } from '../shared/dom.js';
 import { field, form, input, readYuan, submit } from '../shared/form.js';
@@ -24,12 +24,11 @@ export async function topUpView(place) {
     const amount = readYuan(values, 'amount', owner);
     ready();
     if (!(await confirmed(values.phone, amount))) return;
-    /** @type {TopUp} */
-    const entry = await postOnce(`shop/${place.shop.id}/top-up`, { phone: values.phone, amount });
+    const path = `shop/${place.shop.id}/top-up`;
+    const body = { phone: values.phone, amount };
+    const again = isUnsettled(path, body);
+    fill(screen, toppedUp(await postOnce(path, body), again));
     editor.reset();
-    fill(screen, verdict('good', 'check', amount < 0 ? t(`已更正 ${money(amount)}`, `Corrected by ${money(amount)}`) : t(`已充值 ${money(amount)}`, `Added ${money(amount)}`),
-      h('p', { class: 'worth' }, t(`当前余额 ${money(entry.balance)}`, `Balance ${money(entry.balance)}`)),
-      h('p', {}, `${entry.buyer.nickName} · ${entry.buyer.phone}`)));
     screen.scrollIntoView({ block: 'nearest' });
     past.reload();
   };
@@ -45,6 +44,20 @@ export async function topUpView(place) {
     h('h2', {}, t('充值记录', 'Past top-ups')),
     past.element,
   ];
+}
+
+/**
+ * @param {TopUp} entry
+ * @param {boolean} again Whether this repeated a try that got no answer, and so may have added nothing new.
+ */
+function toppedUp({ amount, balance, buyer, createTime }, again) {
+  const title = amount < 0 ? t(`已更正 ${money(amount)}`, `Corrected by ${money(amount)}`) : t(`已充值 ${money(amount)}`, `Added ${money(amount)}`);
+  return verdict(again ? 'warn' : 'good', 'check', title,
+    again && h('p', {}, h('strong', {}, t(
+      `与刚才没有响应的那次算作同一笔（${second(createTime)}）。如果顾客又付了一次钱，请再充值一次。`,
+      `This and the try that got no answer count as one (${second(createTime)}). If the buyer has paid again, top up once more.`))),
+    h('p', { class: 'worth' }, t(`当前余额 ${money(balance)}`, `Balance ${money(balance)}`)),
+    h('p', {}, `${buyer.nickName} · ${buyer.phone}`));
 }
 
 /**

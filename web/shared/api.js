@@ -128,6 +128,26 @@ export const send = async (method, path, body) =>
 const unsettled = new Map();
 
 /**
+ * @param {string} path
+ * @param {object} [body]
+ */
+const attemptOf = (path, body) => path + JSON.stringify(body);
+
+/**
+ * Whether postOnce would repeat an earlier try whose outcome is not known.
+ * @param {string} path
+ * @param {object} body
+ */
+export const isUnsettled = (path, body) => unsettled.has(attemptOf(path, body));
+
+/**
+ * Ends an earlier try whose outcome has been seen in another way. Its key would replay a stale success.
+ * @param {string} path
+ * @param {object} body
+ */
+export const settle = (path, body) => unsettled.delete(attemptOf(path, body));
+
+/**
  * Posts until the outcome is known, under one Idempotency-Key, so that it takes effect at most once.
  * @param {string} path
  * @param {object} [body]
@@ -135,10 +155,9 @@ const unsettled = new Map();
  * @returns {Promise<any>}
  */
 export async function postOnce(path, body, onRetry) {
-  const attempt = path + JSON.stringify(body);
+  const attempt = attemptOf(path, body);
   // crypto.randomUUID is missing on plain-HTTP origins.
   const key = unsettled.get(attempt) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
-  unsettled.set(attempt, key);
   const giveUp = performance.now() + persistFor;
   for (let wait = 400; performance.now() < giveUp; wait = Math.min(2 * wait, 3000)) {
     try {
@@ -148,6 +167,7 @@ export async function postOnce(path, body, onRetry) {
     } catch (error) {
       if (!asRefusal(error).uncertain) throw error;
     }
+    unsettled.set(attempt, key);
     onRetry?.();
     // The jitter keeps a crowd from coming back all at once.
     await new Promise((resolve) => setTimeout(resolve, wait * (0.5 + Math.random())));

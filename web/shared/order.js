@@ -11,7 +11,7 @@ export const paid = 2;
 export const redeemed = 3;
 export const refunding = 5;
 
-export const fromBalance = 1;
+const fromBalance = 1;
 export const atCounter = 4;
 
 /** @type {Record<number, [Tone, string]>} */
