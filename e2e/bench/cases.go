@@ -71,7 +71,7 @@ func (b *bench) finish() {
 }
 
 // sell runs new sales. An order counts only if it was acknowledged and is a row.
-func (s *site) sell(name string, sales, conns int) (result, []int64) {
+func (s *site) sell(name string, sales, conns int) result {
 	ids, list := make([]int64, sales), make([]string, sales)
 	for i := range ids {
 		ids[i] = s.sale(i, s.buyers)
@@ -90,7 +90,7 @@ func (s *site) sell(name string, sales, conns int) (result, []int64) {
 	if rows := s.count("SELECT COUNT(*) FROM tb_voucher_order WHERE voucher_id IN (" + strings.Join(list, ",") + ")"); rows < r.answers {
 		check(fmt.Errorf("%s: %d orders were acknowledged, but %d are rows", name, r.answers, rows))
 	}
-	return r, ids
+	return r
 }
 
 func (b *bench) cachedSite(name string) *site {
@@ -106,15 +106,13 @@ func (b *bench) record(name string, r result) {
 
 func orders(pick func(*bench, string) *site, siteName string, sales int) func(*bench, string) {
 	return func(b *bench, name string) {
-		r, _ := pick(b, siteName).sell(name, sales, connections)
-		b.record(name, r)
+		b.record(name, pick(b, siteName).sell(name, sales, connections))
 	}
 }
 
 func lone(pick func(*bench, string) *site, siteName string) func(*bench, string) {
 	return func(b *bench, name string) {
-		r, _ := pick(b, siteName).sell(name, 1, 1)
-		b.figures.add(name, r.p50)
+		b.figures.add(name, pick(b, siteName).sell(name, 1, 1).p50)
 	}
 }
 
