@@ -1,6 +1,6 @@
 // Package repository holds every SQL statement, Redis key and Lua script.
 //
-// All SQL here runs unchanged on MySQL, MariaDB, SQLite and Vitess. So no
+// All of it runs on MySQL, MariaDB, SQLite and Vitess alike. So no
 // transaction spans two shops, or a shop's tables and the global ones; every
 // write to a shop's tables names shop_id; and no result exceeds 10,000 rows.
 package repository
@@ -26,6 +26,8 @@ type DB struct {
 	spare   *gorm.DB // the ID recount, which transactions wait for while they hold connections
 	pools   []*sql.DB
 	schema  migrations.Target
+
+	jsonTable bool // an INSERT may read its rows from JSON_TABLE
 }
 
 // tableNames maps entities to the tables that are not simply tb_ and their name.

@@ -60,6 +60,7 @@ func OpenMySQL(ctx context.Context, dsn string, maxConns int) (*DB, error) {
 		isolation = "tx_isolation"
 	}
 	cfg.Params[isolation] = "'READ-COMMITTED'"
+	db.jsonTable = db.schema.Qualifier == "" // Vitess must see each row to route it
 
 	quick := cfg.Clone()
 	quick.ReadTimeout, quick.WriteTimeout = ioTimeout, ioTimeout

@@ -20,11 +20,14 @@ type Holder struct {
 
 // LiveOrders returns the live order of each of the buyers who has one.
 func (s *ShopTx) LiveOrders(voucherID int64, buyers []int64) (map[int64]model.OrderID, error) {
+	live := map[int64]model.OrderID{}
+	if len(buyers) == 0 {
+		return live, nil
+	}
 	// The hint, with live kept out of the ranges, spares MySQL two index searches for each buyer just to plan.
 	holders, err := scanHolders(s.tx.Raw("SELECT /*+ SET_VAR(eq_range_index_dive_limit = 1) */ id, user_id FROM "+
 		s.db.through("tb_voucher_order", "uk_order_live")+
 		" WHERE shop_id = ? AND voucher_id = ? AND user_id IN ? AND live + 0 > 0", s.shopID, voucherID, buyers))
-	live := make(map[int64]model.OrderID, len(buyers))
 	for _, h := range holders {
 		live[h.UserID] = h.ID
 	}
@@ -55,7 +58,8 @@ func scanHolders(q *gorm.DB) ([]Holder, error) {
 	return holders, rows.Err()
 }
 
-// AddOrders inserts, in one statement, a copy of a new order for each holder.
+// AddOrders inserts, in one statement, a copy of a new order for each holder. If one has a
+// live order of the sale already, the transaction starts again.
 // It lists the columns itself: GORM's Create would reflect on, and send, every field of every row.
 func (s *ShopTx) AddOrders(o model.Order, holders []Holder) error {
 	columns := "id, user_id, shop_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time"
@@ -66,12 +70,39 @@ func (s *ShopTx) AddOrders(o model.Order, holders []Holder) error {
 	if o.DueTime != nil {
 		columns, shared = columns+", pay_by, use_by, due_time", append(shared, o.PayBy, o.UseBy, o.DueTime)
 	}
-	args := make([]any, 0, len(holders)*(2+len(shared)))
+	spell := rowsAsValues
+	if s.db.jsonTable && len(holders) >= minJSONRows {
+		spell = rowsAsJSON
+	}
+	rows, args := spell(holders, shared)
+	err := s.tx.Exec("INSERT INTO tb_voucher_order ("+columns+") "+rows, args...).Error
+	if repeatBuyer(err) {
+		return errRace
+	}
+	return err
+}
+
+func rowsAsValues(holders []Holder, shared []any) (rows string, args []any) {
+	args = make([]any, 0, len(holders)*(2+len(shared)))
 	for _, h := range holders {
 		args = append(append(args, int64(h.ID), h.UserID), shared...)
 	}
 	row := ",(?,?" + strings.Repeat(",?", len(shared)) + ")"
-	return s.tx.Exec("INSERT INTO tb_voucher_order ("+columns+") VALUES "+strings.Repeat(row, len(holders))[1:], args...).Error
+	return "VALUES " + strings.Repeat(row, len(holders))[1:], args
+}
+
+// minJSONRows is about where the parsing that rowsAsJSON saves outweighs its temporary table.
+const minJSONRows = 16
+
+// rowsAsJSON sends the shared values once, not in every row.
+func rowsAsJSON(holders []Holder, shared []any) (rows string, args []any) {
+	var pairs []byte
+	for _, h := range holders {
+		pairs = fmt.Appendf(pairs, ",[%d,%d]", int64(h.ID), h.UserID)
+	}
+	return "SELECT h.id, h.user_id" + strings.Repeat(",?", len(shared)) +
+			" FROM JSON_TABLE(?, '$[*]' COLUMNS (id BIGINT PATH '$[0]', user_id BIGINT PATH '$[1]')) h",
+		append(shared, "["+string(pairs[1:])+"]")
 }
 
 // AddStock changes a locked sale's stock as orders take units or give them back.

@@ -74,6 +74,58 @@ func TestWinnerStillHearsSoWhateverRedisForgot(t *testing.T) {
 	stillWon()
 }
 
+func TestWinnerWhoseMarkExpiredLeavesNoGapInTheCounter(t *testing.T) {
+	s := Start(t)
+	sale, winner := s.NewShop().Sale(5), s.User()
+	id := winner.Buy(sale).OK().Text("")
+	s.DeleteKeys(t, "seckill:*")
+
+	assert.Equal(t, id, winner.Buy(sale).Refused("already_ordered").Data)
+	assert.EqualValues(t, 1, issuedToday(s))
+}
+
+func TestWinnersWhomTheGateTakesForNewcomersGetNoSecondOrder(t *testing.T) {
+	s := Start(t)
+	const won, all = 30, 100
+	sale, buyers := s.NewShop().Sale(1000), s.Users(all)
+	first := Together(won, func(i int) *Reply { return buyers[i].Buy(sale) })
+	for _, buyer := range Column[string](t, s.SQL, "SELECT user_id FROM tb_voucher_order") {
+		// As after a failover to a replica that lagged.
+		require.EqualValues(t, 1, s.Redis.HDel(t.Context(), "seckill:order:{"+strconv.FormatInt(sale, 10)+"}", buyer).Val())
+	}
+
+	second := Together(all, func(i int) *Reply { return buyers[i].Buy(sale) })
+
+	assert.Equal(t, map[string]int{"ok": all - won, "already_ordered": won}, Tally(second))
+	for i, r := range first {
+		assert.Equal(t, r.OK().Data, second[i].Data)
+	}
+	assert.EqualValues(t, 1000-all, s.Stock(sale))
+	assert.Zero(t, s.Metric("voucherd_id_clashes_total"))
+}
+
+// A large batch is written by another statement than a small one.
+func TestCrowdsOrdersHaveTheSameTermsAsALoneBuyers(t *testing.T) {
+	s := Start(t)
+	s.Clock.Set(time.Now())
+	const crowd = 200
+	sale := s.NewShop().Sale(crowd+1, M{"title": `券 '?' "\ 🎉`, "payWithin": 600, "useBy": time.Now().AddDate(0, 2, 0)})
+	lone, buyers := s.User(), s.Users(crowd)
+	terms := func(buyer *Client, won *Reply) any {
+		order := buyer.Get("/voucher-order/%s", won.OK().Text("")).OK().Data.(map[string]any)
+		for _, own := range []string{"id", "userId", "redeemCode", "events"} {
+			delete(order, own)
+		}
+		return order
+	}
+	want := terms(lone, lone.Buy(sale))
+
+	for i, won := range Together(crowd, func(i int) *Reply { return buyers[i].Buy(sale) }) {
+		require.Equal(t, want, terms(buyers[i], won))
+	}
+	assert.EqualValues(t, crowd+1, s.Int(t, "SELECT COUNT(*) FROM tb_voucher_order WHERE live = 1 AND due_time = pay_by"))
+}
+
 func TestWindowIncludesItsStartButNotItsEnd(t *testing.T) {
 	s := Start(t)
 	begin := time.Now().Add(time.Hour).Truncate(time.Second)

@@ -110,6 +110,7 @@ func checkOrdersGoOn(t *testing.T, s *Server) {
 		code := buyer.Get("/voucher-order/%s", paid).OK().Text("redeemCode")
 		assert.EqualValues(t, 3, owner.Post(M{"code": code}, "/shop/1/redeem").OK().Int("status"))
 	}
+	buyer.Buy(2).Refused("already_ordered") // from here on the gate knows the sale's buyers
 	buyer.Post(nil, "/voucher-order/101/cancel").OK()
 	assert.EqualValues(t, 51, s.Stock(2))
 	buyer.Buy(2).Refused("already_ordered")
