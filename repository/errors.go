@@ -76,14 +76,6 @@ func Duplicate(err error) bool {
 	return isMySQL(err, mysqlDuplicate)
 }
 
-// repeatBuyer reports whether it was the one-order rule that refused an order, rather than its ID.
-func repeatBuyer(err error) bool {
-	if e, ok := errors.AsType[*sqlite.Error](err); ok {
-		return e.Code() == sqlite3.SQLITE_CONSTRAINT_UNIQUE
-	}
-	return Duplicate(err) && strings.Contains(err.Error(), "uk_order_live")
-}
-
 func isMySQL(err error, number uint16) bool {
 	e, ok := errors.AsType[*mysql.MySQLError](err)
 	return ok && e.Number == number

@@ -47,8 +47,8 @@ type GateReply struct {
 	ShopID   int64
 	Verdicts string
 	Refusal  *model.Error // why the refused were refused
-	// Behind means that the marks are to be checked against SQL: they never were, or someone
-	// was referred only because they were not under this lease. They are whole up to Cursor.
+	// Behind means that someone was referred only because the marks have not
+	// been checked against SQL under this lease. They are whole up to Cursor.
 	Behind bool
 	Cursor model.OrderID
 }

@@ -25,8 +25,6 @@ else units = tonumber(stock) end
 local marks = redis.call('HMGET', KEYS[2], 'cursor', 'checked', unpack(ARGV, 5))
 local checked = marks[2] == lease
 local verdicts, fresh, seen, taken, cursor = {}, {}, {}, 0, ''
--- Marks that were never checked may lack the winners from before they expired.
-if (marks[2] or '') == '' then cursor = marks[1] or '0' end
 for i = 5, #ARGV do
   local buyer, verdict = ARGV[i], 'r'
   if not marks[i - 2] and not seen[buyer] then

@@ -20,14 +20,11 @@ type Holder struct {
 
 // LiveOrders returns the live order of each of the buyers who has one.
 func (s *ShopTx) LiveOrders(voucherID int64, buyers []int64) (map[int64]model.OrderID, error) {
-	live := map[int64]model.OrderID{}
-	if len(buyers) == 0 {
-		return live, nil
-	}
 	// The hint, with live kept out of the ranges, spares MySQL two index searches for each buyer just to plan.
 	holders, err := scanHolders(s.tx.Raw("SELECT /*+ SET_VAR(eq_range_index_dive_limit = 1) */ id, user_id FROM "+
 		s.db.through("tb_voucher_order", "uk_order_live")+
 		" WHERE shop_id = ? AND voucher_id = ? AND user_id IN ? AND live + 0 > 0", s.shopID, voucherID, buyers))
+	live := make(map[int64]model.OrderID, len(buyers))
 	for _, h := range holders {
 		live[h.UserID] = h.ID
 	}
@@ -58,8 +55,7 @@ func scanHolders(q *gorm.DB) ([]Holder, error) {
 	return holders, rows.Err()
 }
 
-// AddOrders inserts, in one statement, a copy of a new order for each holder. If one has a
-// live order of the sale already, the transaction starts again.
+// AddOrders inserts, in one statement, a copy of a new order for each holder.
 // It lists the columns itself: GORM's Create would reflect on, and send, every field of every row.
 func (s *ShopTx) AddOrders(o model.Order, holders []Holder) error {
 	columns := "id, user_id, shop_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time"
@@ -75,11 +71,7 @@ func (s *ShopTx) AddOrders(o model.Order, holders []Holder) error {
 		spell = rowsAsJSON
 	}
 	rows, args := spell(holders, shared)
-	err := s.tx.Exec("INSERT INTO tb_voucher_order ("+columns+") "+rows, args...).Error
-	if repeatBuyer(err) {
-		return errRace
-	}
-	return err
+	return s.tx.Exec("INSERT INTO tb_voucher_order ("+columns+") "+rows, args...).Error
 }
 
 func rowsAsValues(holders []Holder, shared []any) (rows string, args []any) {

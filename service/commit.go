@@ -25,17 +25,10 @@ var errNoWinners = errors.New("nobody in the batch gets an order")
 func (s *Seckill) runCommit(ctx context.Context, voucherID int64, passes []pass, outcomes []outcome) error {
 	shopID := passes[0].shopID
 	buyers := pluck(passes, func(p pass) int64 { return p.userID })
-	var doubtful []int64
-	for _, p := range passes {
-		if !p.newcomer {
-			doubtful = append(doubtful, p.userID)
-		}
-	}
 	var winners []repository.Holder
 	err := s.redrawing(func() error {
 		return s.db.InSale(ctx, shopID, func(tx *repository.ShopTx) (err error) {
-			winners, err = s.sell(ctx, tx, voucherID, buyers, doubtful, outcomes)
-			doubtful = buyers // a second run may be because the gate was wrong
+			winners, err = s.sell(ctx, tx, voucherID, buyers, outcomes)
 			return err
 		})
 	})
@@ -72,9 +65,12 @@ func (c *core) redrawing(transaction func() error) error {
 }
 
 // sell judges the buyers under the stock row's lock, and inserts the orders of those who fit.
-// It looks for earlier orders of the doubtful ones, and leaves the others to the unique key.
-func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int64, buyers, doubtful []int64, outcomes []outcome) ([]repository.Holder, error) {
+func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int64, buyers []int64, outcomes []outcome) ([]repository.Holder, error) {
 	v, err := tx.LockVoucher(voucherID)
+	if err != nil {
+		return nil, err
+	}
+	live, err := tx.LiveOrders(voucherID, buyers)
 	if err != nil {
 		return nil, err
 	}
@@ -82,13 +78,6 @@ func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int
 	refusal, units := v.OnSale(now), int64(0)
 	if refusal == nil {
 		refusal, units = model.ErrSoldOut, *v.Stock
-	}
-	if units < int64(len(buyers)) {
-		doubtful = buyers // no key checks a refusal
-	}
-	live, err := tx.LiveOrders(voucherID, doubtful)
-	if err != nil {
-		return nil, err
 	}
 	var winners []repository.Holder
 	first := make(map[int64]int, len(buyers)) // each winner's first place in the batch

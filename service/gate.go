@@ -55,7 +55,6 @@ func (s *Seckill) handOut(ctx context.Context, voucherID int64, reply repository
 	for i, buyer := range buyers {
 		verdict := repository.Verdict(reply.Verdicts[i])
 		passes[i] = pass{userID: buyer, shopID: reply.ShopID, tookUnit: verdict == repository.Admitted}
-		passes[i].newcomer = passes[i].tookUnit && !reply.Behind
 		if verdict == repository.Refused {
 			passes[i].refusal = reply.Refusal
 		}

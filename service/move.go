@@ -14,7 +14,7 @@ import (
 type mover struct {
 	*repository.ShopTx
 	events []model.Event
-	freed  int // units that went back
+	freed  []int64 // buyers whose units went back
 }
 
 // refusedMove carries a move that the state table does not allow out of its transaction.
@@ -38,9 +38,13 @@ func (c *core) moving(ctx context.Context, shopID, voucherID int64, lockStock bo
 		}
 		return fn(m)
 	})
-	if m.freed > 0 && (err == nil || errors.Is(err, repository.ErrUnknownOutcome)) {
-		// The buyers keep their marks: one may hold a second, imported order, which no key would catch.
-		c.tellRedis(ctx, func(ctx context.Context) error { return c.redis.ForgetGate(ctx, voucherID, true) })
+	if len(m.freed) > 0 && (err == nil || errors.Is(err, repository.ErrUnknownOutcome)) {
+		// The marks go only when the orders surely have: a stray mark is harmless.
+		freed := m.freed
+		if err != nil {
+			freed = nil
+		}
+		c.tellRedis(ctx, func(ctx context.Context) error { return c.redis.ForgetGate(ctx, voucherID, true, freed...) })
 	}
 	if refused, ok := errors.AsType[*refusedMove](err); ok {
 		return c.explain(ctx, refused)
@@ -94,7 +98,7 @@ func (m *mover) applyAll(orders []model.Order, act model.Act) error {
 		events  []model.Event
 		entries []model.Entry
 		owed    []model.OrderID
-		freed   int
+		freed   []int64
 	)
 	for _, before := range orders {
 		after, ok := before.After(act)
@@ -114,7 +118,7 @@ func (m *mover) applyAll(orders []model.Order, act model.Act) error {
 			owed = append(owed, before.ID)
 		}
 		if before.Live != nil && after.Live == nil {
-			freed++
+			freed = append(freed, before.UserID)
 		}
 	}
 	for _, g := range groups {
@@ -122,9 +126,9 @@ func (m *mover) applyAll(orders []model.Order, act model.Act) error {
 			return err
 		}
 	}
-	m.events, m.freed = append(m.events, events...), m.freed+freed
-	if freed > 0 {
-		if err := m.AddStock(orders[0].VoucherID, freed); err != nil {
+	m.events, m.freed = append(m.events, events...), append(m.freed, freed...)
+	if len(freed) > 0 {
+		if err := m.AddStock(orders[0].VoucherID, len(freed)); err != nil {
 			return err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // Seckill sells flash-sale vouchers in two stages, each batched by voucher.
 // The gate (gate.go) turns most of a crowd away in Redis. The commit
-// (commit.go) decides for the rest in SQL, rightly whatever the gate said.
+// (commit.go) decides for the rest in SQL, and trusts nothing that the gate said.
 type Seckill struct {
 	*core
 	gate   *batch.Batcher[int64, int64, pass]
@@ -23,7 +23,6 @@ type pass struct {
 	userID   int64
 	shopID   int64
 	tookUnit bool // from the gate's count
-	newcomer bool // has no order, unless Redis has lost writes
 }
 
 // outcome is what the commit gives a buyer.

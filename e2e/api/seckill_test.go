@@ -101,7 +101,7 @@ func TestWinnersWhomTheGateTakesForNewcomersGetNoSecondOrder(t *testing.T) {
 		assert.Equal(t, r.OK().Data, second[i].Data)
 	}
 	assert.EqualValues(t, 1000-all, s.Stock(sale))
-	assert.Zero(t, s.Metric("voucherd_id_clashes_total"))
+	assert.EqualValues(t, all, issuedToday(s))
 }
 
 // A large batch is written by another statement than a small one.
