@@ -2,6 +2,7 @@ package repository
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"strings"
 	"time"
@@ -18,17 +19,47 @@ type Holder struct {
 	UserID int64
 }
 
-// LiveOrders returns the live order of each of the buyers who has one.
-func (s *ShopTx) LiveOrders(voucherID int64, buyers []int64) (map[int64]model.OrderID, error) {
-	// The hint, with live kept out of the ranges, spares MySQL two index searches for each buyer just to plan.
-	holders, err := scanHolders(s.tx.Raw("SELECT /*+ SET_VAR(eq_range_index_dive_limit = 1) */ id, user_id FROM "+
-		s.db.through("tb_voucher_order", "uk_order_live")+
-		" WHERE shop_id = ? AND voucher_id = ? AND user_id IN ? AND live + 0 > 0", s.shopID, voucherID, buyers))
-	live := make(map[int64]model.OrderID, len(buyers))
-	for _, h := range holders {
-		live[h.UserID] = h.ID
+// LockSale locks a sale's stock row by taking units from it, and returns how many
+// it took: all or none. A batch that guesses its winners right needs no other UPDATE.
+func (s *ShopTx) LockSale(voucherID int64, units int) (int, error) {
+	if taken, err := s.tryAddStock(voucherID, -units); taken || err != nil {
+		return units, err
 	}
-	return live, err
+	// Not LockVoucher: the row may be held already, and the voucher's own row must never come after it.
+	_, err := s.tryAddStock(voucherID, 0)
+	return 0, err
+}
+
+// SaleFor reads what a locked sale's orders copy and depend on, and the live order of each buyer who has one.
+// Leaving repeat buyers to the unique key would waste their IDs, and miss an imported second order.
+func (s *ShopTx) SaleFor(voucherID int64, buyers []int64) (*model.Voucher, map[int64]model.OrderID, error) {
+	// The hint, with live kept out of the ranges, spares MySQL two index searches for each buyer just to plan.
+	rows, err := s.tx.Raw(`SELECT /*+ SET_VAR(eq_range_index_dive_limit = 1) */ v.title, v.pay_value, v.actual_value, v.status,
+		v.pay_within, v.use_by, s.stock, s.begin_time, s.end_time, o.id, o.user_id
+		FROM tb_voucher v JOIN tb_seckill_voucher s ON s.voucher_id = v.id AND s.shop_id = v.shop_id
+		LEFT JOIN `+s.db.through("tb_voucher_order o", "uk_order_live")+`
+			ON o.shop_id = v.shop_id AND o.voucher_id = ? AND o.user_id IN ? AND o.live + 0 > 0
+		WHERE v.shop_id = ? AND v.id = ?`, voucherID, buyers, s.shopID, voucherID).Rows()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	v := &model.Voucher{ID: voucherID, ShopID: s.shopID, Type: model.VoucherSeckill}
+	live := make(map[int64]model.OrderID, len(buyers))
+	for rows.Next() {
+		var id, buyer sql.NullInt64
+		if err := rows.Scan(&v.Title, &v.PayValue, &v.ActualValue, &v.Status, &v.PayWithin, &v.UseBy,
+			&v.Stock, &v.BeginTime, &v.EndTime, &id, &buyer); err != nil {
+			return nil, nil, err
+		}
+		if id.Valid {
+			live[buyer.Int64] = model.OrderID(id.Int64)
+		}
+	}
+	if rows.Err() == nil && v.Stock == nil {
+		return nil, nil, model.ErrVoucherNotFound
+	}
+	return v, live, rows.Err()
 }
 
 // HoldersAfter lists a sale's live orders in ID order, starting after the given ID.
@@ -99,12 +130,17 @@ func rowsAsJSON(holders []Holder, shared []any) (rows string, args []any) {
 
 // AddStock changes a locked sale's stock as orders take units or give them back.
 func (s *ShopTx) AddStock(voucherID int64, units int) error {
-	result := s.tx.Exec("UPDATE tb_seckill_voucher SET stock = stock + ? WHERE shop_id = ? AND voucher_id = ? AND stock + ? >= 0",
-		units, s.shopID, voucherID, units)
-	if result.Error == nil && result.RowsAffected != 1 {
+	added, err := s.tryAddStock(voucherID, units)
+	if err == nil && !added {
 		return fmt.Errorf("the stock of voucher %d cannot change by %d", voucherID, units)
 	}
-	return result.Error
+	return err
+}
+
+func (s *ShopTx) tryAddStock(voucherID int64, units int) (bool, error) {
+	result := s.tx.Exec("UPDATE tb_seckill_voucher SET stock = stock + ? WHERE shop_id = ? AND voucher_id = ? AND stock + ? >= 0",
+		units, s.shopID, voucherID, units)
+	return result.RowsAffected == 1, result.Error
 }
 
 // RecountOrders counts the orders of all shops whose IDs were issued from from up to to.

@@ -72,8 +72,8 @@ func (s *ShopTx) Voucher(id int64) (*model.Voucher, error) {
 	return scanVoucher(s.tx.Raw(selectVouchers+" AND v.id = ?", s.shopID, id))
 }
 
-// LockVoucher locks a voucher and its stock row. Whatever changes the stock,
-// or which orders are live, takes this lock first.
+// LockVoucher locks a voucher and its stock row. Whatever changes its terms, its stock
+// or which orders are live holds that row first, by this or by LockSale.
 func (s *ShopTx) LockVoucher(id int64) (*model.Voucher, error) {
 	return scanVoucher(s.tx.Raw(selectVouchers+" AND v.id = ?"+s.db.forUpdate(), s.shopID, id))
 }

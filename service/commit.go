@@ -14,7 +14,7 @@ const (
 	maxDraws = 5
 	// settleTimeout bounds the search for what a failed COMMIT did.
 	settleTimeout = time.Second
-	// commitHeadStart lets a batch reach its INSERT, so that SQL works on that while the last batch's replies go out.
+	// commitHeadStart covers a batch's first statements, so that SQL has work while the last batch's replies go out.
 	commitHeadStart = 700 * time.Microsecond
 )
 
@@ -24,11 +24,10 @@ var errNoWinners = errors.New("nobody in the batch gets an order")
 // runCommit gives each buyer an outcome. When it fails, it has placed no order.
 func (s *Seckill) runCommit(ctx context.Context, voucherID int64, passes []pass, outcomes []outcome) error {
 	shopID := passes[0].shopID
-	buyers := pluck(passes, func(p pass) int64 { return p.userID })
 	var winners []repository.Holder
 	err := s.redrawing(func() error {
 		return s.db.InSale(ctx, shopID, func(tx *repository.ShopTx) (err error) {
-			winners, err = s.sell(ctx, tx, voucherID, buyers, outcomes)
+			winners, err = s.sell(ctx, tx, voucherID, passes, outcomes)
 			return err
 		})
 	})
@@ -65,19 +64,26 @@ func (c *core) redrawing(transaction func() error) error {
 }
 
 // sell judges the buyers under the stock row's lock, and inserts the orders of those who fit.
-func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int64, buyers []int64, outcomes []outcome) ([]repository.Holder, error) {
-	v, err := tx.LockVoucher(voucherID)
+func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int64, passes []pass, outcomes []outcome) ([]repository.Holder, error) {
+	buyers, expected := make([]int64, len(passes)), 0
+	for i, p := range passes {
+		buyers[i] = p.userID
+		if p.tookUnit {
+			expected++
+		}
+	}
+	taken, err := tx.LockSale(voucherID, expected)
 	if err != nil {
 		return nil, err
 	}
-	live, err := tx.LiveOrders(voucherID, buyers)
+	v, live, err := tx.SaleFor(voucherID, buyers)
 	if err != nil {
 		return nil, err
 	}
 	now := s.Now()
 	refusal, units := v.OnSale(now), int64(0)
 	if refusal == nil {
-		refusal, units = model.ErrSoldOut, *v.Stock
+		refusal, units = model.ErrSoldOut, *v.Stock+int64(taken)
 	}
 	var winners []repository.Holder
 	first := make(map[int64]int, len(buyers)) // each winner's first place in the batch
@@ -105,10 +111,12 @@ func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int
 	if len(winners) == 0 {
 		return nil, errNoWinners
 	}
-	if err := tx.AddOrders(model.NewOrder(v, now), winners); err != nil {
-		return nil, err
+	if taken != len(winners) {
+		if err := tx.AddStock(voucherID, taken-len(winners)); err != nil {
+			return nil, err
+		}
 	}
-	return winners, tx.AddStock(voucherID, -len(winners))
+	return winners, tx.AddOrders(model.NewOrder(v, now), winners)
 }
 
 func (c *core) drawIDs(ctx context.Context, holders []repository.Holder) error {

@@ -25,8 +25,8 @@ type benchCase struct {
 var groups = [][]benchCase{
 	{{"baseline", baselineOrders}, {"hot", hotOrders}, {"large", largeOrders}},
 	{{"lone-baseline", loneBaseline}, {"lone", loneBuyer}},
-	{{"retry", retries}, {"many", manySales}},
-	{{"sold-out", soldOut}, {"empty", emptyHandler}, {"shop", readShop}, {"list", readList}, {"missing", readMissing}},
+	{{"many", manySales}},
+	{{"sold-out", soldOut}, {"empty", emptyHandler}, {"shop", readShop}, {"list", readList}, {"missing", readMissing}, {"retry", retries}},
 	{{"uncached", uncachedOrders}, {"embedded", embeddedOrders}},
 	{{"incr", incrIDs}, {"ids", workerIDs}},
 	{{"nearby", searchNearby}, {"name", searchName}},

@@ -51,7 +51,7 @@ func TestVanishedHolderOfTheStockLockStrandsNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newCrowd(newRig(t, "mysql"), 2)
 			in := c.instances[0]
-			c.awaitClosed("a sale's UPDATE", in.sql.onNext(c.steady.stockUpdate(), func(*wire) { vanish(c.rig, in) }))
+			c.awaitClosed("a purchase under the lock", in.sql.onNext(c.steady.underLock(), func(*wire) { vanish(c.rig, in) }))
 			c.recover(c.instances[1])
 			h := c.steady.history()
 			require.Positive(t, h.Count(func(try history.Try) bool { return try.Instance == 1 && try.Code == "busy" }), "the lock was not held")

@@ -178,7 +178,7 @@ func TestStalledSaleStopsNoOther(t *testing.T) {
 		require.Equal(t, history.OK, won.Code)
 		require.Equal(t, history.OK, other.try(in, v.moveRequest(history.Cancel, won.Order)).Code)
 	}
-	assert.Less(t, r.Int(t, "SELECT COUNT(*) FROM information_schema.processlist WHERE info LIKE '%FOR UPDATE'"), int64(pile),
+	assert.Less(t, r.Int(t, "SELECT COUNT(*) FROM information_schema.processlist WHERE info RLIKE '^UPDATE|FOR UPDATE$'"), int64(pile),
 		"waits that were given up must not use up MySQL's max_connections")
 	stop()
 	release()

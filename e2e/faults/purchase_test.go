@@ -78,7 +78,7 @@ func TestDeathBetweenGateAndCommitReturnsTheUnit(t *testing.T) {
 	for _, next := range []string{"the same buyer", "another buyer"} {
 		t.Run(next, func(t *testing.T) {
 			l := newLone(t, 1)
-			l.in.sql.onNext("FOR UPDATE", func(*wire) { l.signal(l.in, syscall.SIGKILL) })
+			l.in.sql.onNext("UPDATE tb_seckill_voucher", func(*wire) { l.signal(l.in, syscall.SIGKILL) })
 			l.expect(history.NoAnswer, l.in, l.buy)
 			require.True(t, l.redis.HExists(t.Context(), fmt.Sprintf("seckill:order:{%d}", l.sale.voucher), fmt.Sprint(l.buy.buyer.id)).Val())
 			require.EqualValues(t, 1, l.sale.stock())

@@ -178,8 +178,8 @@ func (s *sale) stock() int64 {
 	return s.rig.Int(s.rig.t, "SELECT stock FROM tb_seckill_voucher WHERE voucher_id = ?", s.voucher)
 }
 
-// stockUpdate is text that only the UPDATE of this sale's stock holds.
-func (s *sale) stockUpdate() string { return fmt.Sprintf("voucher_id = %d AND stock", s.voucher) }
+// underLock is text of the statement that a purchase in this sale sends once it holds the stock row.
+func (s *sale) underLock() string { return fmt.Sprintf("o.voucher_id = %d AND", s.voucher) }
 
 // lock holds the sale's stock row, as a stuck transaction would.
 func (s *sale) lock() (release func()) {
