@@ -114,7 +114,7 @@ func rowsAsValues(holders []Holder, shared []any) (rows string, args []any) {
 	return "VALUES " + strings.Repeat(row, len(holders))[1:], args
 }
 
-// minJSONRows is about where the parsing that rowsAsJSON saves outweighs its temporary table.
+// minJSONRows keeps small batches on VALUES: JSON_TABLE's temporary table pays off only for a crowd.
 const minJSONRows = 16
 
 // rowsAsJSON sends the shared values once, not in every row.
