@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"bytes"
+	"image"
 	"image/color"
 	"image/png"
 	"net/http"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/yeqown/go-qrcode/v2"
 	"golang.org/x/text/width"
 
 	. "github.com/voucherd/voucherd/e2e/harness"
@@ -144,11 +144,16 @@ func TestWrongGuessesThrottleThatCashierAlone(t *testing.T) {
 	l.counter("redeem", right).OK()
 }
 
-// qrModules takes the library's matrix as it is.
-type qrModules struct{ dark [][]bool }
-
-func (q *qrModules) Write(m qrcode.Matrix) error { q.dark = m.Bitmap(); return nil }
-func (*qrModules) Close() error                  { return nil }
+func darkArea(picture image.Image) (area image.Rectangle) {
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			if color.GrayModel.Convert(picture.At(x, y)) == (color.Gray{}) {
+				area = area.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	return area
+}
 
 func TestQRImageShowsTheCodeInsideAQuietZone(t *testing.T) {
 	l := startLife(t)
@@ -157,23 +162,13 @@ func TestQRImageShowsTheCodeInsideAQuietZone(t *testing.T) {
 	reply := l.buyer.Get("/voucher-order/%s/qr", id)
 
 	require.Equal(t, []any{http.StatusOK, "no-store"}, []any{reply.Status, reply.Header.Get("Cache-Control")})
+	assert.Equal(t, l.code(id), ScanQR(t, reply.Body))
 	picture, err := png.Decode(bytes.NewReader(reply.Body))
 	require.NoError(t, err)
-	var want qrModules
-	code, err := qrcode.New(l.code(id))
-	require.NoError(t, err)
-	require.NoError(t, code.Save(&want))
-	const quiet = 4
-	modules := len(want.dark)
+	const modules, quiet = 21, 4 // twelve digits fit the smallest QR code
 	scale := picture.Bounds().Dx() / (modules + 2*quiet)
-	require.GreaterOrEqual(t, scale, 4)
-	for y := -quiet; y < modules+quiet; y++ {
-		for x := -quiet; x < modules+quiet; x++ {
-			dark := min(x, y) >= 0 && max(x, y) < modules && want.dark[y][x]
-			pixel := color.GrayModel.Convert(picture.At((x+quiet)*scale+scale/2, (y+quiet)*scale+scale/2))
-			require.Equal(t, dark, pixel == color.Gray{}, "module %d, %d", x, y)
-		}
-	}
+	assert.GreaterOrEqual(t, scale, 4)
+	assert.Equal(t, picture.Bounds().Inset(quiet*scale), darkArea(picture))
 
 	l.move(id, "cancel").OK()
 	l.buyer.Get("/voucher-order/%s/qr", id).Refused("wrong_state")

@@ -1,11 +1,7 @@
 package browser_test
 
 import (
-	"bytes"
 	"encoding/base64"
-	"image"
-	"image/color"
-	"image/png"
 	"net/http"
 	"strings"
 	"testing"
@@ -48,7 +44,7 @@ func TestASaleFromPublishingToTheStatement(t *testing.T) {
 	assert.Equal(t, customer.Get("/voucher-order/%s", order).Text("redeemCode"), code)
 	shown, err := base64.StdEncoding.DecodeString(await[string](buyer, "imageAsPNG", ".pass img"))
 	require.NoError(t, err)
-	assert.Equal(t, darkPixels(t, customer.Get("/voucher-order/%s/qr", order).Body), darkPixels(t, shown))
+	assert.Equal(t, code, ScanQR(t, shown))
 	owner.seeIn(".stats", "Units left 2 of 3")
 	owner.seeIn(".legend", "Unpaid 0 Paid 1 Redeemed 0")
 
@@ -66,21 +62,6 @@ func TestASaleFromPublishingToTheStatement(t *testing.T) {
 	owner.seeIn(".stats", "Paid ¥79.90 1 order Redeemed ¥79.90 1 order Refunded ¥0.00")
 	assert.Contains(t, owner.download("Export CSV"), ",79.90,")
 	assert.EqualValues(t, 2010, customer.Get("/shop/%d/balance", shop.ID).Int("amount"))
-}
-
-func darkPixels(t *testing.T, encoded []byte) (dark []image.Point) {
-	t.Helper()
-	picture, err := png.Decode(bytes.NewReader(encoded))
-	require.NoError(t, err)
-	for y := 0; y < picture.Bounds().Dy(); y += 5 {
-		for x := 0; x < picture.Bounds().Dx(); x += 5 {
-			if color.GrayModel.Convert(picture.At(x, y)) == (color.Gray{}) {
-				dark = append(dark, image.Pt(x, y))
-			}
-		}
-	}
-	require.NotEmpty(t, dark)
-	return dark
 }
 
 func TestPublishingShowsErrorsBesideTheirFieldsAndUsesTheBusinessZone(t *testing.T) {
