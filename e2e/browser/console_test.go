@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -223,7 +224,8 @@ func TestTheConsoleUploadsAShopsPictures(t *testing.T) {
 	b.click("Remove")
 	await[bool](b, "settled")
 	assert.NotContains(t, images(), cover)
-	assert.Equal(t, http.StatusNotFound, s.Anonymous().Get("%s", cover).Status)
+	// The page shows the change before it deletes the file.
+	assert.Eventually(t, func() bool { return s.Anonymous().Get("%s", cover).Status == http.StatusNotFound }, patience, 20*time.Millisecond)
 	b.click("See the buyers’ page")
 	await[string](b, "imageAsPNG", ".tile img")
 }
