@@ -7,5 +7,5 @@ func (h *Handler) setPassword(r *request) (any, error) {
 	if err := r.body(&in); err != nil {
 		return nil, err
 	}
-	return nil, h.Passwords.Set(r.ctx, r.userID, in)
+	return nil, h.Passwords.Set(r.ctx, r.userID, r.token(), in)
 }

@@ -54,9 +54,15 @@ func (r *Redis) CacheTokens(ctx context.Context, tokens []model.Token) error {
 	return err
 }
 
-// BuryToken leaves a tombstone, so that a racing refill cannot revive the token.
-func (r *Redis) BuryToken(ctx context.Context, hash string) error {
-	return r.client.Set(ctx, tokenKey(hash), LoggedOut, tombstoneLife).Err()
+// BuryTokens leaves tombstones, so that a racing refill cannot revive the tokens.
+func (r *Redis) BuryTokens(ctx context.Context, hashes []string) error {
+	_, err := r.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		for _, hash := range hashes {
+			pipe.Set(ctx, tokenKey(hash), LoggedOut, tombstoneLife)
+		}
+		return nil
+	})
+	return err
 }
 
 // AddTokens stores new logins.
@@ -74,9 +80,14 @@ func (db *DB) ExtendTokens(ctx context.Context, hashes []string, until time.Time
 	return db.write(ctx).Model(&model.Token{}).Where("hash IN ?", hashes).Update("expire_time", until).Error
 }
 
-// DeleteToken ends a login.
-func (db *DB) DeleteToken(ctx context.Context, hash string) error {
-	return db.write(ctx).Where("hash = ?", hash).Delete(&model.Token{}).Error
+// OtherTokens returns the hashes of at most limit of a user's tokens, leaving one out.
+func (db *DB) OtherTokens(ctx context.Context, userID int64, except string, limit int) ([]string, error) {
+	return column[string](db.read(ctx).Model(&model.Token{}).Where("user_id = ? AND hash <> ?", userID, except).Limit(limit), "hash")
+}
+
+// DeleteTokens ends logins.
+func (db *DB) DeleteTokens(ctx context.Context, hashes []string) error {
+	return db.write(ctx).Where("hash IN ?", hashes).Delete(&model.Token{}).Error
 }
 
 // DeleteExpiredTokens removes at most limit tokens, and returns how many.

@@ -116,8 +116,9 @@ func (s *Passwords) verify(ctx context.Context, user *model.User, password strin
 	return err
 }
 
-// Set gives the user a password, or replaces the one that they have.
-func (s *Passwords) Set(ctx context.Context, userID int64, in model.PasswordInput) error {
+// Set gives the user a password, or replaces the one that they have. Replacing it
+// ends every login but token's, since someone else may have known the old one.
+func (s *Passwords) Set(ctx context.Context, userID int64, token string, in model.PasswordInput) error {
 	if err := in.Check(); err != nil {
 		return err
 	}
@@ -139,7 +140,10 @@ func (s *Passwords) Set(ctx context.Context, userID int64, in model.PasswordInpu
 	if err != nil {
 		return err
 	}
-	return s.db.SetPassword(ctx, userID, string(hash), s.Now())
+	if err := s.db.SetPassword(ctx, userID, string(hash), s.Now()); err != nil || user.Password == "" {
+		return err
+	}
+	return s.endOtherSessions(ctx, userID, token)
 }
 
 // mayReplace keeps whoever finds a phone logged in from changing its password.

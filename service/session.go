@@ -19,6 +19,8 @@ const (
 	extendAfter = time.Hour
 	// maxTokenLength refuses junk before it costs a lookup.
 	maxTokenLength = 64
+	// tokensPerPage bounds one statement for a user with very many logins.
+	tokensPerPage = 500
 )
 
 // Sessions turns login tokens into users.
@@ -81,12 +83,28 @@ func (s *Sessions) refill(ctx context.Context, _ only, hashes []string, users []
 
 // Logout ends a login on every instance at once.
 func (s *Sessions) Logout(ctx context.Context, token string) error {
+	return s.endSessions(ctx, []string{hashToken(token)})
+}
+
+func (c *core) endSessions(ctx context.Context, hashes []string) error {
 	// SQL first: a tombstone alone would let the token come back when it expires.
-	hash := hashToken(token)
-	if err := s.db.DeleteToken(ctx, hash); err != nil {
+	if err := c.db.DeleteTokens(ctx, hashes); err != nil {
 		return err
 	}
-	return s.redis.BuryToken(ctx, hash)
+	return c.redis.BuryTokens(ctx, hashes)
+}
+
+// endOtherSessions ends all of a user's logins but the one with this token.
+func (c *core) endOtherSessions(ctx context.Context, userID int64, token string) error {
+	for {
+		hashes, err := c.db.OtherTokens(ctx, userID, hashToken(token), tokensPerPage)
+		if err != nil || len(hashes) == 0 {
+			return err
+		}
+		if err := c.endSessions(ctx, hashes); err != nil {
+			return err
+		}
+	}
 }
 
 // openSessions logs the users in and returns their tokens.

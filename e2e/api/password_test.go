@@ -71,6 +71,29 @@ func TestReplacingAPasswordTakesTheOldOneOrACode(t *testing.T) {
 	passwordLogin(s, user.Phone, "third password").OK()
 }
 
+func TestReplacingAPasswordEndsTheOtherLogins(t *testing.T) {
+	s := Start(t)
+	user, bystander := s.User(), s.User()
+	login := func(password string) *Client {
+		c := s.Anonymous().With("Authorization", passwordLogin(s, user.Phone, password).OK().Text(""))
+		c.Get("/user/me").OK() // caches the token
+		return c
+	}
+	user.Do(http.MethodPut, M{"password": "first password"}, "/user/password").OK()
+	stolen := login("first password")
+
+	user.Do(http.MethodPut, M{"password": "second password", "oldPassword": "a guess"}, "/user/password").Refused("invalid_password")
+	stolen.Get("/user/me").OK()
+	user.Do(http.MethodPut, M{"password": "second password", "oldPassword": "first password"}, "/user/password").OK()
+
+	for range 2 {
+		stolen.Get("/user/me").Refused("unauthorized")
+		user.Get("/user/me").OK()
+		bystander.Get("/user/me").OK()
+		s.EmptyRedis(t)
+	}
+}
+
 func TestPasswordLoginDoesNotRevealWhoHasAnAccount(t *testing.T) {
 	s := Start(t)
 	const nobody = "13700000000"

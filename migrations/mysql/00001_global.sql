@@ -27,7 +27,8 @@ CREATE TABLE IF NOT EXISTS tb_user_token (
   user_id BIGINT NOT NULL,
   expire_time DATETIME(3) NOT NULL,
   PRIMARY KEY (hash),
-  KEY ix_token_expiry (expire_time)
+  KEY ix_token_expiry (expire_time),
+  KEY ix_token_user (user_id)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS tb_shop_type (

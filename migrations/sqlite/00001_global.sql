@@ -26,6 +26,7 @@ CREATE TABLE tb_user_token (
   PRIMARY KEY (hash)
 );
 CREATE INDEX ix_token_expiry ON tb_user_token (expire_time);
+CREATE INDEX ix_token_user ON tb_user_token (user_id);
 
 CREATE TABLE tb_shop_type (
   id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
