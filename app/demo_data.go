@@ -112,7 +112,7 @@ func (p *play) voucher(admin, shop int64, title string, price, value, stock int6
 		voucherType = model.VoucherSeckill
 		in.Stock, in.BeginTime, in.EndTime = model.Give(stock), model.Give(model.Stored(opens)), model.Give(model.Stored(opens.Add(372*day)))
 	}
-	id, err := p.Vouchers.Create(p.ctx, admin, voucherType, in)
+	id, err := p.Vouchers.Create(p.ctx, admin, voucherType, in, "")
 	p.check(nil, err)
 	return id
 }

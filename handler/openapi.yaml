@@ -108,8 +108,8 @@ paths:
       tags: [Login]
       summary: Set or replace the user's password
       description: |
-        To replace one, send `oldPassword`, or a `code` from `/user/code`. At most 10 tries an hour.
-        Refusals: `invalid`, `invalid_password`, `invalid_code`, `rate_limited`.
+        To replace one, send `oldPassword`, or a `code` from `/user/code`. That ends the user's other logins.
+        At most 10 tries an hour. Refusals: `invalid`, `invalid_password`, `invalid_code`, `rate_limited`.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/PasswordInput"}}}
@@ -229,6 +229,7 @@ paths:
       tags: [Vouchers]
       summary: Publish an ordinary voucher (owner)
       description: Needs `shopId`, `title`, `payValue` and `actualValue`.
+      parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
@@ -240,6 +241,7 @@ paths:
       tags: [Vouchers]
       summary: Publish a flash sale (owner)
       description: Needs `shopId`, `title`, `payValue`, `actualValue`, `stock`, `beginTime` and `endTime`.
+      parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
@@ -270,6 +272,7 @@ paths:
     post:
       tags: [Vouchers]
       summary: Add units, or withdraw unsold ones (owner)
+      parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/Restock"}}}

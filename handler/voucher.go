@@ -24,7 +24,7 @@ func (h *Handler) createVoucher(voucherType int64) endpoint {
 		if err := r.body(&in); err != nil {
 			return nil, err
 		}
-		return h.Vouchers.Create(r.ctx, r.userID, voucherType, in)
+		return h.Vouchers.Create(r.ctx, r.userID, voucherType, in, r.idempotencyKey())
 	}
 }
 
@@ -48,7 +48,7 @@ func (h *Handler) restock(r *request) (any, error) {
 	if err := r.body(&in); err != nil {
 		return nil, err
 	}
-	return h.Vouchers.Restock(r.ctx, r.userID, id, in.Delta)
+	return h.Vouchers.Restock(r.ctx, r.userID, id, in.Delta, r.idempotencyKey())
 }
 
 func (h *Handler) progress(r *request) (any, error) {

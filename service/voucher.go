@@ -19,8 +19,8 @@ func (s *Vouchers) Get(ctx context.Context, id int64) (*model.Voucher, error) {
 	return v, err
 }
 
-// Create publishes a voucher of the given type and returns its ID.
-func (s *Vouchers) Create(ctx context.Context, userID, voucherType int64, in model.VoucherInput) (int64, error) {
+// Create publishes a voucher of the given type and returns its ID. The idempotency key may be empty.
+func (s *Vouchers) Create(ctx context.Context, userID, voucherType int64, in model.VoucherInput, key string) (id int64, err error) {
 	if !in.ShopID.Given {
 		return 0, model.Invalid("shopId", "不能为空", "is required")
 	}
@@ -35,17 +35,23 @@ func (s *Vouchers) Create(ctx context.Context, userID, voucherType int64, in mod
 		return 0, err
 	}
 	defer s.voucherChanged(ctx, v.ShopID, v.ID)
-	return v.ID, s.db.InShop(ctx, v.ShopID, func(tx *repository.ShopTx) error { return tx.AddVoucher(v) })
+	request := s.request(userID, "publish", key, v.Type, v.Title, v.SubTitle, v.Rules, v.PayValue, v.ActualValue, v.Status,
+		in.PayWithin.Value, in.Stock.Value, in.UseBy.Value.UnixMilli(), in.BeginTime.Value.UnixMilli(), in.EndTime.Value.UnixMilli())
+	err = s.db.InShop(ctx, v.ShopID, func(tx *repository.ShopTx) error {
+		id = v.ID
+		return once(tx, request, &id, func() error { return tx.AddVoucher(v) })
+	})
+	return id, err
 }
 
 // Update changes the fields that were sent. Orders already placed keep their terms.
 func (s *Vouchers) Update(ctx context.Context, userID, id int64, in model.VoucherInput) (*model.Voucher, error) {
-	return s.change(ctx, userID, id, in.Apply)
+	return s.change(ctx, userID, id, repository.Idempotency{}, in.Apply)
 }
 
-// Restock adds units to a flash sale, or withdraws unsold ones.
-func (s *Vouchers) Restock(ctx context.Context, userID, id int64, delta model.Field[int64]) (*model.Voucher, error) {
-	return s.change(ctx, userID, id, func(v *model.Voucher) error {
+// Restock adds units to a flash sale, or withdraws unsold ones. The idempotency key may be empty.
+func (s *Vouchers) Restock(ctx context.Context, userID, id int64, delta model.Field[int64], key string) (*model.Voucher, error) {
+	return s.change(ctx, userID, id, s.request(userID, "restock", key, id, delta.Value), func(v *model.Voucher) error {
 		if v.Type != model.VoucherSeckill {
 			return model.Invalid("id", "是普通券，没有库存", "is an ordinary voucher, which has no stock")
 		}
@@ -59,21 +65,23 @@ func (s *Vouchers) Restock(ctx context.Context, userID, id int64, delta model.Fi
 	})
 }
 
-func (s *Vouchers) change(ctx context.Context, userID, id int64, edit func(*model.Voucher) error) (v *model.Voucher, err error) {
+func (s *Vouchers) change(ctx context.Context, userID, id int64, request repository.Idempotency, edit func(*model.Voucher) error) (v *model.Voucher, err error) {
 	actor, err := s.voucherActor(ctx, userID, id, model.RoleOwner)
 	if err != nil {
 		return nil, err
 	}
 	defer s.voucherChanged(ctx, actor.ShopID, id) // after an error too: a failed COMMIT may have taken effect
 	err = s.db.InShop(ctx, actor.ShopID, func(tx *repository.ShopTx) error {
-		if v, err = tx.LockVoucher(id); err != nil {
-			return err
-		}
-		if err := edit(v); err != nil {
-			return err
-		}
-		v.UpdateTime = s.Now()
-		return tx.UpdateVoucher(v)
+		return once(tx, request, &v, func() (err error) {
+			if v, err = tx.LockVoucher(id); err != nil {
+				return err
+			}
+			if err := edit(v); err != nil {
+				return err
+			}
+			v.UpdateTime = s.Now()
+			return tx.UpdateVoucher(v)
+		})
 	})
 	return v, err
 }

@@ -54,6 +54,10 @@ func TestAKeyReplaysItsFirstReplyAndRefusesAnotherBody(t *testing.T) {
 		"tb_voucher_order": func(i int) *Reply {
 			return l.buyer.With("Idempotency-Key", "k").Post(M{"voucherId": vouchers[i]}, "/voucher-order")
 		},
+		"tb_voucher": func(i int) *Reply {
+			return l.shop.Owner.With("Idempotency-Key", "k").Post(M{"shopId": l.shop.ID, "title": "Tea", "payValue": 1, "actualValue": 2,
+				"stock": 5, "beginTime": "2080-11-11 10:00", "endTime": "2080-11-11 11:0" + strconv.Itoa(i)}, "/voucher/seckill")
+		},
 		"tb_order_event": func(i int) *Reply {
 			return l.shop.Cashier.With("Idempotency-Key", "k").Post(M{"code": codes[i], "collected": true}, "/shop/%d/redeem", l.shop.ID)
 		},
@@ -68,6 +72,23 @@ func TestAKeyReplaysItsFirstReplyAndRefusesAnotherBody(t *testing.T) {
 		call(1).Invalid("Idempotency-Key")
 		assert.Equal(t, before+1, l.rows(table), table)
 	}
+}
+
+func TestARestockRepeatedUnderItsKeyCountsOnce(t *testing.T) {
+	l := startLife(t)
+	sale, other := l.shop.Sale(5), l.shop.Sale(5)
+	restock := func(key string, voucher int64, delta int) *Reply {
+		return l.shop.Owner.With("Idempotency-Key", key).Post(M{"delta": delta}, "/voucher/%d/stock", voucher)
+	}
+
+	replies := Together(8, func(int) *Reply { return restock("k", sale, -4) })
+
+	for _, r := range replies {
+		assert.Equal(t, string(replies[0].Body), string(r.OK().Body))
+	}
+	restock("k", sale, 4).Invalid("Idempotency-Key")
+	restock("k", other, -4).Invalid("Idempotency-Key")
+	assert.EqualValues(t, 11, restock("another", sale, 10).OK().Int("stock"))
 }
 
 func TestAKeyIsScopedByShopAndUser(t *testing.T) {

@@ -121,6 +121,26 @@ func TestAnOwnerEditsPausesAndRestocks(t *testing.T) {
 	s.User().Buy(sale).OK()
 }
 
+func TestPublishingAndRestockingCountOnceWhenTheReplyIsLost(t *testing.T) {
+	s := Start(t)
+	p, shop := newProxy(t, s), s.NewShop()
+	owner := newTab(t, p.URL, "en").enter("admin", shop.Owner.Token)
+	owner.expectLog("status of 502")
+
+	p.spoil("/voucher/seckill", loseReply)
+	owner.click("New voucher")
+	owner.fill("Title", "Tea", "Price (¥)", "8", "Worth (¥)", "10", "Units", "3")
+	owner.click("Publish")
+	owner.seeIn(".stats", "Units left 3 of 3")
+	p.spoil("/stock", loseReply)
+	owner.click("Restock")
+	owner.fill("Units to add", "20")
+	owner.click("Apply")
+	owner.see("Units left now: 23")
+
+	assert.Equal(t, []any{23.0}, s.Anonymous().Get("/voucher/list/%d", shop.ID).OK().Each("", "stock"))
+}
+
 func TestMarkupStaysText(t *testing.T) {
 	const markup = `<img src=x onerror="window.ran=1"><b>bold</b>`
 	s := Start(t)

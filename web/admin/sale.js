@@ -1,4 +1,4 @@
-import { asRefusal, get, Refusal, send } from '../shared/api.js';
+import { asRefusal, get, postOnce, Refusal, send } from '../shared/api.js';
 import { ask } from '../shared/dialog.js';
 import { every, fill, h } from '../shared/dom.js';
 import { field, input, readWhole } from '../shared/form.js';
@@ -88,7 +88,7 @@ function controls({ id, type, status }, base) {
 function restock(id) {
   const body = field(t('增加份数', 'Units to add'), input('delta', { required: true }), t('填负数可收回未售出的库存', 'A negative number withdraws unsold units'));
   ask({ title: t('调整库存', 'Restock'), body, yes: t('确定', 'Apply') }, async (values) => {
-    const { stock } = await send('POST', `voucher/${id}/stock`, { delta: readWhole(values, 'delta') });
+    const { stock } = await postOnce(`voucher/${id}/stock`, { delta: readWhole(values, 'delta') });
     toast(t(`现在剩余 ${count(stock)} 份`, `Units left now: ${count(stock)}`));
     await refresh();
   });

@@ -1,4 +1,4 @@
-import { Refusal, send } from '../shared/api.js';
+import { postOnce, Refusal, send } from '../shared/api.js';
 import { now, wallClock, zone } from '../shared/clock.js';
 import { fill, h } from '../shared/dom.js';
 import { changed, field, form, input, readWhole, readYuan, row, select, submit, valuesOf } from '../shared/form.js';
@@ -15,7 +15,7 @@ const maxPayMinutes = 365 * 24 * 60;
 export async function newVoucherView({ shop, base }) {
   const start = { type: flashSale, beginTime: wallClock(now()), endTime: wallClock(now() + 86_400_000) };
   const editor = voucherForm(start, t('发布', 'Publish'), async (values) => {
-    const id = await send('POST', Number(values.type) === flashSale ? 'voucher/seckill' : 'voucher', { ...toAPI(values), shopId: shop.id });
+    const id = await postOnce(Number(values.type) === flashSale ? 'voucher/seckill' : 'voucher', { ...toAPI(values), shopId: shop.id });
     toast(t('已发布', 'Published'));
     await go(`${base}/vouchers/${id}`);
   });
