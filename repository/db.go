@@ -21,6 +21,7 @@ import (
 // DB is the SQL store. Its pools keep one kind of work from starving another.
 type DB struct {
 	writer  *gorm.DB // transactions and single writes
+	sales   *gorm.DB // the batches of flash sales
 	reader  *gorm.DB // quick reads
 	reports *gorm.DB // statements that may take long, and migrations
 	spare   *gorm.DB // the ID recount, which transactions wait for while they hold connections

@@ -38,7 +38,7 @@ func OpenMySQL(ctx context.Context, dsn string, maxConns int) (*DB, error) {
 		return nil, errors.New("it is not a go-sql-driver DSN")
 	}
 	cfg.ParseTime, cfg.Loc, cfg.InterpolateParams, cfg.ClientFoundRows = true, time.UTC, true, true
-	cfg.Timeout, cfg.Logger = dialTimeout, &mysql.NopLogger{}
+	cfg.Timeout, cfg.Logger, cfg.MultiStatements = dialTimeout, &mysql.NopLogger{}, false
 	if err := cfg.Apply(mysql.Charset("utf8mb4", "")); err != nil {
 		return nil, err
 	}
@@ -67,10 +67,13 @@ func OpenMySQL(ctx context.Context, dsn string, maxConns int) (*DB, error) {
 	if db.schema.Qualifier == "" { // Vitess has its own limits for both
 		quick.Params["innodb_lock_wait_timeout"], quick.Params["wait_timeout"] = lockWaitSeconds, idleSeconds
 	}
-	var errs [3]error
+	pipelined := quick.Clone()
+	pipelined.MultiStatements = true
+	var errs [4]error
 	db.writer, errs[0] = db.mysqlPool(quick, maxConns)
-	db.reports, errs[1] = db.mysqlPool(cfg, reportConns)
-	db.spare, errs[2] = db.mysqlPool(cfg, 1)
+	db.sales, errs[1] = db.mysqlPool(pipelined, maxConns/2)
+	db.reports, errs[2] = db.mysqlPool(cfg, reportConns)
+	db.spare, errs[3] = db.mysqlPool(cfg, 1)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -88,7 +91,11 @@ func (db *DB) mysqlPool(cfg *mysql.Config, size int) (*gorm.DB, error) {
 	pool.SetMaxOpenConns(size)
 	pool.SetMaxIdleConns(size)
 	pool.SetConnMaxIdleTime(maxIdleTime)
-	return db.adopt(pool, gormmysql.New(gormmysql.Config{Conn: newSharedPool(pool, size), SkipInitializeWithVersion: true}))
+	var conns gorm.ConnPool = newSharedPool(pool, size)
+	if cfg.MultiStatements {
+		conns = pipelinePool{pool}
+	}
+	return db.adopt(pool, gormmysql.New(gormmysql.Config{Conn: conns, SkipInitializeWithVersion: true}))
 }
 
 func serverVersion(ctx context.Context, cfg *mysql.Config) (version string, err error) {

@@ -3,8 +3,6 @@ package repository
 import (
 	"context"
 	"database/sql"
-	"fmt"
-	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -19,20 +17,59 @@ type Holder struct {
 	UserID int64
 }
 
-// LockSale locks a sale's stock row by taking units from it, and returns how many
-// it took: all or none. A batch that guesses its winners right needs no other UPDATE.
-func (s *ShopTx) LockSale(voucherID int64, units int) (int, error) {
-	if taken, err := s.tryAddStock(voucherID, -units); taken || err != nil {
-		return units, err
-	}
-	// Not LockVoucher: the row may be held already, and the voucher's own row must never come after it.
-	_, err := s.tryAddStock(voucherID, 0)
-	return 0, err
+// SaleTx is the transaction of one batch of a flash sale. Each round trip under the stock row's lock
+// holds up the whole sale, so on MySQL it is a pipeline that makes two: Lock, and Sell with COMMIT.
+type SaleTx struct {
+	shop      ShopTx
+	voucherID int64
+	taken     int
 }
 
-// SaleFor reads what a locked sale's orders copy and depend on, and the live order of each buyer who has one.
+// InSale is InShop for a sale's batch. It is outside the shop's share of the
+// connections, since batches run one at a time and must not wait for other vouchers.
+func (db *DB) InSale(ctx context.Context, shopID, voucherID int64, fn func(*SaleTx) error) error {
+	return transactOn(ctx, db.sales, func(tx *gorm.DB) error {
+		return fn(&SaleTx{shop: ShopTx{db, tx, shopID}, voucherID: voucherID})
+	})
+}
+
+// Lock returns the sale as it stands, and the live order of each buyer who has one. It locks the stock
+// row by taking the expected units, even below zero, so that a right guess needs no second UPDATE.
+func (s *SaleTx) Lock(buyers []int64, expected int) (*model.Voucher, map[int64]model.OrderID, error) {
+	if err := s.shop.AddStock(s.voucherID, -expected); err != nil {
+		return nil, nil, err
+	}
+	s.taken = expected
+	v, live, err := s.shop.saleFor(s.voucherID, buyers)
+	if err == nil {
+		*v.Stock += int64(expected)
+	}
+	return v, live, err
+}
+
+// Sell gives each winner a copy of the order, and leaves the stock lower by their number.
+// A transaction that has called Lock must call Sell or fail.
+func (s *SaleTx) Sell(o model.Order, winners []Holder) error {
+	if s.taken != len(winners) {
+		if err := s.shop.AddStock(s.voucherID, s.taken-len(winners)); err != nil {
+			return err
+		}
+	}
+	return s.shop.AddOrders(o, winners)
+}
+
+// Stands waits out whoever holds the stock row, and then reports whether the holder's order exists.
+func (s *SaleTx) Stands(h Holder) (bool, error) {
+	if _, err := s.shop.LockVoucher(s.voucherID); err != nil {
+		return false, err
+	}
+	orders, err := s.shop.LockOrders(h.ID)
+	return len(orders) == 1 && orders[0].UserID == h.UserID && orders[0].VoucherID == s.voucherID, err
+}
+
+// saleFor reads what a locked sale's orders copy and depend on, and the buyers' live orders.
 // Leaving repeat buyers to the unique key would waste their IDs, and miss an imported second order.
-func (s *ShopTx) SaleFor(voucherID int64, buyers []int64) (*model.Voucher, map[int64]model.OrderID, error) {
+func (s *ShopTx) saleFor(voucherID int64, buyers []int64) (*model.Voucher, map[int64]model.OrderID, error) {
 	// The hint, with live kept out of the ranges, spares MySQL two index searches for each buyer just to plan.
 	rows, err := s.tx.Raw(`SELECT /*+ SET_VAR(eq_range_index_dive_limit = 1) */ v.title, v.pay_value, v.actual_value, v.status,
 		v.pay_within, v.use_by, s.stock, s.begin_time, s.end_time, o.id, o.user_id
@@ -86,61 +123,9 @@ func scanHolders(q *gorm.DB) ([]Holder, error) {
 	return holders, rows.Err()
 }
 
-// AddOrders inserts, in one statement, a copy of a new order for each holder.
-// It lists the columns itself: GORM's Create would reflect on, and send, every field of every row.
-func (s *ShopTx) AddOrders(o model.Order, holders []Holder) error {
-	columns := "id, user_id, shop_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time"
-	shared := []any{s.shopID, o.VoucherID, o.Title, o.PayValue, o.ActualValue, int64(o.Status), o.CreateTime, o.UpdateTime}
-	if o.Live != nil {
-		columns, shared = columns+", live", append(shared, int64(*o.Live))
-	}
-	if o.DueTime != nil {
-		columns, shared = columns+", pay_by, use_by, due_time", append(shared, o.PayBy, o.UseBy, o.DueTime)
-	}
-	spell := rowsAsValues
-	if s.db.jsonTable && len(holders) >= minJSONRows {
-		spell = rowsAsJSON
-	}
-	rows, args := spell(holders, shared)
-	return s.tx.Exec("INSERT INTO tb_voucher_order ("+columns+") "+rows, args...).Error
-}
-
-func rowsAsValues(holders []Holder, shared []any) (rows string, args []any) {
-	args = make([]any, 0, len(holders)*(2+len(shared)))
-	for _, h := range holders {
-		args = append(append(args, int64(h.ID), h.UserID), shared...)
-	}
-	row := ",(?,?" + strings.Repeat(",?", len(shared)) + ")"
-	return "VALUES " + strings.Repeat(row, len(holders))[1:], args
-}
-
-// minJSONRows keeps small batches on VALUES: JSON_TABLE's temporary table pays off only for a crowd.
-const minJSONRows = 16
-
-// rowsAsJSON sends the shared values once, not in every row.
-func rowsAsJSON(holders []Holder, shared []any) (rows string, args []any) {
-	var pairs []byte
-	for _, h := range holders {
-		pairs = fmt.Appendf(pairs, ",[%d,%d]", int64(h.ID), h.UserID)
-	}
-	return "SELECT h.id, h.user_id" + strings.Repeat(",?", len(shared)) +
-			" FROM JSON_TABLE(?, '$[*]' COLUMNS (id BIGINT PATH '$[0]', user_id BIGINT PATH '$[1]')) h",
-		append(shared, "["+string(pairs[1:])+"]")
-}
-
-// AddStock changes a locked sale's stock as orders take units or give them back.
+// AddStock changes a sale's stock as orders take units or give them back.
 func (s *ShopTx) AddStock(voucherID int64, units int) error {
-	added, err := s.tryAddStock(voucherID, units)
-	if err == nil && !added {
-		return fmt.Errorf("the stock of voucher %d cannot change by %d", voucherID, units)
-	}
-	return err
-}
-
-func (s *ShopTx) tryAddStock(voucherID int64, units int) (bool, error) {
-	result := s.tx.Exec("UPDATE tb_seckill_voucher SET stock = stock + ? WHERE shop_id = ? AND voucher_id = ? AND stock + ? >= 0",
-		units, s.shopID, voucherID, units)
-	return result.RowsAffected == 1, result.Error
+	return s.tx.Exec("UPDATE tb_seckill_voucher SET stock = stock + ? WHERE shop_id = ? AND voucher_id = ?", units, s.shopID, voucherID).Error
 }
 
 // RecountOrders counts the orders of all shops whose IDs were issued from from up to to.

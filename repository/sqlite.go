@@ -35,6 +35,7 @@ func OpenSQLite(ctx context.Context, path string) (*DB, error) {
 			return nil, errors.Join(err, db.Close())
 		}
 	}
+	db.sales = db.writer
 	db.schema = migrations.Target{DB: db.pools[0]}
 	return db, nil
 }

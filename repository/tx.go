@@ -22,24 +22,25 @@ type ShopTx struct {
 // InShop runs fn in a transaction on one shop's tables, and commits unless fn
 // fails. fn may run more than once. A failed COMMIT wraps ErrUnknownOutcome.
 func (db *DB) InShop(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
-	if pool, shared := db.writer.ConnPool.(*sharedPool); shared {
-		return pool.within(ctx, shopID, func() error { return db.InSale(ctx, shopID, fn) })
+	run := func() error {
+		return db.transact(ctx, func(tx *gorm.DB) error { return fn(&ShopTx{db, tx, shopID}) })
 	}
-	return db.InSale(ctx, shopID, fn)
-}
-
-// InSale is InShop outside the shop's share of the connections. It is for a flash sale's
-// batches, which run one at a time and must not wait for the shop's other vouchers.
-func (db *DB) InSale(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
-	return db.transact(ctx, func(tx *gorm.DB) error { return fn(&ShopTx{db, tx, shopID}) })
+	if pool, shared := db.writer.ConnPool.(*sharedPool); shared {
+		return pool.within(ctx, shopID, run)
+	}
+	return run()
 }
 
 // rows starts a statement on the shop's own rows.
 func (s *ShopTx) rows() *gorm.DB { return s.tx.Where("shop_id = ?", s.shopID) }
 
 func (db *DB) transact(ctx context.Context, fn func(*gorm.DB) error) error {
+	return transactOn(ctx, db.writer, fn)
+}
+
+func transactOn(ctx context.Context, pool *gorm.DB, fn func(*gorm.DB) error) error {
 	for attempt := 1; ; attempt++ {
-		err := db.attempt(ctx, fn)
+		err := transactOnce(ctx, pool, fn)
 		if !tryAgain(err, attempt) {
 			return err
 		}
@@ -50,22 +51,27 @@ func tryAgain(err error, attempt int) bool {
 	return attempt < maxAttempts && (isMySQL(err, mysqlDeadlock) || errors.Is(err, errRace))
 }
 
-func (db *DB) attempt(ctx context.Context, fn func(*gorm.DB) error) error {
-	// Ending the context rolls back whatever a panic in fn leaves open.
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	tx := db.write(ctx).Begin()
+func transactOnce(ctx context.Context, pool *gorm.DB, fn func(*gorm.DB) error) error {
+	tx := pool.WithContext(ctx).Begin()
 	if tx.Error != nil {
 		return tx.Error
 	}
+	committing := false
+	defer func() { // after a panic too
+		if !committing {
+			_ = finish(ctx, tx.Rollback) // a lost connection rolls back too
+		}
+	}()
 	if err := fn(tx); err != nil {
-		_ = finish(ctx, tx.Rollback) // a lost connection rolls back too
 		return err
 	}
-	if err := finish(ctx, tx.Commit); err != nil {
-		return fmt.Errorf("%w: %w", ErrUnknownOutcome, err)
+	committing = true
+	err := finish(ctx, tx.Commit)
+	// These two come from a pipeline's writes, so its COMMIT never ran.
+	if err == nil || Duplicate(err) || isMySQL(err, mysqlDeadlock) {
+		return err
 	}
-	return nil
+	return fmt.Errorf("%w: %w", ErrUnknownOutcome, err)
 }
 
 // finish waits for COMMIT or ROLLBACK no longer than ctx lasts; the driver would.

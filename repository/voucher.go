@@ -73,7 +73,7 @@ func (s *ShopTx) Voucher(id int64) (*model.Voucher, error) {
 }
 
 // LockVoucher locks a voucher and its stock row. Whatever changes its terms, its stock
-// or which orders are live holds that row first, by this or by LockSale.
+// or which orders are live holds that row first, by this or by SaleTx.Lock.
 func (s *ShopTx) LockVoucher(id int64) (*model.Voucher, error) {
 	return scanVoucher(s.tx.Raw(selectVouchers+" AND v.id = ?"+s.db.forUpdate(), s.shopID, id))
 }

@@ -14,8 +14,6 @@ const (
 	maxDraws = 5
 	// settleTimeout bounds the search for what a failed COMMIT did.
 	settleTimeout = time.Second
-	// commitHeadStart covers a batch's first statements, so that SQL has work while the last batch's replies go out.
-	commitHeadStart = 700 * time.Microsecond
 )
 
 // errNoWinners rolls back a transaction that has nothing to write, so that its end cannot be in doubt.
@@ -26,8 +24,8 @@ func (s *Seckill) runCommit(ctx context.Context, voucherID int64, passes []pass,
 	shopID := passes[0].shopID
 	var winners []repository.Holder
 	err := s.redrawing(func() error {
-		return s.db.InSale(ctx, shopID, func(tx *repository.ShopTx) (err error) {
-			winners, err = s.sell(ctx, tx, voucherID, passes, outcomes)
+		return s.db.InSale(ctx, shopID, voucherID, func(tx *repository.SaleTx) (err error) {
+			winners, err = s.sell(ctx, tx, passes, outcomes)
 			return err
 		})
 	})
@@ -64,7 +62,7 @@ func (c *core) redrawing(transaction func() error) error {
 }
 
 // sell judges the buyers under the stock row's lock, and inserts the orders of those who fit.
-func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int64, passes []pass, outcomes []outcome) ([]repository.Holder, error) {
+func (s *Seckill) sell(ctx context.Context, tx *repository.SaleTx, passes []pass, outcomes []outcome) ([]repository.Holder, error) {
 	buyers, expected := make([]int64, len(passes)), 0
 	for i, p := range passes {
 		buyers[i] = p.userID
@@ -72,18 +70,14 @@ func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int
 			expected++
 		}
 	}
-	taken, err := tx.LockSale(voucherID, expected)
-	if err != nil {
-		return nil, err
-	}
-	v, live, err := tx.SaleFor(voucherID, buyers)
+	v, live, err := tx.Lock(buyers, expected)
 	if err != nil {
 		return nil, err
 	}
 	now := s.Now()
 	refusal, units := v.OnSale(now), int64(0)
 	if refusal == nil {
-		refusal, units = model.ErrSoldOut, *v.Stock+int64(taken)
+		refusal, units = model.ErrSoldOut, *v.Stock
 	}
 	var winners []repository.Holder
 	first := make(map[int64]int, len(buyers)) // each winner's first place in the batch
@@ -111,12 +105,7 @@ func (s *Seckill) sell(ctx context.Context, tx *repository.ShopTx, voucherID int
 	if len(winners) == 0 {
 		return nil, errNoWinners
 	}
-	if taken != len(winners) {
-		if err := tx.AddStock(voucherID, taken-len(winners)); err != nil {
-			return nil, err
-		}
-	}
-	return winners, tx.AddOrders(model.NewOrder(v, now), winners)
+	return winners, tx.Sell(model.NewOrder(v, now), winners)
 }
 
 func (c *core) drawIDs(ctx context.Context, holders []repository.Holder) error {
@@ -134,12 +123,9 @@ func (c *core) drawIDs(ctx context.Context, holders []repository.Holder) error {
 func (s *Seckill) settle(shopID, voucherID int64, witness repository.Holder, cause error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), settleTimeout)
 	defer cancel()
-	var order model.Order
-	err := s.db.InSale(ctx, shopID, func(tx *repository.ShopTx) (err error) {
-		if _, err = tx.LockVoucher(voucherID); err != nil {
-			return err
-		}
-		if order, err = tx.LockOrder(witness.ID); unlessMissing(err) != nil {
+	var stands bool
+	err := s.db.InSale(ctx, shopID, voucherID, func(tx *repository.SaleTx) (err error) {
+		if stands, err = tx.Stands(witness); err != nil {
 			return err
 		}
 		return errNoWinners
@@ -148,7 +134,7 @@ func (s *Seckill) settle(shopID, voucherID int64, witness repository.Holder, cau
 	switch {
 	case !errors.Is(err, errNoWinners):
 		found, result = "unsettled", model.ErrOrderPending
-	case order.UserID == witness.UserID && order.VoucherID == voucherID:
+	case stands:
 		found, result = "committed", nil
 	}
 	s.metrics.unknownCommits.WithLabelValues(found).Inc()

@@ -34,9 +34,7 @@ type outcome struct {
 func newSeckill(c *core) *Seckill {
 	s := &Seckill{core: c}
 	s.gate = newStage(c, "gate", s.runGate)
-	limits := stageLimits
-	limits.HeadStart = commitHeadStart
-	s.commit = newStageWithin(c, "commit", limits, s.runCommit)
+	s.commit = newStage(c, "commit", s.runCommit)
 	return s
 }
 

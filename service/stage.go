@@ -24,13 +24,9 @@ type only struct{}
 
 // newStage returns a measured batcher that Services.Close drains.
 func newStage[K comparable, I, O any](c *core, name string, run batch.Func[K, I, O]) *batch.Batcher[K, I, O] {
-	return newStageWithin(c, name, stageLimits, run)
-}
-
-func newStageWithin[K comparable, I, O any](c *core, name string, limits batch.Limits, run batch.Func[K, I, O]) *batch.Batcher[K, I, O] {
 	size, seconds := c.metrics.batchSize.WithLabelValues(name), c.metrics.batchSeconds.WithLabelValues(name)
 	failures := c.metrics.batchFailures.WithLabelValues(name)
-	b := batch.New(limits, func(ctx context.Context, key K, in []I, out []O) error {
+	b := batch.New(stageLimits, func(ctx context.Context, key K, in []I, out []O) error {
 		start := time.Now()
 		err := run(ctx, key, in, out)
 		size.Observe(float64(len(in)))

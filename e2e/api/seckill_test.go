@@ -109,7 +109,7 @@ func TestCrowdsOrdersHaveTheSameTermsAsALoneBuyers(t *testing.T) {
 	s := Start(t)
 	s.Clock.Set(time.Now())
 	const crowd = 200
-	sale := s.NewShop().Sale(crowd+1, M{"title": `券 '?' "\ 🎉`, "payWithin": 600, "useBy": time.Now().AddDate(0, 2, 0)})
+	sale := s.NewShop().Sale(crowd+1, M{"title": `券 '?' "\'); ROLLBACK; -- 🎉`, "payWithin": 600, "useBy": time.Now().AddDate(0, 2, 0)})
 	lone, buyers := s.User(), s.Users(crowd)
 	terms := func(buyer *Client, won *Reply) any {
 		order := buyer.Get("/voucher-order/%s", won.OK().Text("")).OK().Data.(map[string]any)

@@ -21,9 +21,10 @@ import (
 
 // What traps look for in a request to a store.
 const (
-	insertOrders = "INSERT INTO tb_voucher_order " // sent under the stock lock
-	commit       = "\x03COMMIT"
-	drawIDs      = "icr:order:"
+	lockSale   = `o\.voucher_id = \d+ AND` // the batch then holds the stock row until its next request
+	commitSale = `(?s)INSERT INTO tb_voucher_order .*;COMMIT$`
+	commit     = "COMMIT$"
+	drawIDs    = "icr:order:"
 )
 
 func gateScript(t *testing.T) string {
@@ -56,24 +57,17 @@ func (r *rig) saw(codes ...string) func() bool {
 var serverFaults = []fault{
 	{"server killed under the stock lock", 0, func(r *rig) struck {
 		in := r.instances[0]
-		r.awaitClosed("an INSERT", in.sql.onNext(insertOrders, func(*wire) { r.signal(in, syscall.SIGKILL) }))
+		r.awaitClosed("a batch's lock", in.sql.onNext(lockSale, func(*wire) { r.signal(in, syscall.SIGKILL) }))
 		return struck{func() { r.start(in) }, r.saw(history.NoAnswer)}
 	}},
 	{"server killed in COMMIT", 0, func(r *rig) struck {
 		in := r.instances[1]
-		r.awaitClosed("an INSERT", in.sql.onNext(insertOrders, func(w *wire) {
-			in.sql.onEach(commit, func(_ int64, other *wire) {
-				if other == w {
-					r.signal(in, syscall.SIGKILL)
-				}
-			})
-		}))
-		r.awaitClosed("its COMMIT", in.process.Load().Exited)
+		r.awaitClosed("a batch's COMMIT", in.sql.onNext(commitSale, func(*wire) { r.signal(in, syscall.SIGKILL) }))
 		return struck{func() { r.start(in) }, r.saw(history.NoAnswer)}
 	}},
 	{"server frozen and thawed", history.Patience, func(r *rig) struck {
 		in := r.instances[0]
-		r.awaitClosed("an INSERT", in.sql.onNext(insertOrders, func(*wire) { r.signal(in, syscall.SIGSTOP) }))
+		r.awaitClosed("a batch's lock", in.sql.onNext(lockSale, func(*wire) { r.signal(in, syscall.SIGSTOP) }))
 		return struck{func() { r.thaw(in) }, r.saw(history.NoAnswer)}
 	}},
 }
@@ -164,10 +158,10 @@ func (r *rig) every(interval time.Duration, f func()) (stop func()) {
 }
 
 // loseReplies loses two in every eight: one by hanging up, and one by silence.
-func (r *rig) loseReplies(links []*link, text string) struck {
+func (r *rig) loseReplies(links []*link, pattern string) struck {
 	var traps []*trap
 	for _, l := range links {
-		traps = append(traps, l.onEach(text, func(n int64, w *wire) {
+		traps = append(traps, l.onEach(pattern, func(n int64, w *wire) {
 			switch n % 8 {
 			case 1:
 				w.loseReply()

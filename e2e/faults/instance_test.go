@@ -3,6 +3,7 @@
 package faults_test
 
 import (
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -51,7 +52,9 @@ func TestVanishedHolderOfTheStockLockStrandsNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newCrowd(newRig(t, "mysql"), 2)
 			in := c.instances[0]
-			c.awaitClosed("a purchase under the lock", in.sql.onNext(c.steady.underLock(), func(*wire) { vanish(c.rig, in) }))
+			c.awaitClosed("a purchase under the lock", in.sql.onNext(c.steady.underLock(), func(w *wire) {
+				w.onReply.Store(new(sync.OnceFunc(func() { vanish(c.rig, in) })))
+			}))
 			c.recover(c.instances[1])
 			h := c.steady.history()
 			require.Positive(t, h.Count(func(try history.Try) bool { return try.Instance == 1 && try.Code == "busy" }), "the lock was not held")

@@ -3,8 +3,8 @@
 package faults_test
 
 import (
-	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,7 +35,7 @@ type wire struct {
 	cut     chan struct{}
 	cutOnce sync.Once
 	request []byte                 // the one that sprang a trap, for the trap to read
-	onReply atomic.Pointer[func()] // takes the place of the next reply
+	onReply atomic.Pointer[func()] // takes the place of every further reply, as one may come in parts
 }
 
 // hangUp closes the connection at both ends.
@@ -47,11 +47,11 @@ func (w *wire) loseReply() { w.onReply.Store(new(w.hangUp)) }
 // swallowReply lets the store do what was asked, and leaves the client waiting.
 func (w *wire) swallowReply() { w.onReply.Store(new(func() {})) }
 
-// trap acts on requests that hold some text, before the store gets them.
+// trap acts on requests that match, before the store gets them.
 type trap struct {
-	text []byte
-	act  func(n int64, w *wire) // n counts from 1
-	seen atomic.Int64
+	match *regexp.Regexp
+	act   func(n int64, w *wire) // n counts from 1
+	seen  atomic.Int64
 }
 
 func newLink(t *testing.T, store string) *link {
@@ -71,17 +71,17 @@ func newLink(t *testing.T, store string) *link {
 	return l
 }
 
-// onEach calls act for each request that holds text, until mend or the next trap.
-func (l *link) onEach(text string, act func(n int64, w *wire)) *trap {
-	set := &trap{text: []byte(text), act: act}
+// onEach calls act for each request that matches, until mend or the next trap.
+func (l *link) onEach(pattern string, act func(n int64, w *wire)) *trap {
+	set := &trap{match: regexp.MustCompile(pattern), act: act}
 	l.trap.Store(set)
 	return set
 }
 
-// onNext calls act for the next request that holds text. The channel closes when it has.
-func (l *link) onNext(text string, act func(*wire)) <-chan struct{} {
+// onNext calls act for the next request that matches. The channel closes when it has.
+func (l *link) onNext(pattern string, act func(*wire)) <-chan struct{} {
 	sprung := make(chan struct{})
-	l.onEach(text, func(n int64, w *wire) {
+	l.onEach(pattern, func(n int64, w *wire) {
 		if n == 1 {
 			act(w)
 			close(sprung)
@@ -151,13 +151,13 @@ func (p *tap) relay(stub *toxics.ToxicStub, w *wire) {
 // inspect springs traps, and reports whether the data goes on.
 func (p *tap) inspect(data []byte, w *wire) bool {
 	if p.requests {
-		if set := p.link.trap.Load(); set != nil && bytes.Contains(data, set.text) {
+		if set := p.link.trap.Load(); set != nil && set.match.Match(data) {
 			w.request = data
 			set.act(set.seen.Add(1), w)
 		}
 		return true
 	}
-	instead := w.onReply.Swap(nil)
+	instead := w.onReply.Load()
 	if instead != nil {
 		(*instead)()
 	}

@@ -60,7 +60,7 @@ func TestRedisEmptiedBetweenPurchasesGivesNewIDs(t *testing.T) {
 func TestIDClashIsNeverReportedAsARepeatBuyer(t *testing.T) {
 	l := newLone(t, 1)
 	var taken []byte
-	planted := l.in.sql.onNext(insertOrders, func(w *wire) {
+	planted := l.in.sql.onNext(commitSale, func(w *wire) {
 		taken = regexp.MustCompile(`\d{18,}`).Find(w.request)
 		_, err := l.SQL.Exec(`INSERT INTO tb_voucher_order (id, shop_id, user_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time)
 			VALUES (?, 0, 0, 0, '', 0, 0, 1, NOW(), NOW())`, string(taken))
@@ -74,11 +74,28 @@ func TestIDClashIsNeverReportedAsARepeatBuyer(t *testing.T) {
 	l.finish(l.in)
 }
 
+// The batch's writes travel with its COMMIT, which must not run after one of them has failed.
+func TestFailedInsertCommitsNothingAndFreesTheSale(t *testing.T) {
+	l := newLone(t, 1)
+	l.Exec(t, "ALTER TABLE tb_voucher_order ADD CONSTRAINT refuse CHECK (user_id <> ?)", l.buy.buyer.id)
+	allow := undo(t, func() {
+		_, err := l.SQL.Exec("ALTER TABLE tb_voucher_order DROP CONSTRAINT refuse")
+		assert.NoError(t, err)
+	})
+
+	l.expect("busy", l.in, l.buy)
+	allow()
+
+	assert.EqualValues(t, 1, l.sale.stock())
+	l.expect(history.OK, l.in, l.buy)
+	l.finish(l.in)
+}
+
 func TestDeathBetweenGateAndCommitReturnsTheUnit(t *testing.T) {
 	for _, next := range []string{"the same buyer", "another buyer"} {
 		t.Run(next, func(t *testing.T) {
 			l := newLone(t, 1)
-			l.in.sql.onNext("UPDATE tb_seckill_voucher", func(*wire) { l.signal(l.in, syscall.SIGKILL) })
+			l.in.sql.onNext(lockSale, func(*wire) { l.signal(l.in, syscall.SIGKILL) })
 			l.expect(history.NoAnswer, l.in, l.buy)
 			require.True(t, l.redis.HExists(t.Context(), fmt.Sprintf("seckill:order:{%d}", l.sale.voucher), fmt.Sprint(l.buy.buyer.id)).Val())
 			require.EqualValues(t, 1, l.sale.stock())
@@ -127,7 +144,7 @@ func (r *rig) issued() (sum int64) {
 
 func TestOrderStandsOnceWhenTheReplyToCommitIsLost(t *testing.T) {
 	l := newLone(t, 1)
-	l.in.sql.onNext(commit, (*wire).loseReply)
+	l.in.sql.onNext(commitSale, (*wire).loseReply)
 	won := l.expect(history.OK, l.in, l.buy)
 	assert.EqualValues(t, 1, l.metric(`voucherd_unknown_commits_total{found="committed"}`))
 	assert.Equal(t, won.Order, l.expect("already_ordered", l.in, l.buy).Order)
@@ -147,7 +164,7 @@ func TestPendingBuyerHearsTheTruthOnARetry(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			l := newLone(t, 1)
-			l.in.sql.onNext(commit, func(w *wire) {
+			l.in.sql.onNext(commitSale, func(w *wire) {
 				part := func() {
 					l.in.sql.parted.Store(true)
 					w.hangUp()

@@ -37,11 +37,13 @@ var (
 func (c tapedConn) Write(packet []byte) (int, error) {
 	const header, comQuery = 4, 3
 	if len(packet) > header && packet[header] == comQuery {
-		if statement := string(packet[header+1:]); routed.MatchString(statement) && !sweep.MatchString(statement) {
-			c.tape.mu.Lock()
-			c.tape.statements = append(c.tape.statements, statement)
-			c.tape.mu.Unlock()
+		c.tape.mu.Lock()
+		for statement := range strings.SplitSeq(string(packet[header+1:]), ";") { // no value in these tests has one
+			if routed.MatchString(statement) && !sweep.MatchString(statement) {
+				c.tape.statements = append(c.tape.statements, statement)
+			}
 		}
+		c.tape.mu.Unlock()
 	}
 	return c.Conn.Write(packet)
 }

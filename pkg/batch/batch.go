@@ -28,19 +28,12 @@ var (
 	ErrAbandoned = errors.New("batch: gave up while the item ran")
 )
 
-// crowd is how many queued items earn a head start.
-const crowd = 32
-
-// Limits bound a Batcher's memory and time. All but HeadStart must be positive.
+// Limits bound a Batcher's memory and time. All must be positive.
 type Limits struct {
 	Batch   int           // items in one batch
 	Lane    int           // items queued under one key
 	Total   int           // items queued under all keys
 	Timeout time.Duration // one batch's deadline
-
-	// HeadStart is how long a batch's results are held back if a crowd waits behind it. Woken
-	// callers take every core, and would delay each of the next batch's first round trips.
-	HeadStart time.Duration
 }
 
 // Func runs one batch and puts the result of in[i] in out[i]. An error fails
@@ -161,18 +154,8 @@ func (b *Batcher[K, I, O]) drain(key K, l *lane[I, O]) {
 		} else {
 			g.err = b.callRemaining(key, g)
 		}
-		if b.limits.HeadStart > 0 && b.waiting(l) >= crowd {
-			time.AfterFunc(b.limits.HeadStart, func() { close(g.done) })
-		} else {
-			close(g.done)
-		}
+		close(g.done)
 	}
-}
-
-func (b *Batcher[K, I, O]) waiting(l *lane[I, O]) int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return l.queued
 }
 
 // next starts the lane's oldest group, or retires the lane if it has none.

@@ -62,27 +62,6 @@ func (r rig) finish(key string) []int {
 	return <-r.batches[key]
 }
 
-func TestOnlyACrowdGetsAHeadStart(t *testing.T) {
-	for behind, held := range map[int]time.Duration{0: 0, 31: 0, 32: time.Millisecond} {
-		synctest.Test(t, func(t *testing.T) {
-			limits := roomy
-			limits.HeadStart = time.Millisecond
-			r, start := newRig(limits), time.Now()
-			done := r.do(t.Context(), "a", 1)
-			for range behind {
-				r.do(t.Context(), "a", 2)
-			}
-			r.finish("a")
-			if behind > 0 {
-				assert.Len(t, r.finish("a"), behind)
-			}
-			assert.Zero(t, time.Since(start), "the next batch is not held")
-			assert.Equal(t, result{out: 10}, <-done)
-			assert.Equal(t, held, time.Since(start), "%d behind", behind)
-		})
-	}
-}
-
 func TestLoneCallerWaitsForNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r, start := newRig(roomy), time.Now()
