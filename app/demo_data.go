@@ -133,11 +133,25 @@ func (p *play) trade(till model.Actor, sale, ordinary int64) {
 		if dice.IntN(4) == 0 {
 			id, p.err = p.Orders.Buy(p.ctx, buyer, model.Give(ordinary), "")
 		} else {
-			id, p.err = p.Seckill.Buy(p.ctx, buyer, sale)
+			id, p.err = p.win(buyer, sale)
 		}
 		p.at(p.now.Add(time.Minute))
 		p.follow(till, n, buyer, id, dice.IntN(10))
 	}
+}
+
+// win retries as a buyer does, since a slow disk can make a batch miss its deadline.
+func (p *play) win(buyer, sale int64) (id model.OrderID, err error) {
+	const tries = 10
+	for range tries {
+		if id, err = p.Seckill.Buy(p.ctx, buyer, sale); err == nil {
+			break
+		}
+		if earlier, ok := service.Public(err).Data.(model.OrderID); ok {
+			return earlier, nil
+		}
+	}
+	return id, err
 }
 
 // follow takes an order to one of its ends.
