@@ -3,7 +3,8 @@
 : "${state:?}"
 
 master_name=voucherd
-failure_ms=1000
+# Long enough that a busy machine causes no failover. The fault suite asks for quick ones.
+failure_ms=${VOUCHERD_TEST_FAILOVER_MS:-15000}
 
 cli() { timeout 2 redis-cli -h 127.0.0.1 -p "$(port_of "$1")" "${@:2}"; }
 

@@ -36,12 +36,14 @@ port_is_free() {
 	! grep -qsE "^ *[0-9]+: [0-9A-F]+:$(printf %04X "$1") [0-9A-F:]+ 0A " /proc/net/tcp /proc/net/tcp6
 }
 
+lowest_port=10000
+
 # free_ports COUNT prints the first of COUNT free ports in a row. They lie below the ephemeral
 # range, so that no outgoing connection takes one while its server is down.
 free_ports() {
 	local first port
 	while :; do
-		first=$((10000 + SRANDOM % 22000))
+		first=$((lowest_port + SRANDOM % 6900))
 		for ((port = first; port < first + $1; port++)); do
 			if grep -qx "$port" "$marker" || ! port_is_free "$port"; then continue 2; fi
 		done

@@ -18,8 +18,8 @@ import (
 var bulkCases = []benchCase{{"export", exportOrders}, {"import", importOrders}}
 
 func exportOrders(b *bench, name string) {
-	s, addr := b.site(siteLarge), freeAddr()
-	server := b.spawn(addr, append(s.env, "VOUCHERD_HTTP_ADDR="+addr, "VOUCHERD_METRICS_ADDR="+freeAddr()), b.binary())
+	s, addr := b.site(siteLarge), b.freeAddr()
+	server := b.spawn(addr, append(s.env, "VOUCHERD_HTTP_ADDR="+addr, "VOUCHERD_METRICS_ADDR="+b.freeAddr()), b.binary())
 	// The shop's newer orders are those of the rounds.
 	url := fmt.Sprintf("http://%s/shop/%d/orders?format=csv&to=%s", addr, s.shopIDs[0], time.Now().Add(-24*time.Hour).Format(time.DateOnly))
 	request := must(http.NewRequestWithContext(b.ctx, http.MethodGet, url, nil))

@@ -23,7 +23,8 @@ type bench struct {
 	stack     map[string]string // the settings that .ci/stack printed
 	processes []*exec.Cmd
 	sites     map[string]*site
-	baseline  string // its address
+	baseline  string   // its address
+	addrs     []string // that freeAddr has given out
 	figures   figures
 	remark    string // on the case that just ran
 }
@@ -99,16 +100,23 @@ func (b *bench) spawn(addr string, env []string, name string, args ...string) *e
 	}
 }
 
-func freeAddr() string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	defer func() { _ = listener.Close() }()
-	return listener.Addr().String()
+// freeAddr never repeats itself, since an address may be bound only after the next is chosen.
+func (b *bench) freeAddr() string {
+	for {
+		listener := must(net.Listen("tcp", "127.0.0.1:0"))
+		addr := listener.Addr().String()
+		check(listener.Close())
+		if !slices.Contains(b.addrs, addr) {
+			b.addrs = append(b.addrs, addr)
+			return addr
+		}
+	}
 }
 
 // baselines starts the baseline server at its first use. Its database has voucherd's schema.
 func (b *bench) baselines() string {
 	if b.baseline == "" {
-		b.baseline = freeAddr()
+		b.baseline = b.freeAddr()
 		b.spawn(b.baseline, b.site(siteBaseline).env, must(os.Executable()), "-serve-baseline", b.baseline)
 	}
 	return "http://" + b.baseline

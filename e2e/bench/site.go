@@ -53,7 +53,7 @@ func (b *bench) site(name string) *site {
 		return b.sites[name]
 	}
 	log.Printf("setting up the %s site", name)
-	addr, metrics := freeAddr(), freeAddr()
+	addr, metrics := b.freeAddr(), b.freeAddr()
 	s := &site{bench: b, name: name, url: "http://" + addr, metrics: "http://" + metrics, tokens: filepath.Join(b.dir, name+".tokens")}
 	s.env = []string{
 		"VOUCHERD_HTTP_ADDR=" + addr, "VOUCHERD_METRICS_ADDR=" + metrics,

@@ -120,13 +120,15 @@ func TestWhatStopsACommandIsNamedInOneLine(t *testing.T) {
 	busy, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer busy.Close()
-	closed, err := net.Listen("tcp", "127.0.0.1:0")
+	// Nothing listens on this end of a connection, and nothing else can take its port.
+	conn, err := net.DialTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}, busy.Addr().(*net.TCPAddr))
 	require.NoError(t, err)
-	require.NoError(t, closed.Close())
+	defer conn.Close()
+	closed := conn.LocalAddr().String()
 	file := filepath.Join(t.TempDir(), "settings.yaml")
 	require.NoError(t, os.WriteFile(file, []byte("\uFEFFhttp:\r\n  adr: 127.0.0.1:0\r\n"), 0o600))
-	dsn := fmt.Sprintf("VOUCHERD_DATABASE_DSN=app:hunter2@tcp(%s)/voucherd", closed.Addr())
-	noRedis := "VOUCHERD_REDIS_ADDRS=" + closed.Addr().String()
+	dsn := fmt.Sprintf("VOUCHERD_DATABASE_DSN=app:hunter2@tcp(%s)/voucherd", closed)
+	noRedis := "VOUCHERD_REDIS_ADDRS=" + closed
 
 	for _, c := range []struct {
 		env, args []string
@@ -137,8 +139,8 @@ func TestWhatStopsACommandIsNamedInOneLine(t *testing.T) {
 		{[]string{"VOUCHERD_TIMEZOEN=UTC"}, nil, "VOUCHERD_TIMEZOEN"},
 		{[]string{"VOUCHERD_TIMEZONE=Mars/Base"}, nil, "Mars/Base"},
 		{[]string{"VOUCHERD_DATA_DIR=" + file}, nil, "data_dir"},
-		{[]string{noRedis}, nil, "redis.addrs: cannot use Redis at " + closed.Addr().String()},
-		{[]string{dsn, noRedis}, nil, "database.dsn: cannot use MySQL at " + closed.Addr().String()},
+		{[]string{noRedis}, nil, "redis.addrs: cannot use Redis at " + closed},
+		{[]string{dsn, noRedis}, nil, "database.dsn: cannot use MySQL at " + closed},
 		{[]string{dsn}, []string{"serve"}, "redis.addrs"},
 		{nil, []string{"--config", file}, "http.adr"},
 		{nil, []string{"audit"}, "holds no database"},

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/voucherd/voucherd/e2e/harness"
@@ -54,10 +53,10 @@ func mixFaults(t *testing.T, random *rand.Rand) {
 		linger()
 		stores[i].end()
 	}
+	c.await("evidence of the server's fault", server.shown)
 	server.end()
 	c.recover(c.instances[:]...)
 	c.finish()
-	assert.True(t, server.shown(), "the faults missed the sale")
 }
 
 // Every sale test has such orders. This one makes sure that each move is among them, while commits are in doubt.

@@ -62,7 +62,7 @@ func newRig(t *testing.T, kind string) *rig {
 		r.instances[i] = r.newInstance(i)
 		r.start(r.instances[i])
 	}
-	watchForPauses(t)
+	r.watchForPauses()
 	return r
 }
 
@@ -190,21 +190,23 @@ func (r *rig) judge() {
 	assert.Zero(r.t, audit.Exit, "%s%s", audit.Stdout, audit.Stderr)
 }
 
-// watchForPauses helps to tell a slow server from a starved machine. It excuses nothing.
-func watchForPauses(t *testing.T) {
-	longest := make(chan time.Duration, 1)
-	go func() {
-		var pause time.Duration
-		for t.Context().Err() == nil {
-			start := time.Now()
-			time.Sleep(20 * time.Millisecond)
-			pause = max(pause, time.Since(start))
+// watchForPauses records an outage when the machine itself stands still, which no server can answer through.
+// That excuses only late answers, and only a few times: a server that starves the machine still fails.
+func (r *rig) watchForPauses() {
+	const tick, pause, maxPauses = 20 * time.Millisecond, 500 * time.Millisecond, 2
+	last, pauses := time.Now(), 0
+	r.every(tick, func() {
+		now := time.Now()
+		if now.Sub(last) > pause {
+			r.t.Logf("the test process itself was kept waiting for %v", now.Sub(last))
+			if pauses++; pauses <= maxPauses {
+				r.mu.Lock()
+				for i := range r.instances {
+					r.outages = append(r.outages, history.Outage{Instance: i, From: last, To: now})
+				}
+				r.mu.Unlock()
+			}
 		}
-		longest <- pause
-	}()
-	t.Cleanup(func() {
-		if pause := <-longest; t.Failed() {
-			t.Logf("the test process itself was kept waiting for up to %v", pause)
-		}
+		last = now
 	})
 }

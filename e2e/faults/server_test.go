@@ -43,7 +43,7 @@ const loginHead = "POST /user/login HTTP/1.1\r\nHost: test\r\n"
 func TestSlowRequestsAreCutOff(t *testing.T) {
 	harness.NeedStack(t)
 	t.Parallel()
-	p := spawn(t)
+	p := spawn(t, "VOUCHERD_DEMO=false")
 	var clients sync.WaitGroup
 	for _, c := range []struct {
 		name, start, drip string
@@ -78,7 +78,7 @@ func drip(conn net.Conn, start, drop string) {
 // None of these requests is ever finished, so the refusal cannot have waited for the rest.
 func TestOversizedRequestsAreRefusedAtOnce(t *testing.T) {
 	harness.NeedStack(t)
-	p := spawn(t)
+	p := spawn(t, "VOUCHERD_DEMO=false")
 	for name, c := range map[string]struct {
 		start  string
 		status int

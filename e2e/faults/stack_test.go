@@ -99,7 +99,8 @@ func (s *stack) setting(name string) string {
 }
 
 func (s *stack) command(args ...string) []string {
-	return append([]string{"env", "VOUCHERD_TEST_STACK_DIR=" + s.dir, filepath.Join(harness.Root(), ".ci", "stack")}, args...)
+	return append([]string{"env", "VOUCHERD_TEST_STACK_DIR=" + s.dir, "VOUCHERD_TEST_FAILOVER_MS=1000",
+		filepath.Join(harness.Root(), ".ci", "stack")}, args...)
 }
 
 func (s *stack) run(t *testing.T, args ...string) string {
