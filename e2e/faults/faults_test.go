@@ -5,6 +5,7 @@ package faults_test
 import (
 	"crypto/sha1"
 	"encoding/hex"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,11 +22,15 @@ import (
 
 // What traps look for in a request to a store.
 const (
-	lockSale   = `o\.voucher_id = \d+ AND` // the batch then holds the stock row until its next request
 	commitSale = `(?s)INSERT INTO tb_voucher_order .*;COMMIT$`
 	commit     = "COMMIT$"
 	drawIDs    = "icr:order:"
 )
+
+// lockOf matches the request with which a batch takes the voucher's stock row, and holds it until its next.
+func lockOf(voucher any) string { return fmt.Sprintf(`o\.voucher_id = %v AND`, voucher) }
+
+var lockSale = lockOf(`\d+`)
 
 func gateScript(t *testing.T) string {
 	source, err := os.ReadFile(filepath.Join(harness.Root(), "repository", "gate.lua"))

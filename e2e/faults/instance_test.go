@@ -52,7 +52,7 @@ func TestVanishedHolderOfTheStockLockStrandsNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newCrowd(newRig(t, "mysql"), 2)
 			in := c.instances[0]
-			c.awaitClosed("a purchase under the lock", in.sql.onNext(c.steady.underLock(), func(w *wire) {
+			c.awaitClosed("a purchase under the lock", in.sql.onNext(lockOf(c.steady.voucher), func(w *wire) {
 				w.onReply.Store(new(sync.OnceFunc(func() { vanish(c.rig, in) })))
 			}))
 			c.recover(c.instances[1])

@@ -178,9 +178,6 @@ func (s *sale) stock() int64 {
 	return s.rig.Int(s.rig.t, "SELECT stock FROM tb_seckill_voucher WHERE voucher_id = ?", s.voucher)
 }
 
-// underLock matches the request with which a batch of this sale takes the stock row.
-func (s *sale) underLock() string { return fmt.Sprintf("o.voucher_id = %d AND", s.voucher) }
-
 // lock holds the sale's stock row, as a stuck transaction would.
 func (s *sale) lock() (release func()) {
 	t := s.rig.t
