@@ -2,10 +2,12 @@ package harness
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -15,33 +17,77 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var binaryDir string
+var (
+	runDir     string
+	makeRunDir = sync.OnceValue(func() (err error) {
+		runDir, err = os.MkdirTemp("", "voucherd-run")
+		return err
+	})
+)
 
-var build = sync.OnceValues(func() ([]byte, error) {
-	var err error
-	if binaryDir, err = os.MkdirTemp("", "voucherd-binary"); err != nil {
-		return nil, err
+// SharedDir makes a folder that outlives the test, for work that a package's tests share. Main removes it.
+func SharedDir() (string, error) {
+	if err := makeRunDir(); err != nil {
+		return "", err
 	}
-	// Without -pgo=off every package would be compiled a second time, for a speed that tests do not need.
-	cmd := exec.Command("go", "build", "-pgo=off", "-o", binaryDir+string(filepath.Separator), ".")
-	cmd.Dir = Root()
-	return cmd.CombinedOutput()
-})
+	return os.MkdirTemp(runDir, "")
+}
 
-// Main runs a package's tests and then removes the binary, if they built it.
+// Main runs a package's tests and then removes what they shared, such as binaries.
 func Main(m *testing.M) {
 	m.Run()
-	if binaryDir != "" {
-		_ = os.RemoveAll(binaryDir)
+	if runDir != "" {
+		_ = os.RemoveAll(runDir)
 	}
 }
 
-// Command prepares the real binary in a folder of its own, with no settings but those in env.
+// Binary is voucherd as built from one source tree.
+type Binary struct{ path func() (string, error) }
+
+// Today is the binary of the working tree.
+var Today = NewBinary(Root())
+
+// NewBinary returns the binary of the source in a folder. It is built once, at its first use.
+func NewBinary(source string) Binary {
+	return Binary{sync.OnceValues(func() (string, error) {
+		dir, err := SharedDir()
+		if err != nil {
+			return "", err
+		}
+		// Without -pgo=off every package would be compiled a second time, for a speed that tests do not need.
+		cmd := exec.Command("go", "build", "-pgo=off", "-o", dir+string(filepath.Separator), ".")
+		cmd.Dir = source
+		if output, err := cmd.CombinedOutput(); err != nil {
+			return "", fmt.Errorf("go build: %w\n%s", err, output)
+		}
+		return filepath.Join(dir, "voucherd"), nil
+	})}
+}
+
+// Command is Today.Command.
 func Command(t testing.TB, env []string, args ...string) *exec.Cmd {
 	t.Helper()
-	output, err := build()
-	require.NoError(t, err, "%s", output)
-	cmd := exec.Command(filepath.Join(binaryDir, "voucherd"), args...)
+	return Today.Command(t, env, args...)
+}
+
+// Run is Today.Run.
+func Run(t testing.TB, env []string, args ...string) Result {
+	t.Helper()
+	return Today.Run(t, env, args...)
+}
+
+// Spawn is Today.Spawn.
+func Spawn(t testing.TB, env ...string) *Process {
+	t.Helper()
+	return Today.Spawn(t, env...)
+}
+
+// Command prepares the binary in a folder of its own, with no settings but those in env.
+func (b Binary) Command(t testing.TB, env []string, args ...string) *exec.Cmd {
+	t.Helper()
+	path, err := b.path()
+	require.NoError(t, err)
+	cmd := exec.Command(path, args...)
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "VOUCHERD_") }), env...)
 	return cmd
@@ -53,10 +99,10 @@ type Result struct {
 	Exit           int
 }
 
-// Run runs a command of the real binary to its end, which must come within a minute.
-func Run(t testing.TB, env []string, args ...string) Result {
+// Run runs a command to its end, which must come within a minute.
+func (b Binary) Run(t testing.TB, env []string, args ...string) Result {
 	t.Helper()
-	cmd := Command(t, env, args...)
+	cmd := b.Command(t, env, args...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	require.NoError(t, cmd.Start())
@@ -79,11 +125,11 @@ var (
 )
 
 // Spawn starts a server on free ports, unless env names others, and waits until it serves.
-func Spawn(t testing.TB, env ...string) *Process {
+func (b Binary) Spawn(t testing.TB, env ...string) *Process {
 	t.Helper()
 	exited := make(chan struct{})
 	env = append([]string{"VOUCHERD_HTTP_ADDR=127.0.0.1:0", "VOUCHERD_METRICS_ADDR=127.0.0.1:0"}, env...)
-	p := &Process{Cmd: Command(t, env), Stdout: &LogBuffer{}, Stderr: &LogBuffer{}, Exited: exited}
+	p := &Process{Cmd: b.Command(t, env), Stdout: &LogBuffer{}, Stderr: &LogBuffer{}, Exited: exited}
 	p.Cmd.Stdout, p.Cmd.Stderr = p.Stdout, p.Stderr
 	require.NoError(t, p.Cmd.Start())
 	go func() {
@@ -108,4 +154,18 @@ func Spawn(t testing.TB, env ...string) *Process {
 		p.MetricsURL = match[1]
 	}
 	return p
+}
+
+// Stop ends the server as Ctrl-C does, and requires a clean exit.
+func (p *Process) Stop(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS == "windows" { // which has no signal to send
+		require.NoError(t, p.Cmd.Process.Kill())
+		<-p.Exited
+		return
+	}
+	transport.CloseIdleConnections() // one that never carried a request would delay the stop
+	require.NoError(t, p.Cmd.Process.Signal(os.Interrupt))
+	<-p.Exited
+	require.Zero(t, p.Cmd.ProcessState.ExitCode(), p.Stderr.String())
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"mime/multipart"
 	"net/http"
 	"strconv"
 	"strings"
@@ -64,6 +65,17 @@ func (c *Client) Post(body any, path string, args ...any) *Reply {
 	return c.Do(http.MethodPost, body, path, args...)
 }
 
+// Upload sends a picture as a browser's form does.
+func (c *Client) Upload(picture []byte) *Reply {
+	c.server.t.Helper()
+	var body bytes.Buffer // whose writes cannot fail
+	form := multipart.NewWriter(&body)
+	part, _ := form.CreateFormFile("file", "picture")
+	_, _ = part.Write(picture)
+	_ = form.Close()
+	return c.With("Content-Type", form.FormDataContentType()).Post(body.Bytes(), "/upload/blog")
+}
+
 // Do sends a string or bytes as they are, and any other body as JSON.
 func (c *Client) Do(method string, body any, path string, args ...any) *Reply {
 	t := c.server.t
@@ -91,7 +103,9 @@ func (c *Client) Do(method string, body any, path string, args ...any) *Reply {
 	if strings.HasPrefix(reply.Header.Get("Content-Type"), "application/json") {
 		assert.NoError(t, json.Unmarshal(reply.Body, &reply.Envelope), reply.call)
 	}
-	assert.NoError(t, CheckReply(method, request.URL.Path, reply.Status, reply.Header, reply.Body), "%s", reply)
+	if !c.server.attached() {
+		assert.NoError(t, CheckReply(method, request.URL.Path, reply.Status, reply.Header, reply.Body), "%s", reply)
+	}
 	return reply
 }
 
