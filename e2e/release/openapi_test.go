@@ -1,0 +1,73 @@
+package release_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/voucherd/voucherd/e2e/harness"
+)
+
+// openAPIBreaks lists oasdiff's errors and warnings. Left to itself it lets an optional field or a code go,
+// and refuses a new code; the levels in testdata turn that round.
+func openAPIBreaks(t *testing.T, earlier, later string) (breaks []string) {
+	t.Helper()
+	needTool(t, "oasdiff")
+	report := output(t, ".", "oasdiff", "breaking", earlier, later, "--format=json", "--flatten-allof", "--flatten-params",
+		"--allow-external-refs=false", "--severity-levels", filepath.Join("testdata", "oasdiff-levels.txt"))
+	var changes []struct{ ID, Operation, Path, Text string }
+	require.NoError(t, json.Unmarshal(report, &changes), "%s", report)
+	for _, c := range changes {
+		breaks = append(breaks, fmt.Sprintf("%s %s: %s (%s)", c.Operation, c.Path, c.Text, c.ID))
+	}
+	return breaks
+}
+
+func TestOpenAPIKeepsWhatAReleaseDescribed(t *testing.T) {
+	eachRelease(t, func(t *testing.T, r release) {
+		assertNone(t, openAPIBreaks(t, openAPIFile(r.dir), openAPIFile(Root())), "openapi.yaml breaks the release's clients")
+	})
+}
+
+func TestOpenAPIMayOnlyGrow(t *testing.T) {
+	const (
+		parameter     = "{name: cashierId, in: query, schema: {type: integer}}"
+		requestField  = "collected: {type: boolean}"
+		responseField = "redeemedBy: {type: string}" // optional, and inside an allOf inside a oneOf
+	)
+	released := openAPIFile(firstRelease(t).dir)
+	for _, c := range []struct{ name, text, replacement, rule string }{
+		{"new route", "paths:\n", "paths:\n  /new: {get: {responses: {'200': {description: New.}}}}\n", ""},
+		{"new parameter", parameter, parameter + "\n        - {name: note, in: query, schema: {type: string}}", ""},
+		{"new request field", requestField, requestField + "\n        note: {type: string}", ""},
+		{"new response field", responseField, responseField + "\n            note: {type: string}", ""},
+		{"new code", "enum: [sold_out,", "enum: [sold_out, too_slow,", ""},
+
+		{"removed route", "/user/sign/count:", "/user/streak:", "api-path-removed-without-deprecation"},
+		{"route that now needs a login", "One shop\n      security: []", "One shop", "api-security-anonymous-access-removed"},
+		{"removed parameter", "name: cashierId", "name: staffId", "request-parameter-removed"},
+		{"retyped parameter", parameter, strings.Replace(parameter, "integer", "string", 1), "request-parameter-type-generalized"},
+		{"removed request field", requestField, "", "request-property-removed"},
+		{"retyped request field", requestField, "collected: {type: integer}", "request-property-type-changed"},
+		{"newly required request field", "required: [shopId, title]", "required: [shopId, title, content]", "request-property-became-required"},
+		{"removed response field", "        timezone: {type: string}\n", "", "response-required-property-removed"},
+		{"removed optional response field", responseField, "", "response-optional-property-removed"},
+		{"retyped response field", responseField, "redeemedBy: {type: integer}", "response-property-type-changed"},
+		{"removed code", "enum: [sold_out,", "enum: [", "response-property-enum-value-removed"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			edited := filepath.Join(t.TempDir(), "openapi.yaml")
+			writeEdited(t, released, edited, c.text, c.replacement)
+			if breaks := openAPIBreaks(t, released, edited); c.rule == "" {
+				assert.Empty(t, breaks)
+			} else {
+				assert.Contains(t, strings.Join(breaks, "\n"), "("+c.rule+")")
+			}
+		})
+	}
+}
