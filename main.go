@@ -17,7 +17,7 @@ import (
 
 	"github.com/voucherd/voucherd/app"
 	"github.com/voucherd/voucherd/config"
-	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
 	"github.com/voucherd/voucherd/pkg/idworker"
 )
 
@@ -98,7 +98,7 @@ func audit(cmd *cobra.Command, cfg config.Config, _ []string) error {
 
 func decodeID(cmd *cobra.Command, cfg config.Config, args []string) error {
 	// IDs get pasted out of JSON and CSV, quotes and all.
-	id, err := strconv.ParseInt(strings.Trim(model.Narrow(args[0]), `="'`), 10, 64)
+	id, err := strconv.ParseInt(strings.Trim(form.Narrow(args[0]), `="'`), 10, 64)
 	if err != nil || id <= 0 {
 		return fmt.Errorf("%q is not an order ID, which is a positive number of up to 19 digits", args[0])
 	}

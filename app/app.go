@@ -1,4 +1,4 @@
-// Package app wires voucherd together, and starts and stops it in order.
+// Package app starts and stops voucherd in order, and does the work of its commands.
 package app
 
 import (
@@ -12,9 +12,12 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/voucherd/voucherd/app/demo"
+	"github.com/voucherd/voucherd/app/wiring"
 	"github.com/voucherd/voucherd/config"
 	"github.com/voucherd/voucherd/handler"
-	"github.com/voucherd/voucherd/service"
+	"github.com/voucherd/voucherd/pkg/periodic"
+	"github.com/voucherd/voucherd/service/order"
 )
 
 // Options are what a server needs besides its settings.
@@ -29,9 +32,11 @@ type App struct {
 	Addr        net.Addr
 	MetricsAddr net.Addr // nil when metrics are off
 	Handler     *handler.Handler
-	Demo        *Demo // nil unless the demo is on and the database holds it
+	Sweeper     *order.Sweeper
+	Demo        *demo.Access // nil unless the demo is on and the database holds it
 
 	failed chan error
+	jobs   []periodic.Job
 	stops  []func() error
 }
 
@@ -65,26 +70,29 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 		a.serve(metricsServer(registry), metrics, opts.Log)
 	}
 
-	deps := service.Deps{Config: cfg, Clock: opts.Clock, Log: opts.Log, Metrics: registry}
-	if deps.DB, err = a.startSQL(ctx, cfg, opts.Log); err != nil {
+	parts := wiring.Parts{Config: cfg, Clock: opts.Clock, Log: opts.Log, Metrics: registry}
+	if parts.DB, err = a.startSQL(ctx, cfg, opts.Log); err != nil {
 		return err
 	}
-	if deps.Redis, err = a.startRedis(ctx, cfg.Redis); err != nil {
+	if parts.Redis, err = a.startRedis(ctx, cfg.Redis, opts.Log, registry); err != nil {
 		return err
 	}
-	services, err := service.New(ctx, deps)
+	services, err := wiring.Build(ctx, parts)
 	if err != nil {
 		return err
 	}
+	a.Sweeper = services.Sweeper
 	a.onStop(func() error { services.Close(); return nil })
 	if cfg.Demo {
-		if a.Demo, err = startDemo(ctx, deps); err != nil {
+		if a.Demo, err = demo.Start(ctx, parts); err != nil {
 			return fmt.Errorf("demo: %w", err)
 		}
 	}
-	a.background(services.Sweeper.Run)
+	a.jobs = append(a.jobs, services.Jobs()...)
+	a.startJobs(opts.Log, registry)
 
-	a.Handler = handler.New(services, cfg, opts.Version, opts.Log, registry)
+	site := handler.Site{Version: opts.Version, Zone: cfg.Zone, Clock: opts.Clock, Ready: storesReady(parts.DB, parts.Redis)}
+	a.Handler = handler.New(services.Services, site, opts.Log, registry)
 	a.serve(apiServer(a.Handler), limitConnections(listener), opts.Log)
 	return nil
 }
@@ -104,18 +112,3 @@ func (a *App) Stop() error {
 
 // onStop has Stop call stop, before it stops whatever was started earlier.
 func (a *App) onStop(stop func() error) { a.stops = append(a.stops, stop) }
-
-// background runs work until Stop, which waits for it.
-func (a *App) background(work func(context.Context)) {
-	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		work(ctx)
-	}()
-	a.onStop(func() error {
-		cancel()
-		<-done
-		return nil
-	})
-}

@@ -11,10 +11,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/voucherd/voucherd/app/wiring"
 	"github.com/voucherd/voucherd/config"
 	"github.com/voucherd/voucherd/model"
-	"github.com/voucherd/voucherd/repository"
-	"github.com/voucherd/voucherd/service"
+	"github.com/voucherd/voucherd/model/form"
+	reportrepo "github.com/voucherd/voucherd/repository/report"
+	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
 const (
@@ -43,13 +45,13 @@ func PrintTokens(ctx context.Context, cfg config.Config, out io.Writer, typedPho
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	lines := bufio.NewWriter(out)
+	issuer, lines := wiring.NewIssuer(db, time.Now), bufio.NewWriter(out)
 	for done := 0; done < count; done += tokensPerStep {
 		phones := make([]model.Phone, min(tokensPerStep, count-done))
 		for i := range phones {
 			phones[i] = model.Phone(strconv.FormatInt(first+int64(done+i), 10))
 		}
-		tokens, err := service.IssueTokens(ctx, db, model.Stored(time.Now()), admin, phones...)
+		tokens, err := issuer.LogIn(ctx, admin, phones...)
 		if err != nil {
 			return err
 		}
@@ -61,7 +63,7 @@ func PrintTokens(ctx context.Context, cfg config.Config, out io.Writer, typedPho
 }
 
 func phoneRange(typed string, count int) (first int64, err error) {
-	phone, err := model.ParseAccountPhone(typed)
+	phone, err := form.ParseAccountPhone(typed)
 	if err != nil {
 		return 0, fmt.Errorf("%q is not a mainland China mobile number", typed)
 	}
@@ -71,7 +73,7 @@ func phoneRange(typed string, count int) (first int64, err error) {
 	if first, err = strconv.ParseInt(string(phone), 10, 64); err != nil {
 		return 0, err
 	}
-	if _, err := model.ParseAccountPhone(strconv.FormatInt(first+int64(count)-1, 10)); err != nil {
+	if _, err := form.ParseAccountPhone(strconv.FormatInt(first+int64(count)-1, 10)); err != nil {
 		return 0, fmt.Errorf("--count %d runs past the last mobile number", count)
 	}
 	return first, nil
@@ -84,10 +86,10 @@ func Audit(ctx context.Context, cfg config.Config) ([]string, error) {
 			return nil, fmt.Errorf("data_dir %s holds no database: %w", cfg.DataDir, err)
 		}
 	}
-	db, err := openSQL(ctx, cfg, func(db *repository.DB) error { return db.CheckSchema(ctx) })
+	db, err := openSQL(ctx, cfg, func(db *sqldb.DB) error { return db.CheckSchema(ctx) })
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = db.Close() }()
-	return db.Audit(ctx)
+	return reportrepo.NewReports(db).Audit(ctx)
 }

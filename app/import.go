@@ -9,9 +9,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/voucherd/voucherd/app/demo"
 	"github.com/voucherd/voucherd/config"
-	"github.com/voucherd/voucherd/repository"
-	"github.com/voucherd/voucherd/service"
+	"github.com/voucherd/voucherd/importer"
+	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
 // ImportOptions say what to import and how.
@@ -23,22 +24,20 @@ type ImportOptions struct {
 
 // Import copies an hm-dianping database. It reports on out and shows progress on status.
 func Import(ctx context.Context, cfg config.Config, opts ImportOptions, out, status io.Writer) error {
-	if repository.SameDatabase(opts.DSN, cfg.Database.DSN) {
-		return errors.New("the source and database.dsn are the same database: set database.dsn to an empty one")
-	}
-	source, err := repository.OpenSource(ctx, opts.DSN)
+	im, err := importer.Open(ctx, importer.Options{
+		SourceDSN: opts.DSN, TargetDSN: cfg.Database.DSN, Zone: cfg.Zone, WallClock: opts.WallClock, Out: out, Status: status,
+	})
 	if err != nil {
-		return fmt.Errorf("the source: %w", err)
+		return err
 	}
-	defer func() { _ = source.Close() }()
-	run := importRun{&service.Import{Source: source, Zone: cfg.Zone, WallClock: opts.WallClock}, cfg, out, status}
+	defer func() { _ = im.Close() }()
 	if opts.DryRun {
-		err = run.rehearse(ctx)
+		err = dryRunImport(ctx, cfg, im)
 	} else {
-		err = run.perform(ctx)
+		err = runImport(ctx, cfg, im)
 	}
 	switch {
-	case !errors.Is(err, service.ErrImportTarget):
+	case !errors.Is(err, importer.ErrTargetNotEmpty):
 		return err
 	case cfg.Database.Embedded():
 		return fmt.Errorf("%w; move the folder %s away, or set data_dir to a new one, and import before serving", err, cfg.DataDir)
@@ -47,49 +46,32 @@ func Import(ctx context.Context, cfg config.Config, opts ImportOptions, out, sta
 	}
 }
 
-type importRun struct {
-	*service.Import
-	cfg         config.Config
-	out, status io.Writer
-}
-
-func (r importRun) rehearse(ctx context.Context) error {
-	if err := r.peek(ctx); err != nil {
-		return err
-	}
-	return r.report(ctx, nil, "This was a dry run: nothing was written.")
-}
-
-// peek checks the target without making a folder, a lock or a table.
-func (r importRun) peek(ctx context.Context) (err error) {
-	var db *repository.DB
-	if path := filepath.Join(r.cfg.DataDir, SQLiteFile); !r.cfg.Database.Embedded() {
-		db, err = repository.OpenMySQL(ctx, r.cfg.Database.DSN, r.cfg.Database.MaxConns)
+// dryRunImport opens the target without making a folder, a lock or a table.
+func dryRunImport(ctx context.Context, cfg config.Config, im *importer.Import) (err error) {
+	var db *sqldb.DB
+	if path := filepath.Join(cfg.DataDir, SQLiteFile); !cfg.Database.Embedded() {
+		db, err = sqldb.OpenMySQL(ctx, cfg.Database.DSN, cfg.Database.MaxConns)
 	} else if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return im.DryRun(ctx, nil)
 	} else if err == nil {
-		db, err = repository.OpenSQLite(ctx, path)
+		db, err = sqldb.OpenSQLite(ctx, path)
 	}
 	if err != nil {
 		return fmt.Errorf("the target: %w", err)
 	}
 	defer func() { _ = db.Close() }()
-	if blank, err := db.Blank(ctx); blank || err != nil {
-		return err
-	}
-	_, err = r.Check(ctx, db)
-	return err
+	return im.DryRun(ctx, db)
 }
 
-func (r importRun) perform(ctx context.Context) error {
-	if r.cfg.Database.Embedded() {
-		release, err := claimDataDir(r.cfg)
+func runImport(ctx context.Context, cfg config.Config, im *importer.Import) error {
+	if cfg.Database.Embedded() {
+		release, err := claimDataDir(cfg)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = release() }()
 	}
-	db, err := openSQL(ctx, r.cfg, func(db *repository.DB) error {
+	db, err := openSQL(ctx, cfg, func(db *sqldb.DB) error {
 		_, err := db.Migrate(ctx)
 		return err
 	})
@@ -97,37 +79,5 @@ func (r importRun) perform(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	state, err := r.Check(ctx, db)
-	switch {
-	case err != nil:
-		return err
-	case state.Finished: // a server may have changed the data since
-		return r.report(ctx, nil, "This source was imported before: nothing was written.")
-	case state.Fingerprint != "":
-		fmt.Fprintln(r.status, "Resuming an interrupted import.")
-	}
-	if err := r.Begin(ctx, db); err != nil {
-		return err
-	}
-	// With the claim taken, the demo stays out even if the source has no shops.
-	if _, err := db.SettleSetting(ctx, demoClaim, importClaim); err != nil {
-		return err
-	}
-	if err := r.report(ctx, db, "The import is complete. Next: `voucherd audit`, then `voucherd token PHONE --admin`."); err != nil {
-		return fmt.Errorf("the import stopped, and the same command resumes it: %w", err)
-	}
-	return nil
-}
-
-// report copies to db, which may be nil, and prints the report with a last line.
-func (r importRun) report(ctx context.Context, db *repository.DB, last string) error {
-	var done func()
-	r.Progress, done = showProgress(r.status, r.Rows())
-	report, err := r.Copy(ctx, db)
-	done()
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(r.out, "%s%s\n", report, last)
-	return err
+	return im.Run(ctx, db, func() error { return demo.KeepOut(ctx, db) })
 }

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -11,21 +10,22 @@ import (
 	"strings"
 	"time"
 
-	"github.com/alicebob/miniredis/v2"
 	"github.com/gofrs/flock"
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/voucherd/voucherd/config"
-	"github.com/voucherd/voucherd/repository"
+	"github.com/voucherd/voucherd/importer"
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/cache"
+	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
 // SQLiteFile is the embedded database's name in the data folder.
 const SQLiteFile = "voucherd.db"
 
-// ttlTick is how often the embedded Redis is told that time has passed.
-const ttlTick = 200 * time.Millisecond
-
 // openSQL connects to the configured database and runs prepare on it.
-func openSQL(ctx context.Context, cfg config.Config, prepare func(*repository.DB) error) (db *repository.DB, err error) {
+func openSQL(ctx context.Context, cfg config.Config, prepare func(*sqldb.DB) error) (db *sqldb.DB, err error) {
 	setting := "database.dsn"
 	if cfg.Database.Embedded() {
 		setting = "data_dir " + cfg.DataDir
@@ -38,9 +38,9 @@ func openSQL(ctx context.Context, cfg config.Config, prepare func(*repository.DB
 			return nil, fmt.Errorf("%s: %w", setting, err)
 		}
 		defer func() { _ = lock.Close() }()
-		db, err = repository.OpenSQLite(ctx, filepath.Join(cfg.DataDir, SQLiteFile))
+		db, err = sqldb.OpenSQLite(ctx, filepath.Join(cfg.DataDir, SQLiteFile))
 	} else {
-		db, err = repository.OpenMySQL(ctx, cfg.Database.DSN, cfg.Database.MaxConns)
+		db, err = sqldb.OpenMySQL(ctx, cfg.Database.DSN, cfg.Database.MaxConns)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", setting, err)
@@ -53,12 +53,12 @@ func openSQL(ctx context.Context, cfg config.Config, prepare func(*repository.DB
 }
 
 // openMigrated connects to the database and brings its schema up to date.
-func openMigrated(ctx context.Context, cfg config.Config) (db *repository.DB, version int64, err error) {
-	db, err = openSQL(ctx, cfg, func(db *repository.DB) (err error) {
+func openMigrated(ctx context.Context, cfg config.Config) (db *sqldb.DB, version int64, err error) {
+	db, err = openSQL(ctx, cfg, func(db *sqldb.DB) (err error) {
 		if version, err = db.Migrate(ctx); err != nil {
 			return err
 		}
-		return db.CheckImport(ctx)
+		return importer.CheckFinished(ctx, db)
 	})
 	return db, version, err
 }
@@ -70,7 +70,7 @@ func dataLock(cfg config.Config, name string) (*flock.Flock, error) {
 	return flock.New(filepath.Join(cfg.DataDir, name)), nil
 }
 
-// claimDataDir keeps a second server off the SQLite file, as it would draw IDs from a second counter.
+// claimDataDir keeps a second server off the SQLite file, as it would issue IDs from a second ID counter.
 func claimDataDir(cfg config.Config) (release func() error, err error) {
 	lock, err := dataLock(cfg, "serve.lock")
 	if err != nil {
@@ -86,7 +86,7 @@ func claimDataDir(cfg config.Config) (release func() error, err error) {
 	return lock.Close, nil
 }
 
-func (a *App) startSQL(ctx context.Context, cfg config.Config, log *slog.Logger) (*repository.DB, error) {
+func (a *App) startSQL(ctx context.Context, cfg config.Config, log *slog.Logger) (*sqldb.DB, error) {
 	if cfg.Database.Embedded() {
 		release, err := claimDataDir(cfg)
 		if err != nil {
@@ -108,19 +108,16 @@ func (a *App) startSQL(ctx context.Context, cfg config.Config, log *slog.Logger)
 	return db, nil
 }
 
-func (a *App) startRedis(ctx context.Context, cfg config.Redis) (*repository.Redis, error) {
+func (a *App) startRedis(ctx context.Context, cfg config.Redis, log *slog.Logger, metrics prometheus.Registerer) (*cache.Redis, error) {
 	if cfg.Embedded() {
-		server, embedded, err := startEmbeddedRedis()
+		server, err := cache.StartEmbedded()
 		if err != nil {
 			return nil, err
 		}
-		cfg = embedded
-		a.background(func(ctx context.Context) {
-			defer server.Close()
-			expireKeys(ctx, server)
-		})
+		a.onStop(func() error { server.Close(); return nil })
+		cfg, a.jobs = server.Config, append(a.jobs, server.ExpiryJob())
 	}
-	redis, err := repository.OpenRedis(ctx, cfg)
+	redis, err := cache.Open(ctx, cfg, log, metrics)
 	if err != nil {
 		return nil, fmt.Errorf("redis.addrs: %w", err)
 	}
@@ -128,28 +125,15 @@ func (a *App) startRedis(ctx context.Context, cfg config.Redis) (*repository.Red
 	return redis, nil
 }
 
-// startEmbeddedRedis listens on loopback, where a password keeps the machine's other users out.
-func startEmbeddedRedis() (*miniredis.Miniredis, config.Redis, error) {
-	server, password := miniredis.NewMiniRedis(), rand.Text()
-	server.RequireAuth(password)
-	if err := server.Start(); err != nil {
-		return nil, config.Redis{}, fmt.Errorf("start the embedded Redis: %w", err)
-	}
-	return server, config.Redis{Addrs: []string{server.Addr()}, Password: password}, nil
-}
-
-// expireKeys drives miniredis's TTLs, which do not move by themselves.
-func expireKeys(ctx context.Context, server *miniredis.Miniredis) {
-	ticks := time.Tick(ttlTick)
-	// The wall clock, so that keys also age while a laptop sleeps.
-	for last := time.Now().Round(0); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-			now := time.Now().Round(0)
-			server.FastForward(max(now.Sub(last), ttlTick))
-			last = now
+// storesReady returns a check that both stores answer.
+func storesReady(db *sqldb.DB, redis *cache.Redis) func(context.Context) error {
+	return func(ctx context.Context) error {
+		var g errgroup.Group
+		g.Go(func() error { return db.Ping(ctx) })
+		g.Go(func() error { return redis.Ping(ctx) })
+		if err := g.Wait(); err != nil {
+			return fmt.Errorf("%w: %w", model.ErrBusy, err)
 		}
+		return nil
 	}
 }

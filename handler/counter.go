@@ -1,44 +1,46 @@
 package handler
 
 import (
+	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
-	"github.com/voucherd/voucherd/service"
+	"github.com/voucherd/voucherd/model/form"
+	"github.com/voucherd/voucherd/service/order"
 )
 
 type counterInput struct {
-	Code      model.Field[string]        `json:"code"`
-	OrderID   model.Field[model.OrderID] `json:"orderId"`
-	Phone     model.Field[string]        `json:"phone"`
-	Collected model.Field[bool]          `json:"collected"`
+	Code      form.Field[string]        `json:"code"`
+	OrderID   form.Field[model.OrderID] `json:"orderId"`
+	Phone     form.Field[string]        `json:"phone"`
+	Collected form.Field[bool]          `json:"collected"`
 }
 
-func (in counterInput) presented() service.Presented {
-	return service.Presented{Code: in.Code.Value, OrderID: in.OrderID.Value}
+func (in counterInput) presented() order.Presented {
+	return order.Presented{Code: in.Code.Value, OrderID: in.OrderID.Value}
 }
 
-func (h *Handler) preview(r *request) (any, error) {
+func (h *Handler) preview(r *httpx.Request) (any, error) {
 	var in counterInput
-	if err := r.body(&in); err != nil {
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
 	if in.Phone.Given && !in.Code.Given {
-		return h.Counter.Unpaid(r.ctx, r.actor, in.Phone.Value)
+		return h.Counter.Unpaid(r.Ctx, r.Actor, in.Phone.Value)
 	}
-	return h.Counter.Preview(r.ctx, r.actor, in.presented())
+	return h.Counter.Preview(r.Ctx, r.Actor, in.presented())
 }
 
-func (h *Handler) redeem(r *request) (any, error) {
+func (h *Handler) redeem(r *httpx.Request) (any, error) {
 	var in counterInput
-	if err := r.body(&in); err != nil {
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Counter.Redeem(r.ctx, r.actor, in.presented(), in.Collected.Value, r.idempotencyKey())
+	return h.Counter.Redeem(r.Ctx, r.Actor, in.presented(), in.Collected.Value, r.IdempotencyKey())
 }
 
-func (h *Handler) undo(r *request) (any, error) {
+func (h *Handler) undo(r *httpx.Request) (any, error) {
 	var in counterInput
-	if err := r.body(&in); err != nil {
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Counter.Undo(r.ctx, r.actor, in.presented())
+	return h.Counter.Undo(r.Ctx, r.Actor, in.presented())
 }

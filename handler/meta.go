@@ -3,22 +3,26 @@ package handler
 import (
 	_ "embed" // the API reference
 	"time"
+
+	"github.com/voucherd/voucherd/handler/httpx"
 )
 
 //go:embed openapi.yaml
 var openAPI []byte
 
-func (h *Handler) health(*request) (any, error) { return nil, nil }
+func (h *Handler) health(*httpx.Request) (any, error) { return nil, nil }
 
-func (h *Handler) ready(r *request) (any, error) { return nil, h.Ready(r.ctx) }
+func (h *Handler) ready(r *httpx.Request) (any, error) { return nil, h.site.Ready(r.Ctx) }
 
 // meta gives pages the server's clock for countdowns, and the zone in which to show times.
-func (h *Handler) meta(*request) (any, error) {
+func (h *Handler) meta(*httpx.Request) (any, error) {
 	return struct {
 		Time     time.Time `json:"time"`
 		Timezone string    `json:"timezone"`
 		Version  string    `json:"version"`
-	}{h.Now(), h.cfg.Zone.String(), h.version}, nil
+	}{h.site.Clock.Now(), h.site.Zone.String(), h.site.Version}, nil
 }
 
-func (h *Handler) openAPI(*request) (any, error) { return file("application/yaml", openAPI), nil }
+func (h *Handler) openAPI(*httpx.Request) (any, error) {
+	return httpx.File("application/yaml", openAPI), nil
+}

@@ -1,34 +1,30 @@
 package handler
 
-import "github.com/voucherd/voucherd/model"
+import (
+	"github.com/voucherd/voucherd/handler/httpx"
+	"github.com/voucherd/voucherd/model/form"
+)
 
-func (h *Handler) notify(r *request) (any, error) {
-	body, err := r.rawBody()
-	if err != nil {
+func (h *Handler) notify(r *httpx.Request) (any, error) {
+	var in form.Notification
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	if err := h.Payments.Verify(body, r.gin.Request.Header); err != nil {
-		return nil, err
-	}
-	var in model.Notification
-	if err := decode(body, &in, h.decoding); err != nil {
-		return nil, err
-	}
-	return nil, h.Payments.Notify(r.ctx, in)
+	return nil, h.Payments.Notify(r.Ctx, in)
 }
 
-func (h *Handler) refundsOwed(r *request) (any, error) {
-	page := r.page()
+func (h *Handler) refundsOwed(r *httpx.Request) (any, error) {
+	page := r.Page()
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Payments.Owed(r.ctx, r.actor, page)
+	return h.Payments.Owed(r.Ctx, r.Actor, page)
 }
 
-func (h *Handler) refundSent(r *request) (any, error) {
-	paymentID := r.pathID("paymentId")
+func (h *Handler) refundSent(r *httpx.Request) (any, error) {
+	paymentID := r.PathID("paymentId")
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return nil, h.Payments.MarkSent(r.ctx, r.actor, paymentID)
+	return nil, h.Payments.MarkSent(r.Ctx, r.Actor, paymentID)
 }

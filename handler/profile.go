@@ -1,21 +1,25 @@
 package handler
 
-func (h *Handler) getUser(r *request) (any, error) {
-	id := r.pathID("id")
+import "github.com/voucherd/voucherd/handler/httpx"
+
+func (h *Handler) getUser(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Profiles.User(r.ctx, id)
+	return h.People.User(r.Ctx, id)
 }
 
-func (h *Handler) profile(r *request) (any, error) {
-	id := r.pathID("id")
+func (h *Handler) profile(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Profiles.Get(r.ctx, id)
+	return h.Profiles.Get(r.Ctx, id)
 }
 
-func (h *Handler) checkIn(r *request) (any, error) { return nil, h.Profiles.CheckIn(r.ctx, r.userID) }
+func (h *Handler) checkIn(r *httpx.Request) (any, error) {
+	return nil, h.Profiles.CheckIn(r.Ctx, r.UserID)
+}
 
-func (h *Handler) streak(r *request) (any, error) { return h.Profiles.Streak(r.ctx, r.userID) }
+func (h *Handler) streak(r *httpx.Request) (any, error) { return h.Profiles.Streak(r.Ctx, r.UserID) }

@@ -3,13 +3,14 @@ package handler
 import (
 	"net/http"
 
+	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
 )
 
-// routes shows every route and who may call it. Where the shop is not in the
-// path, the service checks the role that the comment names.
+// routes shows every route and who may call it. The rules are in access.go.
 func (h *Handler) routes() {
 	const get, post, put, patch, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
+	slow := httpx.Slow
 
 	h.route(get, "/healthz", anyone, h.health)
 	h.route(get, "/readyz", anyone, h.ready)
@@ -27,41 +28,41 @@ func (h *Handler) routes() {
 	h.route(get, "/shop/of/type", anyone, h.shopsOfType)
 	h.route(get, "/shop/of/name", anyone, h.shopsOfName)
 	h.route(post, "/shop", admin, h.createShop)
-	h.route(put, "/shop", user, h.updateShop) // owner
-	h.route(get, "/shop/:id/staff", owner, h.listStaff)
-	h.route(put, "/shop/:id/staff", owner, h.putStaff)
-	h.route(del, "/shop/:id/staff/:userId", owner, h.removeStaff)
+	h.route(put, "/shop", ownerOf(editedShop), h.updateShop)
+	h.route(get, "/shop/:id/staff", ownerOf(pathShop), h.listStaff)
+	h.route(put, "/shop/:id/staff", ownerOf(pathShop), h.putStaff)
+	h.route(del, "/shop/:id/staff/:userId", ownerOf(pathShop), h.removeStaff)
 
 	h.route(get, "/voucher/list/:shopId", anyone, h.listVouchers)
 	h.route(get, "/voucher/:id", anyone, h.getVoucher)
-	h.route(post, "/voucher", user, h.createVoucher(model.VoucherOrdinary))        // owner
-	h.route(post, "/voucher/seckill", user, h.createVoucher(model.VoucherSeckill)) // owner
-	h.route(patch, "/voucher/:id", user, h.updateVoucher)                          // owner
-	h.route(post, "/voucher/:id/stock", user, h.restock)                           // owner
-	h.route(get, "/voucher/:id/progress", user, slow(h.progress))                  // cashier
-	h.route(get, "/shop/:id/vouchers", cashier, slow(h.shopVouchers))
+	h.route(post, "/voucher", ownerOf(publishingShop), h.publishVoucher(model.VoucherOrdinary))
+	h.route(post, "/voucher/seckill", ownerOf(publishingShop), h.publishVoucher(model.VoucherSeckill))
+	h.route(patch, "/voucher/:id", ownerOf(editedVoucher[voucherEdit]), h.updateVoucher)
+	h.route(post, "/voucher/:id/stock", ownerOf(editedVoucher[stockEdit]), h.restock)
+	h.route(get, "/voucher/:id/progress", cashierOf(pathVoucher), slow(h.progress))
+	h.route(get, "/shop/:id/vouchers", cashierOf(pathShop), slow(h.shopVouchers))
 
 	h.route(post, "/voucher-order/seckill/:id", user, h.buySeckill)
 	h.route(post, "/voucher-order", user, h.buy)
 	h.route(get, "/voucher-order/of/me", user, h.myOrders)
-	h.route(get, "/voucher-order/:id", user, onOrder(h.Orders.Get))            // its buyer, owner
-	h.route(get, "/voucher-order/:id/qr", user, h.orderQR)                     // its buyer
-	h.route(post, "/voucher-order/:id/pay", user, onOrder(h.Orders.Pay))       // its buyer
-	h.route(post, "/voucher-order/:id/cancel", user, onOrder(h.Orders.Cancel)) // its buyer, owner
-	h.route(post, "/voucher-order/:id/refund", user, onOrder(h.Orders.Refund)) // its buyer, owner
+	h.route(get, "/voucher-order/:id", buyerOrOwner, onOrder(h.Orders.View))
+	h.route(get, "/voucher-order/:id/qr", buyer, h.orderQR)
+	h.route(post, "/voucher-order/:id/pay", buyer, onOrder(h.Orders.Pay))
+	h.route(post, "/voucher-order/:id/cancel", buyerOrOwner, onOrder(h.Orders.Cancel))
+	h.route(post, "/voucher-order/:id/refund", buyerOrOwner, onOrder(h.Orders.Refund))
 
-	h.route(post, "/payment/notify", anyone, h.notify) // signed
-	h.route(get, "/shop/:id/balance", customer, h.balance)
-	h.route(post, "/shop/:id/top-up", cashier, h.topUp)
-	h.route(get, "/shop/:id/top-ups", cashier, slow(h.topUps))
-	h.route(post, "/shop/:id/redeem/preview", cashier, h.preview)
-	h.route(post, "/shop/:id/redeem", cashier, h.redeem)
-	h.route(post, "/shop/:id/redeem/undo", cashier, h.undo)
+	h.route(post, "/payment/notify", gateway, h.notify)
+	h.route(get, "/shop/:id/balance", customerOf(pathShop), h.balance)
+	h.route(post, "/shop/:id/top-up", cashierOf(pathShop), h.topUp)
+	h.route(get, "/shop/:id/top-ups", cashierOf(pathShop), slow(h.topUps))
+	h.route(post, "/shop/:id/redeem/preview", cashierOf(pathShop), h.preview)
+	h.route(post, "/shop/:id/redeem", cashierOf(pathShop), h.redeem)
+	h.route(post, "/shop/:id/redeem/undo", cashierOf(pathShop), h.undo)
 
-	h.route(get, "/shop/:id/orders", owner, slow(h.searchOrders))
-	h.route(get, "/shop/:id/statement", owner, slow(h.statement))
-	h.route(get, "/shop/:id/refunds-owed", owner, h.refundsOwed)
-	h.route(post, "/shop/:id/refunds-owed/:paymentId/sent", owner, h.refundSent)
+	h.route(get, "/shop/:id/orders", ownerOf(pathShop), slow(h.searchOrders))
+	h.route(get, "/shop/:id/statement", ownerOf(pathShop), slow(h.statement))
+	h.route(get, "/shop/:id/refunds-owed", ownerOf(pathShop), h.refundsOwed)
+	h.route(post, "/shop/:id/refunds-owed/:paymentId/sent", ownerOf(pathShop), h.refundSent)
 	h.route(get, "/stats/daily", admin, slow(h.dailyStats))
 
 	h.route(get, "/user/:id", user, h.getUser)
@@ -70,7 +71,7 @@ func (h *Handler) routes() {
 	h.route(get, "/user/sign/count", user, h.streak)
 
 	h.route(post, "/blog", user, h.publishBlog)
-	h.route(get, "/blog/hot", anyone, h.hotBlogs)
+	h.route(get, "/blog/hot", userOrVisitor, h.hotBlogs)
 	h.route(get, "/blog/:id", user, h.getBlog)
 	h.route(get, "/blog/of/me", user, h.myBlogs)
 	h.route(get, "/blog/of/user", user, h.blogsOfUser)
@@ -82,7 +83,7 @@ func (h *Handler) routes() {
 	h.route(get, "/follow/common/:id", user, h.commonFollows)
 
 	h.route(post, "/upload/blog", user, h.upload)
-	h.route(get, "/upload/blog/delete", user, slow(h.deleteUpload)) // its uploader
+	h.route(get, "/upload/blog/delete", user, slow(h.deleteOwnUpload))
 	h.route(get, "/imgs/*file", anyone, h.picture)
 
 	h.route(get, "/", anyone, h.home)
@@ -90,4 +91,5 @@ func (h *Handler) routes() {
 	h.route(get, "/admin/*file", anyone, h.page("admin"))
 	h.route(get, "/shared/*file", anyone, h.page("shared"))
 	h.route(get, "/docs/*file", anyone, h.page("docs"))
+	h.server.HandleUnknown(unknownPath)
 }

@@ -1,58 +1,53 @@
 package handler
 
-import "github.com/voucherd/voucherd/model"
+import (
+	"github.com/voucherd/voucherd/handler/httpx"
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
+)
 
-func (h *Handler) shopTypes(r *request) (any, error) { return h.Shops.Types(r.ctx) }
+func (h *Handler) shopTypes(r *httpx.Request) (any, error) { return h.Shops.Types(r.Ctx) }
 
-func (h *Handler) getShop(r *request) (any, error) {
-	id := r.pathID("id")
+func (h *Handler) getShop(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Catalog.Shop(r.ctx, id)
+	return h.Catalog.Shop(r.Ctx, id)
 }
 
-func (h *Handler) shopsOfType(r *request) (any, error) {
-	query := model.ShopQuery{TypeID: r.queryID("typeId"), SortBy: r.query("sortBy"), Page: r.page()}
+func (h *Handler) shopsOfType(r *httpx.Request) (any, error) {
+	query := model.ShopQuery{TypeID: r.QueryID("typeId"), SortBy: r.Query("sortBy"), Page: r.Page()}
 	// The hm-dianping client leaves out a zero, so one coordinate alone is still a point.
-	if r.query("x") != "" || r.query("y") != "" {
-		query.Near = &model.Point{X: r.degrees("x", 180), Y: r.degrees("y", 90)}
+	if r.Query("x") != "" || r.Query("y") != "" {
+		query.Near = &model.Point{X: r.QueryFloat("x", 180), Y: r.QueryFloat("y", 90)}
 	}
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Shops.Find(r.ctx, query)
+	return h.Shops.Find(r.Ctx, query)
 }
 
-func (r *request) degrees(name string, limit float64) (value float64) {
-	if text := r.query(name); text != "" {
-		n, ok := parseFloat(text)
-		r.Check(ok, name, "%s", "%s", aNumber)
-		r.Float(name, model.Give(n), &value, -limit, limit)
-	}
-	return value
-}
-
-func (h *Handler) shopsOfName(r *request) (any, error) {
-	page := r.page()
+func (h *Handler) shopsOfName(r *httpx.Request) (any, error) {
+	page := r.Page()
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Shops.Search(r.ctx, r.query("name"), page)
+	return h.Shops.Search(r.Ctx, r.Query("name"), page)
 }
 
-func (h *Handler) createShop(r *request) (any, error) {
-	var in model.ShopInput
-	if err := r.body(&in); err != nil {
+func (h *Handler) createShop(r *httpx.Request) (any, error) {
+	var in form.Shop
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Shops.Create(r.ctx, in)
+	return h.Shops.Create(r.Ctx, in)
 }
 
-func (h *Handler) updateShop(r *request) (any, error) {
-	var in model.ShopInput
-	if err := r.body(&in); err != nil {
+func (h *Handler) updateShop(r *httpx.Request) (any, error) {
+	var in form.Shop
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return nil, h.Shops.Update(r.ctx, r.userID, in)
+	return nil, h.Shops.Update(r.Ctx, r.Actor, in)
 }

@@ -3,26 +3,28 @@ package handler
 import (
 	"strings"
 
+	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
 )
 
-func (h *Handler) listStaff(r *request) (any, error) { return h.Staff.List(r.ctx, r.actor) }
+func (h *Handler) listStaff(r *httpx.Request) (any, error) { return h.Staff.List(r.Ctx, r.Actor) }
 
-func (h *Handler) putStaff(r *request) (any, error) {
+func (h *Handler) putStaff(r *httpx.Request) (any, error) {
 	var in struct {
-		Phone model.Field[string] `json:"phone"`
-		Role  model.Field[string] `json:"role"`
+		Phone form.Field[string] `json:"phone"`
+		Role  form.Field[string] `json:"role"`
 	}
-	if err := r.body(&in); err != nil {
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Staff.Put(r.ctx, r.actor, in.Phone.Value, model.Role(strings.ToLower(strings.TrimSpace(in.Role.Value))))
+	return h.Staff.Put(r.Ctx, r.Actor, in.Phone.Value, model.Role(strings.ToLower(strings.TrimSpace(in.Role.Value))))
 }
 
-func (h *Handler) removeStaff(r *request) (any, error) {
-	userID := r.pathID("userId")
+func (h *Handler) removeStaff(r *httpx.Request) (any, error) {
+	userID := r.PathID("userId")
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return nil, h.Staff.Remove(r.ctx, r.actor, userID)
+	return nil, h.Staff.Remove(r.Ctx, r.Actor, userID)
 }

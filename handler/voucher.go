@@ -1,69 +1,77 @@
 package handler
 
-import "github.com/voucherd/voucherd/model"
+import (
+	"github.com/voucherd/voucherd/handler/httpx"
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
+)
 
-func (h *Handler) listVouchers(r *request) (any, error) {
-	shopID := r.pathID("shopId")
+func (h *Handler) listVouchers(r *httpx.Request) (any, error) {
+	shopID := r.PathID("shopId")
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Catalog.Vouchers(r.ctx, shopID)
+	return h.Catalog.Vouchers(r.Ctx, shopID)
 }
 
-func (h *Handler) getVoucher(r *request) (any, error) {
-	id := r.pathID("id")
+func (h *Handler) getVoucher(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Vouchers.Get(r.ctx, id)
+	return h.Vouchers.Get(r.Ctx, id)
 }
 
-func (h *Handler) createVoucher(voucherType int64) endpoint {
-	return func(r *request) (any, error) {
-		var in model.VoucherInput
-		if err := r.body(&in); err != nil {
+func (h *Handler) publishVoucher(voucherType int64) httpx.Endpoint {
+	return func(r *httpx.Request) (any, error) {
+		var in form.Voucher
+		if err := r.Body(&in); err != nil {
 			return nil, err
 		}
-		return h.Vouchers.Create(r.ctx, r.userID, voucherType, in, r.idempotencyKey())
+		return h.Vouchers.Publish(r.Ctx, r.Actor, voucherType, in, r.IdempotencyKey())
 	}
 }
 
-func (h *Handler) updateVoucher(r *request) (any, error) {
-	id := r.pathID("id")
-	var in struct {
-		model.VoucherInput
-		Stock any `json:"stock"` // ignored, whatever it holds
-	}
-	if err := r.body(&in); err != nil {
+type voucherEdit struct {
+	form.Voucher
+	Stock any `json:"stock"` // ignored, whatever it holds
+}
+
+func (h *Handler) updateVoucher(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
+	var in voucherEdit
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Vouchers.Update(r.ctx, r.userID, id, in.VoucherInput)
+	return h.Vouchers.Update(r.Ctx, r.Actor, id, in.Voucher)
 }
 
-func (h *Handler) restock(r *request) (any, error) {
-	id := r.pathID("id")
-	var in struct {
-		Delta model.Field[int64] `json:"delta"`
-	}
-	if err := r.body(&in); err != nil {
+type stockEdit struct {
+	Delta form.Field[int64] `json:"delta"`
+}
+
+func (h *Handler) restock(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
+	var in stockEdit
+	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Vouchers.Restock(r.ctx, r.userID, id, in.Delta, r.idempotencyKey())
+	return h.Vouchers.Restock(r.Ctx, r.Actor, id, in.Delta, r.IdempotencyKey())
 }
 
-func (h *Handler) progress(r *request) (any, error) {
-	id := r.pathID("id")
+func (h *Handler) progress(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Books.Progress(r.ctx, r.userID, id)
+	return h.Progress.Chart(r.Ctx, r.Actor, id)
 }
 
 // shopVouchers has the largest page by default, since most shops' vouchers fit on it.
-func (h *Handler) shopVouchers(r *request) (any, error) {
-	page := r.pageOf(model.MaxPageSize)
+func (h *Handler) shopVouchers(r *httpx.Request) (any, error) {
+	page := r.PageOf(model.MaxPageSize)
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Books.Vouchers(r.ctx, r.actor, page)
+	return h.Progress.Vouchers(r.Ctx, r.Actor, page)
 }

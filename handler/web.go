@@ -13,6 +13,7 @@ import (
 
 	swagger "github.com/swaggo/files/v2"
 
+	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/web"
 )
@@ -34,8 +35,6 @@ var pageTypes = map[string]string{
 	".css":  "text/css; charset=utf-8",
 	".svg":  "image/svg+xml",
 }
-
-var errNoPage = model.Refuse(model.CodeNoRoute, "页面不存在", "No such page")
 
 type pageFile struct {
 	body              []byte
@@ -67,52 +66,55 @@ var pageFiles = sync.OnceValues(func() (map[string]pageFile, error) {
 	})
 })
 
-func (h *Handler) home(*request) (any, error) { return leadTo("app/"), nil }
+func (h *Handler) home(*httpx.Request) (any, error) { return redirect("app/"), nil }
 
-// leadTo redirects to a relative address, which keeps whatever prefix a proxy has stripped.
-func leadTo(address string) responder {
-	return func(r *request) error {
-		r.gin.Header("Location", address)
-		r.gin.Status(http.StatusFound)
+// redirect takes a relative address, which keeps whatever prefix a proxy has stripped.
+func redirect(address string) httpx.Responder {
+	return func(r *httpx.Request) error {
+		r.Gin.Header("Location", address)
+		r.Gin.Status(http.StatusFound)
 		return nil
 	}
 }
 
-// pageOr leads from a page's address that lacks its last slash to the page, and leaves any other to next.
-func pageOr(next endpoint) endpoint {
-	return func(r *request) (any, error) {
-		asked := r.gin.Request
-		if asked.Method == http.MethodGet && slices.Contains([]string{"/app", "/admin", "/docs"}, asked.URL.Path) {
-			return leadTo(asked.URL.Path[1:] + "/"), nil
-		}
-		return next(r)
-	}
-}
-
 // page serves the files of one folder of the embedded pages.
-func (h *Handler) page(folder string) endpoint {
+func (h *Handler) page(folder string) httpx.Endpoint {
 	policy := pagePolicy
 	if folder == "docs" {
 		policy = viewerPolicy
 	}
-	return func(r *request) (any, error) {
+	return func(r *httpx.Request) (any, error) {
 		files, err := pageFiles()
 		if err != nil {
 			return nil, err
 		}
-		found, ok := files[folder+r.gin.Param("file")]
+		found, ok := files[folder+r.Gin.Param("file")]
 		if !ok {
 			return nil, errNoPage
 		}
-		return responder(func(r *request) error {
-			r.gin.Header("Content-Type", found.contentType)
-			r.gin.Header("Content-Security-Policy", policy)
-			r.gin.Header("X-Content-Type-Options", "nosniff")
-			r.gin.Header("Referrer-Policy", "no-referrer")
-			r.gin.Header("Cache-Control", "no-cache") // names carry no version, so each use is checked by its ETag
-			r.gin.Header("ETag", found.etag)
-			http.ServeContent(r.gin.Writer, r.gin.Request, "", time.Time{}, bytes.NewReader(found.body))
+		return httpx.Responder(func(r *httpx.Request) error {
+			r.Gin.Header("Content-Type", found.contentType)
+			r.Gin.Header("Content-Security-Policy", policy)
+			r.Gin.Header("X-Content-Type-Options", "nosniff")
+			r.Gin.Header("Referrer-Policy", "no-referrer")
+			r.Gin.Header("Cache-Control", "no-cache") // names carry no version, so each use is checked by its ETag
+			r.Gin.Header("ETag", found.etag)
+			http.ServeContent(r.Gin.Writer, r.Gin.Request, "", time.Time{}, bytes.NewReader(found.body))
 			return nil
 		}), nil
 	}
+}
+
+var (
+	errNoPage  = model.Refuse(model.CodeNoRoute, "页面不存在", "No such page")
+	errNoRoute = model.Refuse(model.CodeNoRoute, "接口不存在", "No such route")
+)
+
+// unknownPath adds the last slash to a page's address that lacks it, and refuses any other path.
+func unknownPath(r *httpx.Request) (any, error) {
+	asked := r.Gin.Request
+	if asked.Method == http.MethodGet && slices.Contains([]string{"/app", "/admin", "/docs"}, asked.URL.Path) {
+		return redirect(asked.URL.Path[1:] + "/"), nil
+	}
+	return nil, errNoRoute
 }

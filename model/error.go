@@ -1,5 +1,4 @@
-// Package model holds voucherd's entities, the rules for their values, the
-// order state table and the error type. It does no I/O.
+// Package model holds voucherd's entities, the order state table and the error type. It does no I/O.
 package model
 
 import (
@@ -86,6 +85,14 @@ func (e *Error) Is(target error) bool {
 func AsError(err error) *Error {
 	refusal, _ := errors.AsType[*Error](err)
 	return refusal
+}
+
+// IgnoreNotFound returns nil for a not_found refusal, and any other error as it is.
+func IgnoreNotFound(err error) error {
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
 }
 
 // Refuse builds an Error whose message is formatted by Textf.

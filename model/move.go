@@ -87,7 +87,7 @@ func (o *Order) target(move Move) (OrderStatus, bool) {
 	return 0, false
 }
 
-// inTime makes deadlines exact, however late the sweep runs.
+// inTime checks the act against the order's deadlines, so that they hold however late the sweep runs.
 func (o *Order) inTime(act Act) bool {
 	switch act.Move {
 	case MovePay, MoveRedeem:

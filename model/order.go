@@ -93,6 +93,12 @@ type Order struct {
 	UpdateTime time.Time  `json:"updateTime"`
 }
 
+// Holder is a buyer and the ID of their order.
+type Holder struct {
+	ID     OrderID
+	UserID int64
+}
+
 // NewOrder is an unpaid order of v, still without an ID and a buyer.
 func NewOrder(v *Voucher, now time.Time) Order {
 	o := Order{

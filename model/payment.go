@@ -35,37 +35,8 @@ type Payment struct {
 	Applied       bool          `json:"-"` // it is the payment that paid its order
 	Status        PaymentStatus `json:"-"`
 	Reason        RefundReason  `json:"reason,omitzero"`
-	RefundID      string        `json:"-"` // the transaction ID in the gateway's word of the refund
+	RefundID      string        `json:"-"` // the transaction ID in the gateway's refund notification
 	RefundBy      int64         `json:"-"` // the owner who said that it was sent
 	CreateTime    time.Time     `json:"createTime"`
 	RefundTime    *time.Time    `json:"refundTime,omitzero"`
-}
-
-// Notification types.
-const (
-	NotifyPaid     = "paid"
-	NotifyRefunded = "refunded"
-)
-
-// Notification is a gateway's word that money came in or went back.
-type Notification struct {
-	Type          Field[string]  `json:"type"`
-	OrderID       Field[OrderID] `json:"orderId"`
-	TransactionID Field[string]  `json:"transactionId"`
-	Amount        Field[int64]   `json:"amount"`
-	PayType       Field[int64]   `json:"payType"`
-}
-
-// Payment checks the notification and returns the payment that it speaks of.
-func (n Notification) Payment(now time.Time) (Payment, error) {
-	p := Payment{OrderID: n.OrderID.Value, PayType: PayType(n.PayType.Value), CreateTime: now}
-	var f Form
-	f.Check(n.Type.Value == NotifyPaid || n.Type.Value == NotifyRefunded, "type", "必须是 paid 或 refunded", "must be paid or refunded")
-	f.Require("orderId", n.OrderID.Given)
-	f.Text("transactionId", n.TransactionID, &p.TransactionID, 128)
-	f.Require("transactionId", p.TransactionID != "")
-	f.Require("amount", n.Amount.Given)
-	f.Int("amount", n.Amount, &p.Amount, 0, MaxAmount)
-	f.Check(p.PayType.Gateway(), "payType", "必须是 2（支付宝）或 3（微信）", "must be 2 (Alipay) or 3 (WeChat)")
-	return p, f.Err()
 }

@@ -13,7 +13,7 @@ type Flow struct {
 	Count, Amount        int64
 }
 
-// net adds to s what f brought into the statuses, less what it took out of them.
+// net adds a flow that enters one of the statuses, and subtracts a flow that leaves one.
 func (s *Sum) net(f Flow, statuses ...OrderStatus) {
 	for _, status := range statuses {
 		switch status {
@@ -62,7 +62,7 @@ func (d *StatementDay) Add(flows []Flow) {
 	}
 }
 
-// DailyCount sets a day's Redis counter beside the orders that SQL holds for it.
+// DailyCount compares how many order IDs were issued on a day with how many orders SQL holds for it.
 type DailyCount struct {
 	Date   string `json:"date"`
 	Issued int64  `json:"issued"`

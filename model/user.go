@@ -42,7 +42,7 @@ type ShopRole struct {
 // Role is what a user may do at a shop.
 type Role string
 
-// Each role may do what the ones before it may.
+// The roles, from the least trusted to the most. Package access decides what each may do.
 const (
 	RoleUser    Role = "user"
 	RoleCashier Role = "cashier"
@@ -50,10 +50,8 @@ const (
 	RoleAdmin   Role = "admin"
 )
 
-var roleRanks = map[Role]int{RoleUser: 1, RoleCashier: 2, RoleOwner: 3, RoleAdmin: 4}
-
-// Covers reports whether r may do all that other may.
-func (r Role) Covers(other Role) bool { return roleRanks[r] >= roleRanks[other] }
+// IsStaff reports whether r is a role that a shop can give.
+func (r Role) IsStaff() bool { return r == RoleCashier || r == RoleOwner }
 
 // Actor is a user whose role at one shop has been looked up.
 type Actor struct {

@@ -65,7 +65,7 @@ func TestPayRacesExpiry(t *testing.T) {
 	replies := Together(len(ids), func(i int) *Reply {
 		reply := buyers[i].Post(nil, "/voucher-order/%s/pay", ids[i])
 		l.Clock.Set(deadline)
-		assert.NoError(t, l.App.Handler.Sweeper.Sweep(t.Context()))
+		assert.NoError(t, l.App.Sweeper.Sweep(t.Context()))
 		return reply
 	})
 
@@ -97,7 +97,7 @@ func TestSweepsAtOnceDoubleNothing(t *testing.T) {
 	l.Clock.Advance(time.Hour)
 	var sweeps sync.WaitGroup
 	for _, s := range slices.Repeat(servers, 2) {
-		sweeps.Go(func() { assert.NoError(t, s.App.Handler.Sweeper.Sweep(t.Context())) })
+		sweeps.Go(func() { assert.NoError(t, s.App.Sweeper.Sweep(t.Context())) })
 	}
 	sweeps.Wait()
 
@@ -120,7 +120,7 @@ func TestSweepPassesABrokenVoucherAndABacklog(t *testing.T) {
 
 	l.Clock.Advance(3 * time.Second)
 
-	assert.ErrorContains(t, l.App.Handler.Sweeper.Sweep(t.Context()), "No such voucher")
+	assert.ErrorContains(t, l.App.Sweeper.Sweep(t.Context()), "No such voucher")
 	assert.Equal(t, []int64{isCancelled, 2000}, []int64{l.status(id), l.Stock(backlog)})
 	event := l.Int(t, "SELECT id FROM tb_order_event WHERE order_id = "+id)
 	assert.Less(t, l.Int(t, "SELECT COUNT(*) FROM tb_order_event WHERE id < ?", event), int64(1000), "the last to fall due did not wait for the backlog")

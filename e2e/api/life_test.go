@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/voucherd/voucherd/config"
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
@@ -27,9 +28,9 @@ type life struct {
 }
 
 // startLife stops the clock at the last noon, far from a day's end.
-func startLife(t *testing.T) *life {
+func startLife(t *testing.T, tweaks ...func(*config.Config)) *life {
 	t.Helper()
-	s := Start(t)
+	s := Start(t, tweaks...)
 	y, m, d := time.Now().Add(-12 * time.Hour).In(s.Config.Zone).Date()
 	s.Clock.Set(time.Date(y, m, d, 12, 0, 0, 0, s.Config.Zone))
 	return &life{Server: s, t: t, shop: s.NewShop(), buyer: s.User()}
@@ -112,7 +113,7 @@ func (l *life) markSent(paymentID int64) *Reply {
 func (l *life) after(d time.Duration) {
 	l.t.Helper()
 	l.Clock.Advance(d)
-	require.NoError(l.t, l.App.Handler.Sweeper.Sweep(l.t.Context()))
+	require.NoError(l.t, l.App.Sweeper.Sweep(l.t.Context()))
 }
 
 // today is the business date by the server's clock.

@@ -63,7 +63,7 @@ func rowsRead(t *testing.T, s *Server, work func()) int64 {
 }
 
 func checkIdleSweep(t *testing.T, s *Server) {
-	read := rowsRead(t, s, func() { require.NoError(t, s.App.Handler.Sweeper.Sweep(t.Context())) })
+	read := rowsRead(t, s, func() { require.NoError(t, s.App.Sweeper.Sweep(t.Context())) })
 	assert.Less(t, read, int64(backlog/50), "a sweep with nothing due")
 }
 

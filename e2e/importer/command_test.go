@@ -13,7 +13,7 @@ import (
 	"github.com/voucherd/voucherd/app"
 	"github.com/voucherd/voucherd/config"
 	. "github.com/voucherd/voucherd/e2e/harness"
-	"github.com/voucherd/voucherd/repository"
+	"github.com/voucherd/voucherd/importer"
 )
 
 // unusedFolder is the settings of an SQLite database that does not exist yet.
@@ -52,7 +52,7 @@ func TestKilledImportResumesToTheSameDataAndReport(t *testing.T) {
 		cfg, db := newTarget(t, target)
 		for _, lines := range []int{1, 3, 5} {
 			killImport(t, cfg, from, lines)
-			require.ErrorIs(t, checkImport(t, cfg), repository.ErrHalfImported)
+			require.ErrorIs(t, checkImport(t, cfg), importer.ErrHalfImported)
 		}
 		require.NotEmpty(t, rows(t, db, "SELECT id FROM tb_voucher_order LIMIT 1"))
 
@@ -80,7 +80,7 @@ func TestImportIsNotFinishedIfAnotherWriterGotIn(t *testing.T) {
 	_, err := OpenSQL(t, cfg).Exec("INSERT INTO tb_voucher_shop (shop_id) VALUES (1)")
 	require.NoError(t, err)
 	requireRefusal(t, runImport(t, cfg, from), "tb_voucher_shop has 25 rows, not 24")
-	require.ErrorIs(t, checkImport(t, cfg), repository.ErrHalfImported)
+	require.ErrorIs(t, checkImport(t, cfg), importer.ErrHalfImported)
 }
 
 // onWrite is a writer that only calls back.

@@ -1,0 +1,99 @@
+package httpx
+
+import (
+	"encoding/csv"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
+)
+
+// stallLimit cuts off a client that stops reading an export.
+const stallLimit = 30 * time.Second
+
+// Column is one column of a sheet of T.
+type Column[T any] struct {
+	Zh, En string
+	Cell   func(Cells, T) string
+}
+
+// Cells writes values so that a spreadsheet shows them as they are.
+type Cells struct {
+	zone    *time.Location
+	English bool
+}
+
+// Digits keeps a long number whole, where Excel would round it to 15 digits.
+// It is a formula, so it is only for digits that the server made.
+func (Cells) Digits(s string) string { return `="` + s + `"` }
+
+// interpreted matches text that a spreadsheet would run, or read as a number, date or truth value.
+var interpreted = regexp.MustCompile(`(?i)^(?:[=+\-@#]|[\d\s.,:/%$¥()e+年月日-]+$|true$|false$)`)
+
+// Text keeps a user's text as text.
+func (Cells) Text(s string) string {
+	if interpreted.MatchString(form.Narrow(s)) || strings.IndexAny(s, "\t\r\n") == 0 {
+		return "'" + s
+	}
+	return s
+}
+
+// Time writes t in the business zone, or nothing for nil.
+func (c Cells) Time(t *time.Time) string {
+	if t == nil {
+		return ""
+	}
+	return t.In(c.zone).Format(time.DateTime)
+}
+
+// Sheet streams the rows that produce writes, as CSV that Excel opens rightly.
+// Nothing is sent before the first rows, so an early error is still a JSON refusal.
+// fileName goes into a header as it is, so it must not hold a user's text.
+func Sheet[T any](fileName string, columns []Column[T], produce func(write func([]T) error) error) Responder {
+	return func(r *Request) error {
+		c := Cells{r.server.zone, r.english()}
+		out := csv.NewWriter(r.Gin.Writer)
+		out.UseCRLF = true
+		record := make([]string, len(columns))
+		write := func(rows []T) error {
+			_ = http.NewResponseController(r.Gin.Writer).SetWriteDeadline(time.Now().Add(stallLimit))
+			if !r.Gin.Writer.Written() {
+				startSheet(r, fileName)
+				for i, col := range columns {
+					record[i] = model.Text{Zh: col.Zh, En: col.En}.In(c.English)
+				}
+				_ = out.Write(record) // Error reports it below
+			}
+			for _, row := range rows {
+				for i, col := range columns {
+					record[i] = col.Cell(c, row)
+				}
+				_ = out.Write(record)
+			}
+			out.Flush()
+			return out.Error()
+		}
+		if err := produce(write); err != nil {
+			return err
+		}
+		return write(nil)
+	}
+}
+
+func startSheet(r *Request, fileName string) {
+	r.Gin.Header("Content-Type", "text/csv; charset=utf-8")
+	r.Gin.Header("Cache-Control", "no-store")
+	r.Gin.Header("Content-Disposition", `attachment; filename="`+fileName+`"`)
+	// Without the byte order mark Excel reads the file in the local code page.
+	_, _ = r.Gin.Writer.WriteString("\uFEFF")
+}
+
+// WantsCSV reads the format parameter.
+func (r *Request) WantsCSV() bool {
+	format := strings.ToLower(r.Query("format"))
+	r.Check(format == "" || format == "json" || format == "csv", "format", "必须是 json 或 csv", "must be json or csv")
+	return format == "csv"
+}

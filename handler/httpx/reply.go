@@ -1,0 +1,148 @@
+package httpx
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/language"
+
+	"github.com/voucherd/voucherd/model"
+)
+
+// envelope is every JSON reply. Absent values are left out, never null.
+type envelope struct {
+	Success  bool       `json:"success"`
+	ErrorMsg string     `json:"errorMsg,omitzero"`
+	Code     model.Code `json:"code,omitzero"`
+	Field    string     `json:"field,omitzero"`
+	Data     any        `json:"data,omitzero"`
+	Total    *int64     `json:"total,omitzero"`
+}
+
+// statuses lists the codes that are not HTTP 200. The hm-dianping client shows errorMsg only with a 200.
+var statuses = map[model.Code]int{
+	model.CodeBadRequest:       http.StatusBadRequest,
+	model.CodeUnauthorized:     http.StatusUnauthorized,
+	model.CodeForbidden:        http.StatusForbidden,
+	model.CodeNoRoute:          http.StatusNotFound,
+	model.CodeMethodNotAllowed: http.StatusMethodNotAllowed,
+	model.CodeTooLarge:         http.StatusRequestEntityTooLarge,
+	model.CodeInternal:         http.StatusInternalServerError,
+	model.CodeBusy:             http.StatusServiceUnavailable,
+}
+
+// Shared header values save an allocation on every reply.
+var (
+	jsonType = []string{"application/json; charset=utf-8"}
+	noStore  = []string{"no-store"}
+)
+
+// Responder is data that is not JSON, and writes its own reply.
+type Responder func(*Request) error
+
+// File replies with bytes of the given type.
+func File(contentType string, body []byte) Responder {
+	return func(r *Request) error {
+		r.Gin.Header("Cache-Control", "no-store")
+		r.Gin.Header("X-Content-Type-Options", "nosniff")
+		r.Gin.Data(http.StatusOK, contentType, body)
+		return nil
+	}
+}
+
+// encodingIn writes every time in the business zone.
+func encodingIn(zone *time.Location) json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithMarshalers(json.MarshalToFunc(
+		func(encoder *jsontext.Encoder, t time.Time) error {
+			quoted := t.In(zone).AppendFormat(append(encoder.AvailableBuffer(), '"'), time.RFC3339Nano)
+			return encoder.WriteValue(append(quoted, '"'))
+		})))
+}
+
+func (s *Server) writeData(r *Request, data any) error {
+	reply := envelope{Success: true, Data: data}
+	switch data := data.(type) {
+	case Responder:
+		return data(r)
+	case interface{ Contents() (any, int64) }:
+		reply.Total = new(int64)
+		reply.Data, *reply.Total = data.Contents()
+	}
+	body, err := json.Marshal(&reply, s.encoding)
+	if err == nil {
+		r.write(http.StatusOK, body)
+	}
+	return err
+}
+
+// localRefusal is a refusal in one language.
+type localRefusal struct {
+	refusal *model.Error
+	english bool
+}
+
+func (l localRefusal) encode(options ...json.Options) ([]byte, error) {
+	e := l.refusal
+	return json.Marshal(&envelope{ErrorMsg: e.Message.In(l.english), Code: e.Code, Field: e.Field, Data: e.Data}, options...)
+}
+
+// crowdReplies are the refusals that a whole crowd hears, encoded once.
+var crowdReplies = func() map[localRefusal][]byte {
+	replies := map[localRefusal][]byte{}
+	for _, refusal := range []*model.Error{model.ErrSoldOut, model.ErrNotStarted, model.ErrEnded, model.ErrBusy} {
+		for _, local := range []localRefusal{{refusal, false}, {refusal, true}} {
+			replies[local], _ = local.encode() // fixed text cannot fail
+		}
+	}
+	return replies
+}()
+
+func (s *Server) writeRefusal(r *Request, refusal *model.Error) {
+	status, ok := statuses[refusal.Code]
+	if !ok {
+		status = http.StatusOK
+	}
+	if refusal.Code == model.CodeBusy {
+		r.Gin.Header("Retry-After", "1")
+	}
+	local := localRefusal{refusal, r.english()}
+	body, ok := crowdReplies[local]
+	if !ok {
+		var err error
+		if body, err = local.encode(s.encoding); err != nil {
+			s.log.Error("a refusal could not be encoded", "code", refusal.Code, "err", err)
+			status = http.StatusInternalServerError
+		}
+	}
+	r.write(status, body)
+}
+
+func (r *Request) write(status int, body []byte) {
+	header := r.Gin.Writer.Header()
+	header["Content-Type"] = jsonType
+	if r.Gin.Request.Method == http.MethodGet { // nothing caches the other methods
+		header["Cache-Control"] = noStore
+	}
+	r.Gin.Status(status)
+	_, _ = r.Gin.Writer.Write(body) // a client that has gone needs no reply
+}
+
+// maxLanguageHeader is several times what a browser sends; parsing is not linear in it.
+const maxLanguageHeader = 256
+
+// english reports whether Accept-Language puts English before Chinese.
+func (r *Request) english() bool {
+	header := r.Gin.GetHeader("Accept-Language")
+	if header == "" || len(header) > maxLanguageHeader {
+		return false
+	}
+	tags, _, _ := language.ParseAcceptLanguage(header)
+	for _, tag := range tags {
+		if base, _, _ := tag.Raw(); base.String() == "en" || base.String() == "zh" {
+			return base.String() == "en"
+		}
+	}
+	return false
+}

@@ -1,0 +1,52 @@
+package handler
+
+import (
+	"strconv"
+
+	"github.com/voucherd/voucherd/handler/httpx"
+	"github.com/voucherd/voucherd/model"
+)
+
+var orderColumns = []httpx.Column[model.OrderView]{
+	{Zh: "订单号", En: "Order ID", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Digits(o.ID.String()) }},
+	{Zh: "下单时间", En: "Placed", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Time(&o.CreateTime) }},
+	{Zh: "优惠券编号", En: "Voucher ID", Cell: func(_ httpx.Cells, o model.OrderView) string { return count(o.VoucherID) }},
+	{Zh: "优惠券", En: "Voucher", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Text(o.Title) }},
+	{Zh: "顾客", En: "Buyer", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Text(o.Buyer.NickName) }},
+	{Zh: "手机号", En: "Phone", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Text(o.Buyer.Phone) }},
+	{Zh: "售价（元）", En: "Price (yuan)", Cell: func(_ httpx.Cells, o model.OrderView) string { return model.Yuan(o.PayValue) }},
+	{Zh: "面值（元）", En: "Value (yuan)", Cell: func(_ httpx.Cells, o model.OrderView) string { return model.Yuan(o.ActualValue) }},
+	{Zh: "状态", En: "Status", Cell: func(c httpx.Cells, o model.OrderView) string { return o.Status.Name().In(c.English) }},
+	{Zh: "支付方式", En: "Paid by", Cell: func(c httpx.Cells, o model.OrderView) string { return o.PayType.Name().In(c.English) }},
+	{Zh: "支付时间", En: "Paid", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Time(o.PayTime) }},
+	{Zh: "核销时间", En: "Redeemed", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Time(o.UseTime) }},
+	{Zh: "退款时间", En: "Refunded", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Time(o.RefundTime) }},
+}
+
+func statementColumns() []httpx.Column[model.StatementDay] {
+	type day = model.StatementDay
+	columns := []httpx.Column[day]{
+		{Zh: "日期", En: "Date", Cell: func(_ httpx.Cells, d day) string { return d.Date }},
+		{Zh: "订单数", En: "Orders", Cell: func(_ httpx.Cells, d day) string { return count(d.Orders) }},
+	}
+	for _, s := range []struct {
+		zh, en string
+		of     func(day) model.Sum
+	}{
+		{"支付", "Paid", func(d day) model.Sum { return d.Paid }},
+		{"核销", "Redeemed", func(d day) model.Sum { return d.Redeemed }},
+		{"退款", "Refunded", func(d day) model.Sum { return d.Refunded }},
+		{"已付未用", "Paid but unused", func(d day) model.Sum { return d.Unused }},
+		{"余额支付", "Paid from balance", func(d day) model.Sum { return d.PaidBy.Balance }},
+		{"支付宝", "Paid by Alipay", func(d day) model.Sum { return d.PaidBy.Alipay }},
+		{"微信", "Paid by WeChat", func(d day) model.Sum { return d.PaidBy.WeChat }},
+		{"到店付款", "Paid at counter", func(d day) model.Sum { return d.PaidBy.Counter }},
+	} {
+		columns = append(columns,
+			httpx.Column[day]{Zh: s.zh + "（笔）", En: s.en, Cell: func(_ httpx.Cells, d day) string { return count(s.of(d).Count) }},
+			httpx.Column[day]{Zh: s.zh + "（元）", En: s.en + " (yuan)", Cell: func(_ httpx.Cells, d day) string { return model.Yuan(s.of(d).Amount) }})
+	}
+	return columns
+}
+
+func count(n int64) string { return strconv.FormatInt(n, 10) }

@@ -1,0 +1,119 @@
+package importer
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
+)
+
+// ShopType converts a category.
+func (c *converter) ShopType(row sourceRow) []record {
+	r := c.read("tb_shop_type", row)
+	return r.asRecord(map[string]any{"id": r.raw("id"), "name": r.text("name", 32), "icon": r.text("icon", 255), "sort": r.number("sort", model.MaxCount)})
+}
+
+// Shop converts a shop. A stand-in has no type, which keeps it out of the lists by type.
+func (c *converter) Shop(row sourceRow) []record {
+	r := c.read("tb_shop", row)
+	cells := map[string]any{
+		"id": r.raw("id"), "name": r.text("name", 128), "type_id": r.raw("type_id"), "images": r.text("images", 1024),
+		"area": r.text("area", 128), "address": r.text("address", 255), "open_hours": r.text("open_hours", 64),
+		"x": r.real("x", -180, 180), "y": r.real("y", -90, 90), "score": r.number("score", 50),
+		"avg_price": r.number("avg_price", model.MaxCount), "sold": r.number("sold", model.MaxCount), "comments": r.number("comments", model.MaxCount),
+	}
+	switch {
+	case row["spare"] == "1":
+		r.decide("made to hold the vouchers that have no shop")
+		cells["name"], cells["address"] = "未归属的优惠券 Vouchers without a shop", "-"
+	case row.Gone():
+		r.decide("gone, but vouchers or blogs refer to it: a stand-in keeps the ID")
+		cells["name"], cells["address"] = "已删除的店铺 Deleted shop", "-"
+	case row["known_type"] == "":
+		r.decide("type_id is not among the source's types: kept")
+	}
+	return r.dated(cells)
+}
+
+// Voucher converts a voucher with its row of tb_seckill_voucher, either of which may be missing.
+func (c *converter) Voucher(row sourceRow) []record {
+	r := c.read("tb_voucher", row)
+	v := r.offer("id")
+	v.Status = r.voucherStatus()
+	v.CreateTime, v.UpdateTime = r.times()
+	records := []record{
+		{"tb_voucher_shop", 0, map[string]any{"id": v.ID, "shop_id": v.ShopID}},
+		{"tb_voucher", v.ShopID, map[string]any{
+			"id": v.ID, "shop_id": v.ShopID, "title": v.Title, "sub_title": r.text("sub_title", 255), "rules": r.text("rules", 1024),
+			"pay_value": v.PayValue, "actual_value": v.ActualValue, "type": v.Type, "status": v.Status,
+			"create_time": v.CreateTime, "update_time": v.UpdateTime,
+		}},
+	}
+	if v.Type == model.VoucherSeckill {
+		records = append(records, c.sale(row, v))
+	}
+	return records
+}
+
+// offer reads the part of a voucher that its orders copy.
+func (r reading) offer(idColumn string) model.Voucher {
+	v := model.Voucher{
+		ID: r.raw(idColumn), ShopID: r.raw("home"), Title: r.text("title", 255),
+		PayValue: r.number("pay_value", model.MaxAmount), ActualValue: r.number("actual_value", model.MaxAmount),
+	}
+	if r.sourceRow["voucher"] == "" {
+		v.Title = "已删除的优惠券 Deleted voucher"
+	}
+	// hm-dianping sells whatever has a stock row, and leaves type at 0 unless the request sets it.
+	if r.sourceRow["sale"] != "" || r.raw("type") == model.VoucherSeckill {
+		v.Type = model.VoucherSeckill
+	}
+	if v.Type != r.raw("type") && !r.Gone() {
+		r.decide("type does not fit: now a flash sale if it has a row in tb_seckill_voucher, or else ordinary")
+	}
+	return v
+}
+
+func (r reading) voucherStatus() int64 {
+	switch status := r.raw("status"); {
+	case r.Gone():
+		r.decide("gone, but has orders or stock: a paused stand-in with the price 0 keeps the ID")
+	case r.sourceRow["shop"] == "":
+		r.decide("has no shop: paused, in a stand-in shop")
+	case status == model.VoucherListed || status == model.VoucherPaused:
+		return status
+	default:
+		r.decide("status is expired or unknown: now paused")
+	}
+	return model.VoucherPaused
+}
+
+func (c *converter) sale(row sourceRow, v model.Voucher) record {
+	r := c.read("tb_seckill_voucher", row)
+	stock, begin, end := int64(0), v.CreateTime, v.CreateTime
+	if row["sale"] == "" {
+		r.decide("missing for a flash sale: made, ended and with no stock")
+	} else {
+		stock = r.number("stock", model.MaxStock)
+		begin, end = c.saleTime(r, "begin"), c.saleTime(r, "end")
+		if begin.IsZero() {
+			r.decide("begin_time is NULL or a zero date: now when the voucher was made")
+		}
+		if end.IsZero() {
+			r.decide("end_time is NULL or a zero date: the sale has ended")
+		}
+		begin, end = cmp.Or(begin, v.CreateTime), cmp.Or(end, v.CreateTime)
+	}
+	return record{r.table, v.ShopID, map[string]any{
+		"voucher_id": v.ID, "shop_id": v.ShopID, "stock": stock, "total": stock + r.raw("live"), "begin_time": begin, "end_time": end,
+	}}
+}
+
+func (c *converter) saleTime(r reading, edge string) time.Time {
+	if c.SaleZone == nil {
+		return r.instant(edge + "_time")
+	}
+	t, _, _ := form.ParseTime(r.sourceRow[edge+"_clock"], c.SaleZone)
+	return t
+}

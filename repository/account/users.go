@@ -1,0 +1,97 @@
+// Package account stores users, their login tokens and their login codes.
+package account
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+// Users is the accounts in SQL.
+type Users struct{ db *sqldb.DB }
+
+func NewUsers(db *sqldb.DB) *Users { return &Users{db} }
+
+// Get returns one user.
+func (r *Users) Get(ctx context.Context, id int64) (*model.User, error) {
+	return sqldb.One[model.User](r.db.Read(ctx).Where("id = ?", id), model.ErrUserNotFound)
+}
+
+// ByPhone returns the user who has the phone.
+func (r *Users) ByPhone(ctx context.Context, phone model.Phone) (*model.User, error) {
+	return sqldb.One[model.User](r.db.Read(ctx).Where("phone = ?", phone), model.ErrUserNotFound)
+}
+
+// ByID returns those of the users that exist, by ID.
+func (r *Users) ByID(ctx context.Context, ids []int64) (map[int64]model.User, error) {
+	byID := make(map[int64]model.User, len(ids))
+	if len(ids) == 0 {
+		return byID, nil
+	}
+	users, err := sqldb.All[model.User](r.db.Read(ctx).Where("id IN ?", ids))
+	for _, user := range users {
+		byID[user.ID] = user
+	}
+	return byID, err
+}
+
+// Ensure creates those of the users whose phones are new, and returns everyone's ID by phone.
+func (r *Users) Ensure(ctx context.Context, users []model.User) (map[model.Phone]int64, error) {
+	ids, err := r.idsByPhone(ctx, users)
+	if err != nil {
+		return nil, err
+	}
+	// Known phones are left out, since even an ignored row uses up an ID.
+	var rows []string
+	var args []any
+	for _, u := range users {
+		if ids[u.Phone] == 0 {
+			rows, args = append(rows, "(?,?,?,?)"), append(args, u.Phone, u.NickName, u.CreateTime, u.UpdateTime)
+		}
+	}
+	if len(rows) == 0 {
+		return ids, nil
+	}
+	insert := r.db.InsertIgnore() + " INTO tb_user (phone, nick_name, create_time, update_time) VALUES " + strings.Join(rows, ",")
+	if err := r.db.Write(ctx).Exec(insert, args...).Error; err != nil {
+		return nil, err
+	}
+	return r.idsByPhone(ctx, users)
+}
+
+func (r *Users) idsByPhone(ctx context.Context, users []model.User) (map[model.Phone]int64, error) {
+	phones := make([]model.Phone, len(users))
+	for i, u := range users {
+		phones[i] = u.Phone
+	}
+	known, err := sqldb.All[model.User](r.db.Read(ctx).Select("id", "phone").Where("phone IN ?", phones))
+	ids := make(map[model.Phone]int64, len(known))
+	for _, u := range known {
+		ids[u.Phone] = u.ID
+	}
+	return ids, err
+}
+
+// MakeAdmins gives the users the platform's admin role.
+func (r *Users) MakeAdmins(ctx context.Context, ids []int64) error {
+	return r.db.Write(ctx).Model(&model.User{}).Where("id IN ?", ids).Update("is_admin", true).Error
+}
+
+// SetPassword stores the hash of a user's password.
+func (r *Users) SetPassword(ctx context.Context, userID int64, hash string, now time.Time) error {
+	return r.db.Write(ctx).Exec("UPDATE tb_user SET password = ?, update_time = ? WHERE id = ?", hash, now, userID).Error
+}
+
+// maxRoles bounds the shops that one user's account lists.
+const maxRoles = 1000
+
+// Roles lists the shops on whose staff the user is.
+func (r *Users) Roles(ctx context.Context, userID int64) ([]model.ShopRole, error) {
+	var roles []model.ShopRole
+	err := r.db.Read(ctx).Raw(`SELECT st.shop_id, s.name AS shop_name, st.role FROM tb_shop_staff st
+		JOIN tb_shop s ON s.id = st.shop_id WHERE st.user_id = ? ORDER BY st.shop_id LIMIT ?`, userID, maxRoles).Scan(&roles).Error
+	return roles, err
+}

@@ -1,0 +1,116 @@
+// Package cache holds the connection to Redis, and knows no subject.
+package cache
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"github.com/voucherd/voucherd/config"
+)
+
+const (
+	// connectTimeout bounds the first call, at start.
+	connectTimeout = 3 * time.Second
+	// redisTimeout is short enough for a lost reply to be asked for again within a batch's deadline.
+	redisTimeout = 400 * time.Millisecond
+	// slotMapLife makes a Cluster client follow a failover. A primary that has gone
+	// silent sends no redirect, and go-redis would keep calling it for a minute.
+	slotMapLife = time.Second
+)
+
+func init() { redis.SetLogger(redisLog{}) }
+
+// redisLog demotes go-redis's chatter: every error that matters is also returned.
+type redisLog struct{}
+
+func (redisLog) Printf(ctx context.Context, format string, args ...any) {
+	slog.DebugContext(ctx, "redis client", "detail", fmt.Sprintf(format, args...))
+}
+
+// Redis can be emptied at any moment. Only login codes, rate limits and earlier days' ID counters cannot be rebuilt from SQL.
+type Redis struct {
+	client        redis.UniversalClient
+	cluster       bool
+	log           *slog.Logger
+	missedUpdates prometheus.Counter
+}
+
+// Open connects to a single server, through Sentinel, or to a Cluster.
+func Open(ctx context.Context, cfg config.Redis, log *slog.Logger, metrics prometheus.Registerer) (*Redis, error) {
+	options := &redis.UniversalOptions{
+		Addrs: cfg.Addrs, Username: cfg.Username, Password: cfg.Password, DB: cfg.DB,
+		MasterName: cfg.MasterName, SentinelPassword: cfg.SentinelPassword, IsClusterMode: cfg.Cluster,
+		DialTimeout: redisTimeout, ReadTimeout: redisTimeout, WriteTimeout: redisTimeout, DialerRetries: 1,
+		ContextTimeoutEnabled: true, DisableIdentity: true, Protocol: 2,
+		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
+	}
+	if cfg.TLS {
+		options.TLSConfig = &tls.Config{MinVersion: tls.VersionTLS12}
+	}
+	r := &Redis{client: newRedisClient(options), cluster: cfg.Cluster, log: log}
+	r.missedUpdates = promauto.With(metrics).NewCounter(prometheus.CounterOpts{
+		Name: "voucherd_stale_caches_total", Help: "Times that a copy in Redis could not be brought up to date.",
+	})
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	if err := r.Ping(ctx); err != nil {
+		_ = r.Close()
+		return nil, fmt.Errorf("cannot use Redis at %s: %w", strings.Join(cfg.Addrs, ","), err)
+	}
+	return r, nil
+}
+
+func newRedisClient(options *redis.UniversalOptions) redis.UniversalClient {
+	if !options.IsClusterMode {
+		return redis.NewUniversalClient(options)
+	}
+	cluster := options.Cluster()
+	cluster.ClusterStateReloadInterval = slotMapLife
+	return redis.NewClusterClient(cluster)
+}
+
+// Client sends commands. Only repositories use it.
+func (r *Redis) Client() redis.UniversalClient { return r.client }
+
+// Ping reports whether the store answers.
+func (r *Redis) Ping(ctx context.Context) error { return r.client.Ping(ctx).Err() }
+
+// Close closes the connections.
+func (r *Redis) Close() error { return r.client.Close() }
+
+// GetAll reads string keys into values in one round trip. A missing key reads as "".
+func (r *Redis) GetAll(ctx context.Context, keys, values []string) error {
+	if !r.cluster {
+		replies, err := r.client.MGet(ctx, keys...).Result()
+		for i, reply := range replies {
+			values[i], _ = reply.(string)
+		}
+		return err
+	}
+	// A Cluster refuses MGET across slots.
+	pipe := r.client.Pipeline()
+	gets := make([]*redis.StringCmd, len(keys))
+	for i, key := range keys {
+		gets[i] = pipe.Get(ctx, key)
+	}
+	if _, err := pipe.Exec(ctx); err != nil && !errors.Is(err, redis.Nil) {
+		return err
+	}
+	for i, get := range gets {
+		if err := get.Err(); err != nil && !errors.Is(err, redis.Nil) {
+			return err
+		}
+		values[i] = get.Val()
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+// Package order stores orders and what belongs to them: IDs, events, redeem codes and prepaid balances.
+package order
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+// Orders reads orders and their events.
+type Orders struct{ db *sqldb.DB }
+
+func NewOrders(db *sqldb.DB) *Orders { return &Orders{db} }
+
+// Get returns an order of any shop.
+func (r *Orders) Get(ctx context.Context, id model.OrderID) (*model.Order, error) {
+	return sqldb.One[model.Order](r.db.Read(ctx).Where("id = ?", id), model.ErrOrderNotFound)
+}
+
+// AtShop returns one of the shop's orders.
+func (r *Orders) AtShop(ctx context.Context, shopID int64, id model.OrderID) (*model.Order, error) {
+	return sqldb.One[model.Order](r.db.Read(ctx).Where("shop_id = ? AND id = ?", shopID, id), model.ErrOrderNotFound)
+}
+
+// OfBuyer returns a page of a buyer's orders at all shops, newest first. A status of 0 matches all.
+func (r *Orders) OfBuyer(ctx context.Context, userID int64, status model.OrderStatus, page model.Page) (model.List[model.Order], error) {
+	q := r.db.Read(ctx).Where("user_id = ?", userID)
+	if status != 0 {
+		q = q.Where("status = ?", status)
+	}
+	return sqldb.Paged[model.Order](q, sqldb.NewestFirst, page)
+}
+
+// Unpaid lists the newest of a buyer's unpaid orders at the shop.
+func (r *Orders) Unpaid(ctx context.Context, shopID, userID int64, limit int) ([]model.Order, error) {
+	q := r.db.Read(ctx).Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).
+		Where("shop_id = ? AND user_id = ? AND status = ?", shopID, userID, model.Unpaid)
+	return sqldb.All[model.Order](q.Order(sqldb.NewestFirst).Limit(limit))
+}
+
+// maxEvents bounds a history that redeeming and undoing could lengthen without end.
+const maxEvents = 1000
+
+// Events lists an order's latest moves, oldest first.
+func (r *Orders) Events(ctx context.Context, shopID int64, id model.OrderID) ([]model.Event, error) {
+	events, err := sqldb.All[model.Event](r.db.Read(ctx).Table(r.db.WithIndex("tb_order_event", "ix_event_order")).
+		Where("shop_id = ? AND order_id = ?", shopID, id).Order(sqldb.NewestFirst).Limit(maxEvents))
+	slices.Reverse(events)
+	return events, err
+}
+
+// DueOrder names an order whose time has run out.
+type DueOrder struct {
+	ID        model.OrderID
+	ShopID    int64
+	VoucherID int64
+}
+
+// Overdue lists overdue orders of all shops, leaving out the vouchers in skip.
+// The longest overdue come first or, with latest, those that have only just fallen due.
+func (r *Orders) Overdue(ctx context.Context, now time.Time, latest bool, skip []int64, limit int) ([]DueOrder, error) {
+	q := r.db.Read(ctx).Table(r.db.WithIndex("tb_voucher_order", "ix_order_due")).Select("id, shop_id, voucher_id").Where("due_time <= ?", now)
+	if len(skip) > 0 {
+		q = q.Where("voucher_id NOT IN ?", skip)
+	}
+	order := "due_time"
+	if latest {
+		order += " DESC"
+	}
+	return sqldb.All[DueOrder](q.Order(order).Limit(limit))
+}

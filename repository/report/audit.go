@@ -1,0 +1,103 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+)
+
+// maxFindings bounds what one check reports; a fault that large is found all the same.
+const maxFindings = 100
+
+// A check is one statement, so it sees one moment even during a sale. It
+// selects a shop and a subject for each breach, and never leaves a shard.
+type check struct{ finding, query string }
+
+// indexHint matches the [index] after a table in a check. Left to choose by stale statistics, the planner can make a check quadratic.
+var indexHint = regexp.MustCompile(` \[(\w+)\]`)
+
+const (
+	saleOrders    = "FROM tb_voucher_order o [ix_order_voucher] WHERE o.shop_id = s.shop_id AND o.voucher_id = s.voucher_id"
+	orderEntries  = "FROM tb_balance_entry e [ix_entry_order] WHERE e.shop_id = o.shop_id AND e.order_id = o.id"
+	orderPayments = "FROM tb_payment p [ix_payment_order] WHERE p.shop_id = o.shop_id AND p.order_id = o.id AND p.applied = 1"
+	orderEvents   = "FROM tb_order_event e [ix_event_order] WHERE e.shop_id = o.shop_id AND e.order_id = o.id"
+	eachOrder     = "SELECT o.shop_id, o.id FROM tb_voucher_order o WHERE "
+	noOrder       = "NOT EXISTS (SELECT 1 FROM tb_voucher_order o WHERE o.shop_id = x.shop_id AND o.id = x.order_id)"
+)
+
+// Statuses: 1 unpaid, 2 paid, 3 redeemed, 4 cancelled, 5 refunding, 6 refunded.
+// Pay types: 1 balance, 2 and 3 gateways, 4 counter. Payments: 1 kept, 2 owed, 3 sent back.
+var checks = []check{
+	{"voucher %d has negative stock",
+		"SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE s.stock < 0"},
+	{"the stock and live orders of voucher %d do not add up to what was put on sale",
+		"SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE s.total - s.stock <> (SELECT COUNT(*) " + saleOrders + " AND o.status <= 3)"},
+	{"user %d holds two live orders of one sale",
+		`SELECT o.shop_id, o.user_id FROM tb_voucher_order o JOIN tb_seckill_voucher s ON s.shop_id = o.shop_id AND s.voucher_id = o.voucher_id
+		WHERE o.status <= 3 AND o.live IS NULL AND EXISTS (SELECT 1 FROM tb_voucher_order d [uk_order_live]
+			WHERE d.shop_id = o.shop_id AND d.voucher_id = o.voucher_id AND d.user_id = o.user_id AND d.status <= 3 AND d.id <> o.id)`},
+	{"order %d holds a unit that it should not, or lacks one that it should hold",
+		`SELECT o.shop_id, o.id FROM tb_voucher_order o JOIN tb_voucher v ON v.shop_id = o.shop_id AND v.id = o.voucher_id
+		WHERE (o.live IS NOT NULL) <> (v.type = 1 AND o.status <= 3)`},
+	{"order %d has no voucher",
+		eachOrder + "NOT EXISTS (SELECT 1 FROM tb_voucher v WHERE v.shop_id = o.shop_id AND v.id = o.voucher_id)"},
+	{"the status and pay type of order %d do not fit each other",
+		eachOrder + `NOT (o.status IN (1, 4) AND o.pay_type = 0 OR o.status IN (2, 6) AND o.pay_type IN (1, 2, 3)
+		OR o.status = 3 AND o.pay_type IN (1, 2, 3, 4) OR o.status = 5 AND o.pay_type IN (2, 3))`},
+	{"the events of order %d do not lead to its status",
+		eachOrder + "o.status - 1 <> (SELECT COALESCE(SUM(e.to_status - e.from_status), 0) " + orderEvents + ")"},
+	{"an event of order %d has another amount than its price",
+		"SELECT o.shop_id, o.id FROM tb_order_event e JOIN tb_voucher_order o ON o.shop_id = e.shop_id AND o.id = e.order_id WHERE e.amount <> o.pay_value"},
+	{"the balance of user %d is negative or differs from its ledger",
+		`SELECT b.shop_id, b.user_id FROM tb_balance b WHERE b.amount < 0 OR b.amount <>
+		(SELECT COALESCE(SUM(e.amount), 0) FROM tb_balance_entry e [ix_entry_user] WHERE e.shop_id = b.shop_id AND e.user_id = b.user_id)`},
+	{"user %d has ledger entries but no balance",
+		`SELECT e.shop_id, e.user_id FROM tb_balance_entry e
+		WHERE NOT EXISTS (SELECT 1 FROM tb_balance b WHERE b.shop_id = e.shop_id AND b.user_id = e.user_id)`},
+	// The right payment counts 1, the right refund 10 and any other entry 100, so the sum tells exactly which entries exist.
+	{"order %d was not charged to, or refunded to, its buyer's balance exactly once",
+		eachOrder + `CASE WHEN o.pay_type <> 1 THEN 0 WHEN o.status = 6 THEN 11 ELSE 1 END <> (SELECT COALESCE(SUM(CASE
+			WHEN e.user_id = o.user_id AND e.kind = 'pay' AND e.amount = -o.pay_value THEN 1
+			WHEN e.user_id = o.user_id AND e.kind = 'refund' AND e.amount = o.pay_value THEN 10
+			ELSE 100 END), 0) ` + orderEntries + " AND e.kind <> 'import')"},
+	{"order %d does not have exactly the gateway payment that its status needs",
+		eachOrder + `CASE WHEN o.pay_type IN (2, 3) THEN 1 ELSE 0 END <> (SELECT COALESCE(SUM(CASE
+			WHEN p.amount = o.pay_value AND p.pay_type = o.pay_type AND p.status = CASE o.status WHEN 5 THEN 2 WHEN 6 THEN 3 ELSE 1 END THEN 1
+			ELSE 100 END), 0) ` + orderPayments + ")"},
+	{"payment %d paid no order, yet is neither owed nor sent back",
+		"SELECT x.shop_id, x.id FROM tb_payment x WHERE x.applied = 0 AND x.status NOT IN (2, 3)"},
+	{"payment %d has no order", "SELECT x.shop_id, x.id FROM tb_payment x WHERE " + noOrder},
+	{"ledger entry %d has no order", "SELECT x.shop_id, x.id FROM tb_balance_entry x WHERE x.kind IN ('pay', 'refund') AND " + noOrder},
+	{"order %d has events but is gone", "SELECT x.shop_id, x.order_id FROM tb_order_event x WHERE " + noOrder},
+}
+
+// Audit checks stock, orders and money against the promises, and returns a line for each breach.
+func (r *Reports) Audit(ctx context.Context) ([]string, error) {
+	var findings []string
+	for _, c := range checks {
+		found, err := r.runCheck(ctx, c)
+		if err != nil {
+			return nil, fmt.Errorf("check whether %q: %w", c.finding, err)
+		}
+		findings = append(findings, found...)
+	}
+	return findings, nil
+}
+
+func (r *Reports) runCheck(ctx context.Context, c check) ([]string, error) {
+	query := indexHint.ReplaceAllString(c.query, r.db.WithIndex("", "$1"))
+	rows, err := r.db.Report(ctx).Raw(query+" LIMIT ?", maxFindings).Rows()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	var findings []string
+	for rows.Next() {
+		var shopID, subject int64
+		if err := rows.Scan(&shopID, &subject); err != nil {
+			return nil, err
+		}
+		findings = append(findings, fmt.Sprintf("shop %d: "+c.finding, shopID, subject))
+	}
+	return findings, rows.Err()
+}

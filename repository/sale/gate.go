@@ -1,0 +1,163 @@
+package sale
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed" // the gate's script
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/cache"
+)
+
+const (
+	// stockLife is how long a wrong count can last, and so how long a unit can be stranded.
+	stockLife = 3 * time.Second
+	// buyersLife frees the memory of a sale that nobody asks for any more.
+	buyersLife = 10 * time.Minute
+)
+
+// Gate keeps a count of units and a mark for each buyer whom it let through, so that most of a crowd never reaches SQL.
+type Gate struct{ redis *cache.Redis }
+
+func NewGate(r *cache.Redis) *Gate { return &Gate{r} }
+
+// gateKeys are a sale's terms and count, and the marks of its buyers. The braces put both in one Cluster slot.
+func gateKeys(voucherID int64) []string {
+	tag := "{" + strconv.FormatInt(voucherID, 10) + "}"
+	return []string{"seckill:stock:" + tag, "seckill:order:" + tag}
+}
+
+//go:embed gate.lua
+var gateSource string
+
+var gateScript = redis.NewScript(gateSource)
+
+// Verdict is the gate's answer to one buyer.
+type Verdict byte
+
+// The letters are gate.lua's. Its third, r, refers a buyer who took no unit to SQL, since they may have an order.
+const (
+	Admitted Verdict = 'a' // took one of the gate's units
+	Refused  Verdict = 'x'
+)
+
+// GateReply is the gate's answer to a batch.
+type GateReply struct {
+	Lease    string // a random name of the stock key, which changes each time the key is dropped
+	Loaded   bool   // if not, nothing else is set: load the sale under Lease and ask again
+	ShopID   int64
+	Verdicts string
+	Refusal  *model.Error // why the refused were refused
+	// Behind means that Redis may lack the marks of orders after Cursor, so a buyer
+	// who would be refused was referred to SQL instead. Call RestoreMarks.
+	Behind bool
+	Cursor model.OrderID
+}
+
+var gateRefusals = map[string]*model.Error{
+	"paused": model.ErrNotOnSale, "early": model.ErrNotStarted, "late": model.ErrEnded, "empty": model.ErrSoldOut,
+}
+
+// Admit judges buyers in order.
+func (r *Gate) Admit(ctx context.Context, voucherID int64, buyers []int64, now time.Time) (GateReply, error) {
+	args := make([]any, 0, 4+len(buyers))
+	args = append(args, rand.Text(), now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds())
+	for _, buyer := range buyers {
+		args = append(args, buyer)
+	}
+	fields, err := gateScript.Run(ctx, r.redis.Client(), gateKeys(voucherID), args...).StringSlice()
+	switch {
+	case err != nil:
+		return GateReply{}, err
+	case len(fields) == 1:
+		return GateReply{Lease: fields[0]}, nil
+	case len(fields) != 5 || len(fields[2]) != len(buyers):
+		return GateReply{}, fmt.Errorf("the gate gave a malformed reply: %q", fields)
+	}
+	reply := GateReply{Lease: fields[0], Loaded: true, Verdicts: fields[2], Refusal: gateRefusals[fields[3]], Behind: fields[4] != ""}
+	if reply.Behind {
+		if err := reply.Cursor.UnmarshalText([]byte(fields[4])); err != nil {
+			return GateReply{}, err
+		}
+	}
+	reply.ShopID, err = strconv.ParseInt(fields[1], 10, 64)
+	return reply, err
+}
+
+// A change through the API deletes the lease, so a load that read SQL before the change is dropped.
+var loadGateScript = redis.NewScript(`
+local lease, stock = unpack(redis.call('HMGET', KEYS[1], 'lease', 'stock'))
+if lease ~= ARGV[1] or stock then return 0 end
+redis.call('HSET', KEYS[1], 'stock', ARGV[2], 'shop', ARGV[3], 'status', ARGV[4], 'opens', ARGV[5], 'closes', ARGV[6])
+return 1`)
+
+// Load gives the gate a sale's terms and stock, if the lease still stands.
+func (r *Gate) Load(ctx context.Context, lease string, v *model.Voucher) error {
+	return loadGateScript.Run(ctx, r.redis.Client(), gateKeys(v.ID), lease,
+		*v.Stock, v.ShopID, v.Status, v.BeginTime.UnixMilli(), v.Closes().UnixMilli()).Err()
+}
+
+// The script does nothing if the cursor has moved, or was lost, since the holders were read.
+var markScript = redis.NewScript(`
+if (redis.call('HGET', KEYS[2], 'cursor') or '0') ~= ARGV[1] then return 0 end
+for i = 5, #ARGV do redis.call('HSET', KEYS[2], ARGV[i], '1') end
+redis.call('HSET', KEYS[2], 'cursor', ARGV[2], 'checked', ARGV[3])
+return redis.call('PEXPIRE', KEYS[2], ARGV[4])`)
+
+// Holders is a page of a sale's live orders, as read from SQL.
+type Holders struct {
+	Page   []model.Holder
+	Cursor model.OrderID // where the next page starts
+	IsLast bool
+}
+
+// RestoreMarks marks the holders that read returns, as best it can. After the last
+// page the gate trusts its marks again, until the reply's lease ends.
+func (r *Gate) RestoreMarks(ctx context.Context, voucherID int64, reply GateReply, read func(context.Context) (Holders, error)) {
+	r.redis.BestEffort(ctx, func(ctx context.Context) error {
+		holders, err := read(ctx)
+		if err != nil {
+			return err
+		}
+		checkedUnder := ""
+		if holders.IsLast {
+			checkedUnder = reply.Lease
+		}
+		args := []any{reply.Cursor.String(), holders.Cursor.String(), checkedUnder, buyersLife.Milliseconds()}
+		for _, h := range holders.Page {
+			args = append(args, h.UserID)
+		}
+		return markScript.Run(ctx, r.redis.Client(), gateKeys(voucherID), args...).Err()
+	})
+}
+
+var forgetScript = redis.NewScript(`
+if ARGV[1] == '1' then redis.call('DEL', KEYS[1]) end
+for i = 2, #ARGV do redis.call('HDEL', KEYS[2], ARGV[i]) end
+return 1`)
+
+// Reset makes the gate load the sale from SQL again, and drops the marks of buyers who have no order.
+// It is best effort: the count expires within seconds anyway, and a stray mark is harmless.
+func (r *Gate) Reset(ctx context.Context, voucherID int64, unmark ...int64) {
+	r.forget(ctx, voucherID, true, unmark)
+}
+
+// Unmark is Reset for the marks alone.
+func (r *Gate) Unmark(ctx context.Context, voucherID int64, buyers ...int64) {
+	r.forget(ctx, voucherID, false, buyers)
+}
+
+func (r *Gate) forget(ctx context.Context, voucherID int64, sale bool, buyers []int64) {
+	args := []any{sale}
+	for _, buyer := range buyers {
+		args = append(args, buyer)
+	}
+	r.redis.BestEffort(ctx, func(ctx context.Context) error {
+		return forgetScript.Run(ctx, r.redis.Client(), gateKeys(voucherID), args...).Err()
+	})
+}

@@ -1,0 +1,118 @@
+// Package shop stores shops, their staff and their vouchers.
+package shop
+
+import (
+	"context"
+	"strings"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+// Shops is the shops and their categories.
+type Shops struct{ db *sqldb.DB }
+
+func NewShops(db *sqldb.DB) *Shops { return &Shops{db} }
+
+// Types lists the categories in their display order.
+func (r *Shops) Types(ctx context.Context) ([]model.ShopType, error) {
+	return sqldb.All[model.ShopType](r.db.Read(ctx).Order("sort, id"))
+}
+
+// ByID returns those of the shops that exist, by ID.
+func (r *Shops) ByID(ctx context.Context, ids []int64) (map[int64]*model.Shop, error) {
+	byID := make(map[int64]*model.Shop, len(ids))
+	if len(ids) == 0 {
+		return byID, nil
+	}
+	shops, err := sqldb.All[model.Shop](r.db.Read(ctx).Where("id IN ?", ids))
+	for i := range shops {
+		byID[shops[i].ID] = &shops[i]
+	}
+	return byID, err
+}
+
+// Any reports whether any shop exists.
+func (r *Shops) Any(ctx context.Context) (bool, error) {
+	return sqldb.Exists(r.db.Read(ctx).Model(&model.Shop{}))
+}
+
+// Add stores a shop and sets its ID.
+func (r *Shops) Add(ctx context.Context, shop *model.Shop) error {
+	return r.db.Write(ctx).Create(shop).Error
+}
+
+// Change locks a shop, lets change edit it, and stores the result.
+func (r *Shops) Change(ctx context.Context, id int64, change func(*model.Shop) error) error {
+	return r.db.InGlobal(ctx, func(tx *gorm.DB) error {
+		shop, err := lockShop(tx, id)
+		if err != nil {
+			return err
+		}
+		if err := change(shop); err != nil {
+			return err
+		}
+		return tx.Model(shop).Select("*").Omit("id").Updates(shop).Error
+	})
+}
+
+func lockShop(tx *gorm.DB, id int64) (*model.Shop, error) {
+	return sqldb.One[model.Shop](tx.Clauses(sqldb.LockRows).Where("id = ?", id), model.ErrShopNotFound)
+}
+
+// Find lists shops by type, and by distance if the query has a point.
+func (r *Shops) Find(ctx context.Context, query model.ShopQuery) ([]model.Shop, error) {
+	q := r.db.Read(ctx).Model(&model.Shop{})
+	if query.TypeID != 0 {
+		q = q.Where("type_id = ?", query.TypeID)
+	}
+	var order clause.Expr
+	switch query.SortBy {
+	case "comments":
+		order.SQL = "comments DESC, "
+	case "score":
+		order.SQL = "score DESC, "
+	}
+	if p := query.Near; p != nil {
+		const squared = "((x - ?) * (x - ?) * ? + (y - ?) * (y - ?))"
+		squeeze, reach := p.Squeeze(), float64(model.NearbyMetres)/model.MetresPerDegree
+		order.SQL, order.Vars = order.SQL+squared+", ", []any{p.X, p.X, squeeze * squeeze, p.Y, p.Y}
+		q = q.Where("y BETWEEN ? AND ? AND x BETWEEN ? AND ?", p.Y-reach, p.Y+reach, p.X-reach/squeeze, p.X+reach/squeeze).
+			Where(squared+" <= ?", p.X, p.X, squeeze*squeeze, p.Y, p.Y, reach*reach)
+	}
+	order.SQL += "id"
+	return r.page(ctx, q.Order(clause.OrderBy{Expression: order}), query.Page)
+}
+
+var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
+
+// Search lists the shops whose name holds text, whatever its case.
+func (r *Shops) Search(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
+	q := r.db.Read(ctx).Model(&model.Shop{}).Order("id")
+	if text != "" {
+		q = q.Where("LOWER(name) LIKE LOWER(?) ESCAPE '!'", "%"+likeEscaper.Replace(text)+"%")
+	}
+	return r.page(ctx, q, page)
+}
+
+// page picks the page's IDs first, which an index can do without reading whole rows.
+func (r *Shops) page(ctx context.Context, q *gorm.DB, page model.Page) ([]model.Shop, error) {
+	var ids []int64
+	if err := q.Offset(page.Offset()).Limit(page.Size).Pluck("id", &ids).Error; err != nil {
+		return nil, err
+	}
+	byID, err := r.ByID(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	shops := make([]model.Shop, 0, len(ids))
+	for _, id := range ids {
+		if shop := byID[id]; shop != nil {
+			shops = append(shops, *shop)
+		}
+	}
+	return shops, nil
+}

@@ -1,0 +1,46 @@
+package shop
+
+import (
+	"context"
+	"crypto/rand"
+	"strconv"
+	"time"
+
+	"github.com/voucherd/voucherd/repository/cache"
+)
+
+// stampLife only has to outlast the copies that instances keep of a shop.
+const stampLife = time.Minute
+
+// Stamps keeps a random edit stamp for each shop. An instance's copy of a shop is good only while the stamp is unchanged.
+type Stamps struct{ redis *cache.Redis }
+
+func NewStamps(r *cache.Redis) *Stamps { return &Stamps{r} }
+
+func stampKey(shopID int64) string { return "shop:stamp:" + strconv.FormatInt(shopID, 10) }
+
+// Renew tells every instance, as best it can, that the shop or its vouchers were edited.
+func (r *Stamps) Renew(ctx context.Context, shopID int64) {
+	r.redis.BestEffort(ctx, func(ctx context.Context) error {
+		return r.redis.Client().Set(ctx, stampKey(shopID), rand.Text(), stampLife).Err()
+	})
+}
+
+// Get puts each shop's edit stamp in stamps. A crowd asks for few shops, so each is read once.
+func (r *Stamps) Get(ctx context.Context, shopIDs []int64, stamps []string) error {
+	places := map[int64]int{}
+	var keys []string
+	for _, id := range shopIDs {
+		if _, ok := places[id]; !ok {
+			places[id], keys = len(keys), append(keys, stampKey(id))
+		}
+	}
+	values := make([]string, len(keys))
+	if err := r.redis.GetAll(ctx, keys, values); err != nil {
+		return err
+	}
+	for i, id := range shopIDs {
+		stamps[i] = values[places[id]]
+	}
+	return nil
+}

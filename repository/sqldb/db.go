@@ -1,0 +1,84 @@
+// Package sqldb holds the SQL store's pools, transactions and errors, and knows no subject.
+//
+// Every statement must run on MySQL, MariaDB, SQLite and Vitess alike. So no
+// transaction spans two shops, or a shop's tables and the global ones; every
+// write to a shop's tables names shop_id; and no result exceeds 10,000 rows.
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+	"gorm.io/gorm/schema"
+
+	"github.com/voucherd/voucherd/migrations"
+)
+
+// DB is the SQL store. Its pools keep one kind of work from starving another.
+type DB struct {
+	writer    *gorm.DB // transactions and single writes
+	pipelines *gorm.DB // the batches of flash sales
+	reader    *gorm.DB // quick reads
+	reports   *gorm.DB // statements that may take long, and migrations
+	spare     *gorm.DB // one connection, for a read that open transactions are waiting for
+	pools     []*sql.DB
+	schema    migrations.Target
+}
+
+// tableNames maps entities to the tables that are not simply tb_ and their name.
+var tableNames = map[string]string{
+	"Order": "tb_voucher_order", "Event": "tb_order_event", "Entry": "tb_balance_entry", "Token": "tb_user_token",
+}
+
+type naming struct{ schema.NamingStrategy }
+
+func (n naming) TableName(entity string) string {
+	if name, ok := tableNames[entity]; ok {
+		return name
+	}
+	return n.NamingStrategy.TableName(entity)
+}
+
+// addPool wraps a pool in GORM, and remembers it for Close.
+func (db *DB) addPool(pool *sql.DB, dialector gorm.Dialector) (*gorm.DB, error) {
+	db.pools = append(db.pools, pool)
+	return gorm.Open(dialector, &gorm.Config{
+		SkipDefaultTransaction: true,
+		DisableAutomaticPing:   true,
+		Logger:                 logger.Discard, // GORM's own logger prints bound values
+		NamingStrategy:         naming{schema.NamingStrategy{TablePrefix: "tb_", SingularTable: true}},
+	})
+}
+
+// Migrate brings the schema up to date and returns its version.
+func (db *DB) Migrate(ctx context.Context) (int64, error) { return migrations.Up(ctx, db.schema) }
+
+// CheckSchema fails unless the schema is up to date.
+func (db *DB) CheckSchema(ctx context.Context) error { return migrations.Check(ctx, db.schema) }
+
+// Ping reports whether the store answers.
+func (db *DB) Ping(ctx context.Context) error { return db.Read(ctx).Exec("SELECT 1").Error }
+
+// Close closes every pool.
+func (db *DB) Close() error {
+	var errs []error
+	for _, pool := range db.pools {
+		errs = append(errs, pool.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// Read starts a quick read.
+func (db *DB) Read(ctx context.Context) *gorm.DB { return db.reader.WithContext(ctx) }
+
+// Write starts a single write, outside any transaction.
+func (db *DB) Write(ctx context.Context) *gorm.DB { return db.writer.WithContext(ctx) }
+
+// Report starts a statement that may take long.
+func (db *DB) Report(ctx context.Context) *gorm.DB { return db.reports.WithContext(ctx) }
+
+// Spare starts a read that must get a connection even while transactions hold all the others.
+func (db *DB) Spare(ctx context.Context) *gorm.DB { return db.spare.WithContext(ctx) }

@@ -1,0 +1,147 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"gorm.io/gorm"
+)
+
+// maxAttempts bounds how often a transaction is run after deadlocks and lost races.
+const maxAttempts = 4
+
+// Statement is SQL with its arguments.
+type Statement struct {
+	SQL  string
+	Args []any
+}
+
+// ShopTx is a transaction on the rows of one shop. Services only pass it to repositories.
+// Take locks in one order: voucher, order, balance.
+type ShopTx struct {
+	*transaction
+	shopID int64
+}
+
+// ShopID is the shop whose rows the transaction may touch.
+func (tx *ShopTx) ShopID() int64 { return tx.shopID }
+
+// Query starts a statement, which must name the shop.
+func (tx *ShopTx) Query() *gorm.DB { return tx.gorm }
+
+// ShopRows starts a statement that is already limited to the shop's rows.
+func (tx *ShopTx) ShopRows() *gorm.DB { return tx.gorm.Where("shop_id = ?", tx.shopID) }
+
+// InShop runs fn in a transaction on one shop's rows, and commits unless fn
+// fails. fn may run more than once. A failed COMMIT wraps ErrUnknownOutcome.
+func (db *DB) InShop(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
+	run := func() error { return inShopOn(ctx, db.writer, shopID, fn) }
+	if pool, shared := db.writer.ConnPool.(*sharedPool); shared {
+		return pool.withinShare(ctx, shopID, run)
+	}
+	return run()
+}
+
+// InPipeline is InShop for a sale's batch, where every round trip holds up the whole sale. On MySQL,
+// ExecThenQuery and the commit with its deferred writes take one round trip each.
+// It does not count against the shop's share of connections, so it never waits for the shop's other work.
+func (db *DB) InPipeline(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
+	return inShopOn(ctx, db.pipelines, shopID, fn)
+}
+
+// InGlobal is InShop for the tables that belong to no shop.
+func (db *DB) InGlobal(ctx context.Context, fn func(*gorm.DB) error) error {
+	return transact(ctx, db.writer, func(tx *transaction) error { return fn(tx.gorm) })
+}
+
+func inShopOn(ctx context.Context, pool *gorm.DB, shopID int64, fn func(*ShopTx) error) error {
+	return transact(ctx, pool, func(tx *transaction) error { return fn(&ShopTx{tx, shopID}) })
+}
+
+// transaction is one attempt, from BEGIN to COMMIT or ROLLBACK.
+type transaction struct {
+	gorm     *gorm.DB
+	pipeline *pipeline // nil on a connection that takes one statement at a time
+	deferred []Statement
+}
+
+// DeferToCommit queues a write to be sent just before COMMIT. Nothing is sent now, so there is no result:
+// the transaction's own reads do not see the write, and its error is the transaction's.
+// Each argument must be a single value, not a list for IN.
+func (tx *transaction) DeferToCommit(write Statement) { tx.deferred = append(tx.deferred, write) }
+
+// ExecThenQuery runs a write and then a read, and returns the read's rows. The read does not run if the write fails.
+func (tx *transaction) ExecThenQuery(write, read Statement) (*sql.Rows, error) {
+	if tx.pipeline != nil {
+		read = join(write, read)
+	} else if err := tx.exec(write); err != nil {
+		return nil, err
+	}
+	return tx.gorm.Raw(read.SQL, read.Args...).Rows()
+}
+
+func (tx *transaction) exec(writes ...Statement) error {
+	for _, write := range writes {
+		if err := tx.gorm.Exec(write.SQL, write.Args...).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func transact(ctx context.Context, pool *gorm.DB, fn func(*transaction) error) error {
+	for attempt := 1; ; attempt++ {
+		err := transactOnce(ctx, pool, fn)
+		if !ShouldRetry(err, attempt) {
+			return err
+		}
+	}
+}
+
+// ShouldRetry reports whether a transaction that failed with err is worth another attempt.
+func ShouldRetry(err error, attempt int) bool {
+	return attempt < maxAttempts && (isMySQLError(err, mysqlDeadlock) || errors.Is(err, ErrLostRace))
+}
+
+func transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transaction) error) error {
+	tx := &transaction{gorm: pool.WithContext(ctx).Begin()}
+	if tx.gorm.Error != nil {
+		return tx.gorm.Error
+	}
+	tx.pipeline, _ = tx.gorm.Statement.ConnPool.(*pipeline)
+	committing := false
+	defer func() { // after a panic too
+		if !committing {
+			_ = awaitEnd(ctx, tx.gorm.Rollback) // a lost connection rolls back too
+		}
+	}()
+	if err := fn(tx); err != nil {
+		return err
+	}
+	if tx.pipeline != nil {
+		tx.pipeline.lastWrites = tx.deferred
+	} else if err := tx.exec(tx.deferred...); err != nil {
+		return err
+	}
+	committing = true
+	err := awaitEnd(ctx, tx.gorm.Commit)
+	// A duplicate key or a deadlock comes from a write that was sent with COMMIT, so COMMIT never ran.
+	if err == nil || IsDuplicate(err) || isMySQLError(err, mysqlDeadlock) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrUnknownOutcome, err)
+}
+
+// awaitEnd waits for COMMIT or ROLLBACK only until ctx ends. The driver alone would wait longer.
+func awaitEnd(ctx context.Context, end func() *gorm.DB) error {
+	done := make(chan error, 1)
+	go func() { done <- end().Error }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,54 @@
+package access
+
+import (
+	"github.com/voucherd/voucherd/model"
+	shoprepo "github.com/voucherd/voucherd/repository/shop"
+)
+
+// ranks orders the roles: each may do all that the lower ones may.
+var ranks = map[model.Role]int{model.RoleUser: 1, model.RoleCashier: 2, model.RoleOwner: 3, model.RoleAdmin: 4}
+
+// covers reports whether someone with the role held may do what takes the role needed.
+// An unknown role may do nothing, and nobody may do what needs one.
+func covers(held, needed model.Role) bool {
+	has, knownHeld := ranks[held]
+	needs, knownNeeded := ranks[needed]
+	return knownHeld && knownNeeded && has >= needs
+}
+
+// roleOf returns a user's role at a shop, or "" if the staff table holds one that staff cannot have.
+func roleOf(m shoprepo.Membership) model.Role {
+	switch {
+	case m.IsAdmin:
+		return model.RoleAdmin
+	case m.Role == nil:
+		return model.RoleUser
+	case m.Role.IsStaff():
+		return *m.Role
+	}
+	return ""
+}
+
+// Right is a part of a route's work that takes a higher role than the route itself.
+type Right struct {
+	needs   model.Role
+	refusal *model.Error
+}
+
+// The rights, each with what an actor who lacks it is told.
+var (
+	CorrectTopUp = Right{model.RoleOwner,
+		model.Refuse(model.CodeForbidden, "只有店主可以冲正", "Only an owner may send a negative amount")}
+	ChangeRatings = Right{model.RoleAdmin,
+		model.Refuse(model.CodeForbidden, "score、sold 和 comments 只能由管理员修改", "Only an admin may change score, sold and comments")}
+	RemoveLastOwner = Right{model.RoleAdmin,
+		model.Invalid("role", "无法修改：店铺至少要有一位店主", "cannot be changed: a shop keeps at least one owner")}
+)
+
+// Check refuses an actor who lacks the right.
+func (r Right) Check(actor model.Actor) error {
+	if !covers(actor.Role, r.needs) {
+		return r.refusal
+	}
+	return nil
+}

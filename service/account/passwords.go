@@ -1,0 +1,156 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
+	accountrepo "github.com/voucherd/voucherd/repository/account"
+	"github.com/voucherd/voucherd/repository/ratelimit"
+)
+
+const hashCost = bcrypt.DefaultCost
+
+// decoyHash is checked for a user who has no password, so that the time of the answer does not give that away.
+var decoyHash = fmt.Sprintf("$2a$%02d$%s", hashCost, strings.Repeat(".", 53))
+
+var wrongPasswords = ratelimit.Limit{
+	Name: "password", Max: 5, Window: 15 * time.Minute,
+	Refusal: model.Refuse(model.CodeRateLimited, "密码错误次数过多，请 15 分钟后再试，或使用验证码",
+		"Too many wrong passwords; wait 15 minutes, or use a login code"),
+}
+
+var passwordChanges = ratelimit.Limit{
+	Name: "password-change", Max: 10, Window: time.Hour,
+	Refusal: model.Refuse(model.CodeRateLimited, "修改密码过于频繁，请稍后再试", "Too many password changes; try again later"),
+}
+
+var (
+	errWrongPassword = &model.Error{
+		Code: model.CodeInvalidPassword, Field: "password",
+		Message: model.Text{Zh: "手机号或密码错误", En: "The phone or the password is wrong"},
+	}
+	errWrongOldPassword = &model.Error{
+		Code: model.CodeInvalidPassword, Field: "oldPassword",
+		Message: model.Text{Zh: "原密码错误", En: "The old password is wrong"},
+	}
+	errNoProof = model.Invalid("oldPassword", "不能为空；忘记密码时请改填验证码 code", "is required, or a login code in its place")
+)
+
+// Passwords logs people in by phone and password, and lets them set one.
+type Passwords struct {
+	users    *accountrepo.Users
+	codes    *accountrepo.LoginCodes
+	issuer   *Issuer
+	sessions *Sessions
+	limiter  *ratelimit.Limiter
+	clock    model.Clock
+	hashers  hashers
+}
+
+func NewPasswords(users *accountrepo.Users, codes *accountrepo.LoginCodes, issuer *Issuer,
+	sessions *Sessions, limiter *ratelimit.Limiter, clock model.Clock,
+) *Passwords {
+	return &Passwords{users, codes, issuer, sessions, limiter, clock, newHashers()}
+}
+
+// Login exchanges a password for a token. A phone with no account, or with no
+// password, is treated like a wrong password in every way.
+func (s *Passwords) Login(ctx context.Context, typedPhone, password string) (string, error) {
+	phone, err := form.ParsePhone(typedPhone)
+	if err != nil {
+		return "", err
+	}
+	user, err := s.users.ByPhone(ctx, phone)
+	if errors.Is(err, model.ErrNotFound) {
+		user, err = &model.User{Phone: phone}, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	if err := s.verify(ctx, user, password, errWrongPassword); err != nil {
+		return "", err
+	}
+	tokens, err := s.issuer.issue(ctx, user.ID)
+	if err != nil {
+		return "", err
+	}
+	return tokens[0], nil
+}
+
+// verify returns the error wrong unless the password is the user's. The guess is counted
+// first, so that guesses sent together cannot pass the limit.
+func (s *Passwords) verify(ctx context.Context, user *model.User, password string, wrong *model.Error) error {
+	guesses := wrongPasswords.For(string(user.Phone))
+	if err := s.limiter.Use(ctx, guesses); err != nil {
+		return err
+	}
+	hash := user.Password
+	if !model.UsableHash(hash) {
+		hash = decoyHash
+	}
+	err := s.hashers.inTurn(ctx, func() error {
+		if bcrypt.CompareHashAndPassword([]byte(hash), []byte(password)) != nil || hash == decoyHash || password == "" {
+			return wrong
+		}
+		return nil
+	})
+	if !errors.Is(err, wrong) {
+		s.limiter.GiveBack(ctx, guesses)
+	}
+	return err
+}
+
+// Set gives the user a password, or replaces the one that they have. Replacing it
+// ends every login but token's, since someone else may have known the old one.
+func (s *Passwords) Set(ctx context.Context, userID int64, token string, in form.Password) error {
+	if err := in.Check(); err != nil {
+		return err
+	}
+	user, err := s.users.Get(ctx, userID)
+	if err != nil {
+		return err
+	}
+	if err := s.limiter.Use(ctx, passwordChanges.For(string(user.Phone))); err != nil {
+		return err
+	}
+	if err := s.checkProof(ctx, user, in); err != nil {
+		return err
+	}
+	var hash []byte
+	err = s.hashers.inTurn(ctx, func() (err error) {
+		hash, err = bcrypt.GenerateFromPassword([]byte(in.Password.Value), hashCost)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.users.SetPassword(ctx, userID, string(hash), s.clock.Now()); err != nil || user.Password == "" {
+		return err
+	}
+	return s.sessions.endOthers(ctx, userID, token)
+}
+
+// checkProof asks for the old password or a login code before a password is replaced.
+// A token is not enough, since anyone may pick up a phone that is logged in.
+func (s *Passwords) checkProof(ctx context.Context, user *model.User, in form.Password) error {
+	switch {
+	case user.Password == "":
+		return nil
+	case in.Code.Given:
+		right, err := s.codes.Use(ctx, user.Phone, form.Ungroup(in.Code.Value))
+		if err == nil && !right {
+			return model.ErrInvalidCode
+		}
+		return err
+	case in.OldPassword.Given:
+		return s.verify(ctx, user, in.OldPassword.Value, errWrongOldPassword)
+	}
+	return errNoProof
+}

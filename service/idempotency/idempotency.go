@@ -1,0 +1,69 @@
+// Package idempotency makes a repeated request return its first answer, without a second effect.
+package idempotency
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
+	idempotencyrepo "github.com/voucherd/voucherd/repository/idempotency"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+// Header is the request header that carries a key.
+const Header = "Idempotency-Key"
+
+const maxKeyLength = 255
+
+// Request is a call that must take effect only once.
+type Request struct {
+	UserID int64
+	Route  string // a short name, stored with the key: never change one
+	Key    string // if empty, every call takes effect
+	// Body is a struct of what the call asks for, as decoded, so that a retry may differ in spelling.
+	// Only its JSON names and values count. It may gain a field whose zero value means "as before".
+	Body any
+	Time time.Time
+}
+
+// Once runs do, which sets reply. If a request with the same key has already committed, it sets reply to
+// that one's instead. The key commits together with its effect, so a refused request does not use it up.
+func Once[T any](tx *sqldb.ShopTx, request Request, reply *T, do func() error) error {
+	if request.Key == "" {
+		return do()
+	}
+	record, err := request.record()
+	if err != nil {
+		return err
+	}
+	first, err := idempotencyrepo.Claim(tx, record)
+	switch {
+	case err != nil:
+		return err
+	case first != nil && first.RequestHash != record.RequestHash:
+		return model.Invalid(Header, "已用于内容不同的请求", "was already used for a request with another body")
+	case first != nil:
+		*reply = *new(T)
+		return json.Unmarshal([]byte(first.Reply), reply)
+	}
+	if err := do(); err != nil {
+		return err
+	}
+	encoded, err := json.Marshal(reply)
+	if err != nil {
+		return err
+	}
+	return idempotencyrepo.SaveReply(tx, record, string(encoded))
+}
+
+func (r Request) record() (record idempotencyrepo.Record, err error) {
+	record = idempotencyrepo.Record{UserID: r.UserID, Route: r.Route, CreateTime: r.Time}
+	var f form.Form
+	if f.Text(Header, form.Give(r.Key), &record.RequestKey, maxKeyLength); f.Err() != nil {
+		return record, f.Err()
+	}
+	record.RequestHash, err = hash(r.Route, r.Body)
+	return record, err
+}

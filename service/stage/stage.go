@@ -1,0 +1,72 @@
+// Package stage makes the batched steps of requests. All have the same limits and metrics, and are drained together.
+package stage
+
+import (
+	"context"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/voucherd/voucherd/pkg/batch"
+)
+
+// limits bound every batched stage.
+var limits = batch.Limits{
+	// Keeps one INSERT far below max_allowed_packet, and bounds how long a stock row stays locked.
+	Batch: 512,
+	// About what a lane clears before its last caller would give up.
+	Lane: 4096,
+	// Room for other sales beside a few stalled ones.
+	Total: 16384,
+	// Leaves part of a buyer's 1.5 s for finding out what a failed COMMIT did.
+	Timeout: time.Second,
+}
+
+// None is the key of a stage that has only one lane, or the item of one whose key says everything.
+type None struct{}
+
+// Set is all the stages of a server.
+type Set struct {
+	size, seconds *prometheus.HistogramVec
+	failures      *prometheus.CounterVec
+	batchers      []interface{ Close() }
+}
+
+func NewSet(metrics prometheus.Registerer) *Set {
+	with, byStage := promauto.With(metrics), []string{"stage"}
+	return &Set{
+		size: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "voucherd_batch_size", Help: "Items in a batch.", Buckets: prometheus.ExponentialBuckets(1, 2, 10),
+		}, byStage),
+		seconds: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "voucherd_batch_seconds", Help: "Time that a batch took.", Buckets: prometheus.ExponentialBuckets(0.00025, 4, 8),
+		}, byStage),
+		failures: with.NewCounterVec(prometheus.CounterOpts{Name: "voucherd_batch_failures_total", Help: "Batches that failed."}, byStage),
+	}
+}
+
+// Close blocks until all queued work has run. Stages close in the order in which they were added.
+func (s *Set) Close() {
+	for _, b := range s.batchers {
+		b.Close()
+	}
+}
+
+// New adds a stage to the set. name is its label in the metrics.
+func New[K comparable, I, O any](s *Set, name string, run batch.Func[K, I, O]) *batch.Batcher[K, I, O] {
+	size, seconds := s.size.WithLabelValues(name), s.seconds.WithLabelValues(name)
+	failures := s.failures.WithLabelValues(name)
+	b := batch.New(limits, func(ctx context.Context, key K, in []I, out []O) error {
+		start := time.Now()
+		err := run(ctx, key, in, out)
+		size.Observe(float64(len(in)))
+		seconds.Observe(time.Since(start).Seconds())
+		if err != nil {
+			failures.Inc()
+		}
+		return err
+	})
+	s.batchers = append(s.batchers, b)
+	return b
+}
