@@ -1,0 +1,175 @@
+package api_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	. "github.com/voucherd/voucherd/e2e/harness"
+)
+
+// audience is who may call a route, and what the other users hear. A visitor hears unauthorized.
+type audience struct {
+	callers []string
+	refusal string
+}
+
+var (
+	theOwners    = []string{"owner", "admin"}
+	theCashiers  = append([]string{"cashier"}, theOwners...)
+	theCustomers = append([]string{"buyer", "stranger", "rival owner", "rival cashier"}, theCashiers...)
+	theUsers     = append([]string{"staff with an unknown role", "staff with the role admin"}, theCustomers...)
+	everyCaller  = append([]string{"visitor"}, theUsers...)
+
+	forAnyone       = audience{callers: everyCaller}
+	forUsers        = audience{callers: theUsers}
+	forCustomers    = audience{theCustomers, "forbidden"}
+	forCashiers     = audience{theCashiers, "forbidden"}
+	forOwners       = audience{theOwners, "forbidden"}
+	forAdmins       = audience{[]string{"admin"}, "forbidden"}
+	forBuyer        = audience{[]string{"buyer"}, "not_found"}
+	forBuyerOrOwner = audience{append([]string{"buyer"}, theOwners...), "not_found"}
+	forUploader     = audience{[]string{"buyer"}, "not_found"}
+	forNoLogin      = audience{refusal: "unauthorized"}
+)
+
+// call is a request that succeeds for a caller who is let in.
+type call func(*Client) *Reply
+
+// accessRow is one route. prepare makes whatever one successful call uses up.
+type accessRow struct {
+	route   string
+	who     audience
+	prepare func(method, path string) call
+}
+
+// accessRows says who may call each route. It is written apart from the router, so that the two can disagree.
+func accessRows(l *life) []accessRow {
+	shop, buyerID := l.shop.ID, accountID(l.buyer)
+	sale, ordinary, blog := l.shop.Sale(100), l.shop.Ordinary(), publishBlog(l.buyer, l.shop)
+	author := accountID(l.User())
+	paid := func() string { return l.pay(l.order(ordinary)) }
+	picture := func() string { return uploadAs(l.buyer, uploadPNG).OK().Text("") }
+
+	// send fills the route's parameters with args, in order. Further args are appended to the path.
+	send := func(method, path string, body any, args ...any) call {
+		steps := strings.Split(path, "/")
+		for i, step := range steps {
+			if strings.HasPrefix(step, ":") || strings.HasPrefix(step, "*") {
+				steps[i], args = fmt.Sprint(args[0]), args[1:]
+			}
+		}
+		path = strings.Join(steps, "/") + fmt.Sprint(args...)
+		return func(c *Client) *Reply { return c.With("Idempotency-Key", rand.Text()).Do(method, body, path) }
+	}
+	with := func(body any, args ...any) func(string, string) call {
+		return func(method, path string) call { return send(method, path, body, args...) }
+	}
+	on := func(args ...any) func(string, string) call { return with(nil, args...) }
+	onNew := func(create func() string) func(string, string) call {
+		return func(method, path string) call { return send(method, path, nil, create()) }
+	}
+	unpaid := func() string { return l.order(ordinary) }
+
+	return []accessRow{
+		{"GET /healthz", forAnyone, on()},
+		{"GET /readyz", forAnyone, on()},
+		{"GET /meta", forAnyone, on()},
+		{"GET /openapi.yaml", forAnyone, on()},
+		{"GET /", forAnyone, on()},
+		{"GET /app/*file", forAnyone, on("")},
+		{"GET /admin/*file", forAnyone, on("")},
+		{"GET /shared/*file", forAnyone, on("api.js")},
+		{"GET /docs/*file", forAnyone, on("")},
+
+		{"POST /user/code", forAnyone, func(method, path string) call { return send(method, path, nil, "?phone=", l.User().Phone) }},
+		{"POST /user/login", forAnyone, func(method, path string) call {
+			phone := l.User().Phone
+			return send(method, path, M{"phone": phone, "code": codeFromLog(l.t, l.Server, phone)})
+		}},
+		{"GET /user/me", forUsers, on()},
+		{"PUT /user/password", forUsers, with(M{"password": "a long password"})},
+
+		{"GET /shop-type/list", forAnyone, on()},
+		{"GET /shop/:id", forAnyone, on(shop)},
+		{"GET /shop/of/type", forAnyone, on()},
+		{"GET /shop/of/name", forAnyone, on()},
+		{"POST /shop", forAdmins, with(M{"name": "New", "typeId": 1, "address": "2 Test Road"})},
+		{"PUT /shop", forOwners, with(M{"id": shop, "name": "Renamed"})},
+		{"GET /shop/:id/staff", forOwners, on(shop)},
+		{"PUT /shop/:id/staff", forOwners, with(M{"phone": "13700000001", "role": "cashier"}, shop)},
+		{"DELETE /shop/:id/staff/:userId", forOwners, func(method, path string) call {
+			hired := l.shop.Owner.Do(http.MethodPut, M{"phone": "13700000002", "role": "cashier"}, "/shop/%d/staff", shop).OK().Int("")
+			return send(method, path, nil, shop, hired)
+		}},
+
+		{"GET /voucher/list/:shopId", forAnyone, on(shop)},
+		{"GET /voucher/:id", forAnyone, on(sale)},
+		{"POST /voucher", forOwners, with(M{"shopId": shop, "title": "New", "payValue": 1, "actualValue": 2})},
+		{"POST /voucher/seckill", forOwners, with(l.shop.SaleBody(1))},
+		{"PATCH /voucher/:id", forOwners, with(M{"title": "Renamed", "endTime": l.Clock.Now().Add(time.Hour)}, sale)},
+		{"POST /voucher/:id/stock", forOwners, with(M{"delta": 1}, sale)},
+		{"GET /voucher/:id/progress", forCashiers, on(sale)},
+		{"GET /shop/:id/vouchers", forCashiers, on(shop)},
+
+		{"POST /voucher-order/seckill/:id", forUsers, on(sale)},
+		{"POST /voucher-order", forUsers, with(M{"voucherId": ordinary})},
+		{"GET /voucher-order/of/me", forUsers, on()},
+		{"GET /voucher-order/:id", forBuyerOrOwner, onNew(unpaid)},
+		{"GET /voucher-order/:id/qr", forBuyer, onNew(unpaid)},
+		{"POST /voucher-order/:id/pay", forBuyer, onNew(func() string { l.shop.TopUp(l.buyer, Price); return unpaid() })},
+		{"POST /voucher-order/:id/cancel", forBuyerOrOwner, onNew(unpaid)},
+		{"POST /voucher-order/:id/refund", forBuyerOrOwner, onNew(paid)},
+
+		// No login stands in for the gateway's signature.
+		{"POST /payment/notify", forNoLogin, func(method, path string) call {
+			return send(method, path, M{"type": "paid", "orderId": unpaid(), "transactionId": "T", "amount": Price, "payType": byAlipay})
+		}},
+		{"GET /shop/:id/balance", forCustomers, on(shop)},
+		{"POST /shop/:id/top-up", forCashiers, with(M{"phone": l.buyer.Phone, "amount": 1}, shop)},
+		{"GET /shop/:id/top-ups", forCashiers, on(shop)},
+		{"POST /shop/:id/redeem/preview", forCashiers, with(M{"code": l.code(paid())}, shop)},
+		{"POST /shop/:id/redeem", forCashiers, func(method, path string) call {
+			return send(method, path, M{"code": l.code(paid())}, shop)
+		}},
+		{"POST /shop/:id/redeem/undo", forCashiers, func(method, path string) call {
+			code := M{"code": l.code(paid())}
+			l.counter("redeem", code).OK()
+			return send(method, path, code, shop)
+		}},
+
+		{"GET /shop/:id/orders", forOwners, on(shop)},
+		{"GET /shop/:id/statement", forOwners, on(shop, "?from=", l.today())},
+		{"GET /shop/:id/refunds-owed", forOwners, on(shop)},
+		{"POST /shop/:id/refunds-owed/:paymentId/sent", forOwners, func(method, path string) call {
+			l.notify("paid", paid(), rand.Text()).OK()
+			return send(method, path, nil, shop, l.owed().Int("0.id"))
+		}},
+		{"GET /stats/daily", forAdmins, on("?from=", l.today())},
+
+		{"GET /user/:id", forUsers, on(buyerID)},
+		{"GET /user/info/:id", forUsers, on(buyerID)},
+		{"POST /user/sign", forUsers, on()},
+		{"GET /user/sign/count", forUsers, on()},
+		{"POST /blog", forUsers, with(M{"shopId": shop, "title": "A visit"})},
+		{"GET /blog/hot", forAnyone, on()},
+		{"GET /blog/:id", forUsers, on(blog)},
+		{"GET /blog/of/me", forUsers, on()},
+		{"GET /blog/of/user", forUsers, on("?id=", buyerID)},
+		{"GET /blog/of/follow", forUsers, on()},
+		{"PUT /blog/like/:id", forUsers, on(blog)},
+		{"GET /blog/likes/:id", forUsers, on(blog)},
+		{"PUT /follow/:id/:isFollow", forUsers, on(author, true)},
+		{"GET /follow/or/not/:id", forUsers, on(author)},
+		{"GET /follow/common/:id", forUsers, on(author)},
+
+		{"POST /upload/blog", forUsers, func(string, string) call { return func(c *Client) *Reply { return uploadAs(c, uploadPNG) } }},
+		{"GET /upload/blog/delete", forUploader, onNew(func() string { return "?name=" + picture() })},
+		{"GET /imgs/*file", forAnyone, on(strings.TrimPrefix(picture(), "/"))},
+
+		// Last, since it ends everyone's login.
+		{"POST /user/logout", forUsers, on()},
+	}
+}
