@@ -3,34 +3,41 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"log/slog"
 	"time"
-	_ "time/tzdata" // The business zone must load on a host with no zone files.
-
-	"github.com/spf13/viper"
 )
 
-// Config holds every setting.
+// Config holds every setting. A setting is one field here, and a row in docs/configuration.md. Its tags are:
+//
+//	key      its name in the file, from which its variable's name follows
+//	default  its text when none is given; a setting that has one cannot be empty
+//	form     its entry in forms, if the Go type does not say enough; for a list, that of each item
+//	min      the least that a number may be, if that is not 0
+//	needs    another key, without which this one would do nothing
 type Config struct {
-	HTTP      struct{ Addr string }
-	DataDir   string
-	UploadDir string // <data_dir>/uploads unless upload_dir is set
+	HTTP struct {
+		Addr string `key:"http.addr" default:"127.0.0.1:8081" form:"addr"`
+	}
+	DataDir   string `key:"data_dir" default:"./data"`
+	UploadDir string `key:"upload_dir"` // <data_dir>/uploads unless set
 	Database  Database
 	Redis     Redis
-	Zone      *time.Location // the business zone
-	Demo      bool
+	Zone      *time.Location `key:"timezone" default:"Asia/Shanghai"` // the business zone
+	Demo      bool           `key:"demo"`                             // on with SQLite unless set
 	SMS       SMS
-	Payment   struct{ Secret string }
-	Metrics   struct{ Addr string } // empty: off
-	Log       Log
+	Payment   struct {
+		Secret string `key:"payment.secret" form:"webhook secret"`
+	}
+	Metrics struct {
+		Addr string `key:"metrics.addr" form:"addr"` // empty: off
+	}
+	Log Log
 }
 
 // Database says where the SQL store is.
 type Database struct {
-	DSN      string
-	MaxConns int
+	DSN      string `key:"database.dsn" form:"dsn"`
+	MaxConns int    `key:"database.max_conns" default:"48" min:"4"` // leaves room for reads beside a sale's transactions
 }
 
 // Embedded reports whether the store is the SQLite file in the data folder.
@@ -38,11 +45,14 @@ func (d Database) Embedded() bool { return d.DSN == "" }
 
 // Redis says where Redis is: one server, Sentinels (MasterName) or a Cluster.
 type Redis struct {
-	Addrs                        []string
-	Username, Password           string
-	DB                           int
-	MasterName, SentinelPassword string
-	Cluster, TLS                 bool
+	Addrs            []string `key:"redis.addrs" form:"addr"`
+	Username         string   `key:"redis.username" needs:"redis.addrs"`
+	Password         string   `key:"redis.password" form:"password" needs:"redis.addrs"`
+	DB               int      `key:"redis.db" default:"0" needs:"redis.addrs"`
+	MasterName       string   `key:"redis.master_name" needs:"redis.addrs"`
+	SentinelPassword string   `key:"redis.sentinel_password" form:"password" needs:"redis.master_name"`
+	Cluster          bool     `key:"redis.cluster" needs:"redis.addrs"`
+	TLS              bool     `key:"redis.tls" needs:"redis.addrs"`
 }
 
 // Embedded reports whether Redis runs inside the process.
@@ -50,82 +60,13 @@ func (r Redis) Embedded() bool { return len(r.Addrs) == 0 }
 
 // SMS says how login codes reach people.
 type SMS struct {
-	WebhookURL string
-	LogCodes   bool
-	HourlyCap  int // codes an hour, for the whole site
+	WebhookURL string `key:"sms.webhook_url" form:"url"`
+	LogCodes   bool   `key:"sms.log_codes"`                          // on with SQLite unless set
+	HourlyCap  int    `key:"sms.hourly_cap" default:"20000" min:"1"` // codes an hour, for the whole site
 }
 
 // Log says what is logged, and how.
 type Log struct {
-	Level slog.Level
-	JSON  bool
-}
-
-// defaults lists every setting. Values stay text until decode gives them a
-// type, so the file and the environment are read by the same rules.
-var defaults = map[string]string{
-	"http.addr":               "127.0.0.1:8081",
-	"data_dir":                "./data",
-	"upload_dir":              "",
-	"database.dsn":            "",
-	"database.max_conns":      "48",
-	"redis.addrs":             "",
-	"redis.username":          "",
-	"redis.password":          "",
-	"redis.db":                "0",
-	"redis.master_name":       "",
-	"redis.sentinel_password": "",
-	"redis.cluster":           "",
-	"redis.tls":               "",
-	"timezone":                "Asia/Shanghai",
-	"demo":                    "",
-	"sms.webhook_url":         "",
-	"sms.log_codes":           "",
-	"sms.hourly_cap":          "20000",
-	"payment.secret":          "",
-	"metrics.addr":            "",
-	"log.level":               "info",
-	"log.format":              "text",
-}
-
-// Load reads file, which may be "", and the environment. Its error is one
-// line that names the setting, and never holds a password or secret.
-func Load(file string) (Config, error) {
-	v := withDefaults()
-	if file != "" {
-		if err := mergeFile(v, file); err != nil {
-			return Config{}, fmt.Errorf("settings file %s: %w", file, err)
-		}
-	}
-	if err := bindEnv(v); err != nil {
-		return Config{}, err
-	}
-	return decode(v)
-}
-
-// Default returns the settings that hold with no file and no environment.
-func Default() Config {
-	c, err := decode(withDefaults())
-	if err != nil {
-		panic("config: invalid default: " + err.Error())
-	}
-	return c
-}
-
-// CheckServe applies the rules that only a server needs; the other commands
-// use SQL alone.
-func (c Config) CheckServe() error {
-	if c.Redis.Embedded() && !c.Database.Embedded() {
-		return errors.New(label("redis.addrs") + ": must be set when database.dsn is, " +
-			"or each instance would draw order IDs from a counter of its own")
-	}
-	return nil
-}
-
-func withDefaults() *viper.Viper {
-	v := viper.New()
-	for key, value := range defaults {
-		v.SetDefault(key, value)
-	}
-	return v
+	Level slog.Level `key:"log.level" default:"info"`
+	JSON  bool       `key:"log.format" default:"text" form:"log format"`
 }

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	secret = "whsec_AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA" //nolint:gosec // All zeros.
+	secret = "whsec_AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA" // all zeros
 	sample = `# 设置
 http:
   addr: 0.0.0.0:9000
@@ -220,9 +220,9 @@ func TestUnreadableFileIsNamed(t *testing.T) {
 func TestManualListsEverySetting(t *testing.T) {
 	manual, err := os.ReadFile("../docs/configuration.md")
 	require.NoError(t, err)
-	for key, value := range defaults {
+	for _, key := range keys {
 		row := "| `" + key + "` | "
-		if value != "" {
+		if value := tag(key, "default"); value != "" {
 			row += "`" + value + "`"
 		}
 		assert.Contains(t, string(manual), row)
@@ -230,6 +230,17 @@ func TestManualListsEverySetting(t *testing.T) {
 	_, example, _ := strings.Cut(string(manual), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
 	assert.False(t, mustLoad(t, example).Redis.Embedded())
+}
+
+// The compiler does not read tags, and a misspelt one would be ignored.
+func TestEveryDeclarationIsWellFormed(t *testing.T) {
+	for key, field := range settings {
+		assert.Regexp(t, `^(((key|default|form|needs):"[^"]+"|min:"\d+") ?)+$`, string(field.Tag), key)
+		assert.NotNil(t, formOf(key), "the form of %s", key)
+		if needed := tag(key, "needs"); needed != "" {
+			assert.Contains(t, keys, needed, key)
+		}
+	}
 }
 
 func FuzzFile(f *testing.F) {

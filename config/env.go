@@ -23,26 +23,19 @@ func envName(key string) string {
 // label names a setting in both of its spellings.
 func label(key string) string { return key + " (" + envName(key) + ")" }
 
-// bindEnv lets the environment override v, and refuses a VOUCHERD_* variable
-// that is no setting.
+// bindEnv lets the environment override v, and refuses a VOUCHERD_* variable that is no setting.
 func bindEnv(v *viper.Viper) error {
 	var known []string
-	for key := range defaults {
+	for _, key := range keys {
+		v.MustBindEnv(key, envName(key))
 		known = append(known, envName(key))
-		if err := v.BindEnv(key, envName(key)); err != nil {
-			return err
-		}
 	}
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		rest, ours := strings.CutPrefix(name, envPrefix)
-		if !ours || slices.Contains(known, name) || strings.HasPrefix(rest, "TEST_") || serviceLink.MatchString(entry) {
-			continue
+		if ours && !slices.Contains(known, name) && !strings.HasPrefix(rest, "TEST_") && !serviceLink.MatchString(entry) {
+			return fmt.Errorf("unknown environment variable %q; %s", name, suggest(rest, envName))
 		}
-		if key := nearestKey(rest); key != "" {
-			return fmt.Errorf("unknown environment variable %q; did you mean %s?", name, envName(key))
-		}
-		return fmt.Errorf("unknown environment variable %q; docs/configuration.md lists the settings", name)
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/viper"
@@ -18,30 +18,19 @@ import (
 const maxFileSize = 1 << 20
 
 func mergeFile(v *viper.Viper, name string) error {
-	data, err := readFile(name)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err // The caller names the file.
-	} else if err != nil {
-		return err
-	}
-	values, err := parse(data)
+	f, err := os.Open(name)
 	if err != nil {
-		return err
-	}
-	return v.MergeConfigMap(values)
-}
-
-func readFile(name string) ([]byte, error) {
-	f, err := os.Open(name) //nolint:gosec // The operator names the file.
-	if err != nil {
-		return nil, err
+		return cmp.Or(errors.Unwrap(err), err) // The caller names the file.
 	}
 	defer func() { _ = f.Close() }()
 	data, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
-	if len(data) > maxFileSize {
-		return nil, errors.New("is larger than 1 MiB")
+	if err != nil {
+		return cmp.Or(errors.Unwrap(err), err)
+	} else if len(data) > maxFileSize {
+		return errors.New("is larger than 1 MiB")
 	}
-	return data, err
+	values, err := parse(data)
+	return cmp.Or(err, v.MergeConfigMap(values))
 }
 
 // parse returns each setting's text as it was typed, under its dotted key.
@@ -88,7 +77,7 @@ func collect(values map[string]any, section string, node *yaml.Node) error {
 	for i := 0; i < len(node.Content); i += 2 {
 		name, value := node.Content[i], node.Content[i+1]
 		key := section + strings.ToLower(name.Value)
-		if isSection(key) {
+		if slices.ContainsFunc(keys, func(known string) bool { return strings.HasPrefix(known, key+".") }) {
 			if err := collect(values, key+".", value); err != nil {
 				return err
 			}
@@ -100,14 +89,14 @@ func collect(values map[string]any, section string, node *yaml.Node) error {
 }
 
 func collectOne(values map[string]any, key string, node *yaml.Node) error {
-	if _, known := defaults[key]; !known {
+	if _, known := settings[key]; !known {
 		return unknownKey(key, node)
 	}
 	if _, repeated := values[key]; repeated {
 		return fmt.Errorf("%s is set twice", key)
 	}
 	items := []*yaml.Node{node}
-	if key == "redis.addrs" && node.Kind == yaml.SequenceNode {
+	if isList(key) && node.Kind == yaml.SequenceNode {
 		items = node.Content
 	}
 	var texts []string
@@ -120,8 +109,8 @@ func collectOne(values map[string]any, key string, node *yaml.Node) error {
 	}
 	values[key] = strings.Join(texts, ",")
 	// A null keeps the default, but a password may be the word null.
-	if node.Tag == "!!null" && !strings.HasSuffix(key, "password") {
-		values[key] = defaults[key]
+	if node.Tag == "!!null" && !isPassword(key) {
+		values[key] = tag(key, "default")
 	}
 	return nil
 }
@@ -133,17 +122,5 @@ func unknownKey(key string, value *yaml.Node) error {
 		first, _, _ := strings.Cut(value.Content[0].Value, ":")
 		key += "." + first
 	}
-	if near := nearestKey(key); near != "" {
-		return fmt.Errorf("unknown setting %q; did you mean %s?", key, near)
-	}
-	return fmt.Errorf("unknown setting %q; docs/configuration.md lists the settings", key)
-}
-
-func isSection(name string) bool {
-	for key := range defaults {
-		if strings.HasPrefix(key, name+".") {
-			return true
-		}
-	}
-	return false
+	return fmt.Errorf("unknown setting %q; %s", key, suggest(key, func(near string) string { return near }))
 }
