@@ -26,11 +26,20 @@ var groups = [][]benchCase{
 	{{"baseline", baselineOrders}, {"hot", hotOrders}, {"large", largeOrders}},
 	{{"lone-baseline", loneBaseline}, {"lone", loneBuyer}},
 	{{"many", manySales}},
-	{{"sold-out", soldOut}, {"empty", emptyHandler}, {"shop", readShop}, {"list", readList}, {"missing", readMissing}, {"retry", retries}},
+	{{"sold-out", soldOut(siteEmpty)}, {"empty", emptyHandler}, {"shop", readShop}, {"list", readList}, {"missing", readMissing}, {"retry", retries}},
 	{{"uncached", uncachedOrders}, {"embedded", embeddedOrders}},
 	{{"incr", incrIDs}, {"ids", workerIDs}},
 	{{"nearby", searchNearby}, {"name", searchName}},
 }
+
+// twins are cases as they run on the binary that -against names. An entry here pairs a case, and adds its rows to the table.
+var twins = map[string]func(*bench, string){
+	"hot":      orders((*bench).cachedSite, siteAgainst, 1),
+	"sold-out": soldOut(siteAgainst),
+}
+
+// twinPrefix starts the names of a twin's figures.
+const twinPrefix = "against-"
 
 // round runs every case once. Every other round runs each group backwards, so that neither side always goes first.
 func (b *bench) round(backwards bool) {
@@ -40,17 +49,33 @@ func (b *bench) round(backwards bool) {
 		}
 		for _, c := range group {
 			if b.only.MatchString(c.name) {
-				b.remark = ""
-				c.run(b, c.name)
-				log.Printf("  %-14s %10s  %s", c.name, number(b.figures.last(c.name)), b.remark)
+				b.runPair(c, backwards)
 			}
 		}
 	}
-	if s := b.sites[siteEmpty]; s != nil {
-		s.voucherd("audit")
-		for _, table := range []string{"tb_voucher_order", "tb_seckill_voucher", "tb_voucher"} {
-			s.exec("TRUNCATE TABLE %s", table)
+	for _, name := range []string{siteEmpty, siteAgainst} {
+		if s := b.sites[name]; s != nil {
+			s.voucherd("audit")
+			for _, table := range []string{"tb_voucher_order", "tb_seckill_voucher", "tb_voucher"} {
+				s.exec("TRUNCATE TABLE %s", table)
+			}
 		}
+	}
+}
+
+// runPair runs a case and, with -against, its twin if it has one.
+func (b *bench) runPair(c benchCase, backwards bool) {
+	pair := []benchCase{c}
+	if twin := twins[c.name]; twin != nil && b.against != "" {
+		pair = append(pair, benchCase{twinPrefix + c.name, twin})
+	}
+	if backwards {
+		slices.Reverse(pair)
+	}
+	for _, c := range pair {
+		b.remark = ""
+		c.run(b, c.name)
+		log.Printf("  %-16s %10s  %s", c.name, number(b.figures.last(c.name)), b.remark)
 	}
 }
 
@@ -58,7 +83,7 @@ func (b *bench) finish() {
 	for _, c := range bulkCases {
 		if b.only.MatchString(c.name) {
 			c.run(b, c.name)
-			log.Printf("  %-14s %10s", c.name, number(b.figures.last(c.name)))
+			log.Printf("  %-16s %10s", c.name, number(b.figures.last(c.name)))
 		}
 	}
 	for name, s := range b.sites {
@@ -143,9 +168,11 @@ func retries(b *bench, name string) {
 	b.record(name, s.expect(name, "already_ordered", s.buying(crowd, "again", sale)))
 }
 
-func soldOut(b *bench, name string) {
-	s := b.cachedSite(siteEmpty)
-	b.record(name, s.expect(name, "sold_out", s.buying(s.buyers, "again", s.sale(0, 0))))
+func soldOut(siteName string) func(*bench, string) {
+	return func(b *bench, name string) {
+		s := b.cachedSite(siteName)
+		b.record(name, s.expect(name, "sold_out", s.buying(s.buyers, "again", s.sale(0, 0))))
+	}
 }
 
 func emptyHandler(b *bench, name string) {

@@ -13,7 +13,9 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"syscall"
 )
@@ -22,7 +24,7 @@ type options struct {
 	rounds, seconds        int
 	buyers, history, shops int
 	only                   *regexp.Regexp
-	profiles               string
+	profiles, against      string
 }
 
 func main() {
@@ -34,6 +36,12 @@ func main() {
 	flag.IntVar(&o.history, "history", 5_000_000, "rows in the large order table")
 	flag.IntVar(&o.shops, "shops", 100_000, "shops to search among")
 	flag.StringVar(&o.profiles, "profiles", "", "a folder for the server's CPU profile of each case")
+	flag.Func("against", "a second voucherd `binary`, to run in pairs with this one", func(path string) (err error) {
+		if path, err = exec.LookPath(path); err == nil {
+			o.against, err = filepath.Abs(path) // commands run in the project's root
+		}
+		return err
+	})
 	only := flag.String("only", "", "run only the cases whose names match this expression")
 	baseline := flag.String("serve-baseline", "", "used by the benchmark itself: serve the baselines at this address")
 	flag.Parse()

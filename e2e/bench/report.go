@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -90,6 +91,12 @@ func (b *bench) report() string {
 	for _, r := range rows {
 		if values := b.figures[r.figure]; values != nil {
 			out.WriteString(r.line(values, b.figures[r.beside]))
+		}
+	}
+	for _, r := range rows {
+		if others := b.figures[twinPrefix+r.figure]; others != nil {
+			paired := row{title: "paired: " + r.figure, unit: r.unit, besideTitle: "`" + filepath.Base(b.against) + "`"}
+			out.WriteString(paired.line(b.figures[r.figure], others))
 		}
 	}
 	return out.String()

@@ -29,6 +29,7 @@ const (
 	siteLarge    = "large"    // holds the history and the many shops
 	siteBaseline = "baseline" // only the baseline server sells here
 	siteEmbedded = "embedded" // SQLite and the in-process Redis
+	siteAgainst  = "against"  // like siteEmpty, with the binary that -against names
 )
 
 const saleShops = 100
@@ -36,6 +37,7 @@ const saleShops = 100
 type site struct {
 	*bench
 	name         string
+	program      string // its voucherd binary
 	env          []string
 	url, metrics string
 	process      *exec.Cmd
@@ -59,8 +61,11 @@ func (b *bench) site(name string) *site {
 		"VOUCHERD_HTTP_ADDR=" + addr, "VOUCHERD_METRICS_ADDR=" + metrics,
 		"VOUCHERD_DATA_DIR=" + filepath.Join(b.dir, name), "VOUCHERD_DEMO=false",
 	}
+	if s.program = b.binary(); name == siteAgainst {
+		s.program = b.against
+	}
 	s.openStores()
-	s.process = b.spawn(addr, s.env, b.binary())
+	s.process = b.spawn(addr, s.env, s.program)
 	s.admin = strings.TrimSpace(s.voucherd("token", "13000000000", "--admin"))
 	for i := range saleShops {
 		s.shopIDs = append(s.shopIDs, s.post("/shop", map[string]any{"name": "Shop " + strconv.Itoa(i), "typeId": 1, "address": "1 Bench Road"}))
@@ -89,7 +94,7 @@ func (s *site) openStores() {
 	}
 	var dsn string
 	s.sql, dsn = s.newDatabase(s.name)
-	number := slices.Index([]string{siteEmpty, siteLarge, siteBaseline}, s.name)
+	number := slices.Index([]string{siteEmpty, siteLarge, siteBaseline, siteAgainst}, s.name)
 	s.redis = redis.NewClient(&redis.Options{Addr: s.stack["VOUCHERD_REDIS_ADDRS"], DB: number})
 	s.env = append(s.env, "VOUCHERD_DATABASE_DSN="+dsn,
 		"VOUCHERD_REDIS_ADDRS="+s.stack["VOUCHERD_REDIS_ADDRS"], "VOUCHERD_REDIS_DB="+strconv.Itoa(number))
@@ -106,7 +111,7 @@ func (b *bench) newDatabase(name string) (db *sql.DB, dsn string) {
 	return must(sql.Open("mysql", cfg.FormatDSN())), cfg.FormatDSN()
 }
 
-func (s *site) voucherd(args ...string) string { return s.output(s.env, s.binary(), args...) }
+func (s *site) voucherd(args ...string) string { return s.output(s.env, s.program, args...) }
 
 // post makes something as the admin, and returns its ID.
 func (s *site) post(path string, body map[string]any) int64 {
