@@ -104,15 +104,18 @@ func (s *site) sell(name string, sales, conns int) result {
 	}
 	l := s.buying(s.buyers, "fail", ids...)
 	l.connections = conns
+	countRows := func() int {
+		return s.count("SELECT COUNT(*) FROM tb_voucher_order WHERE voucher_id IN (" + strings.Join(list, ",") + ")")
+	}
 	var r result
 	if s.name == siteBaseline {
 		l.url = s.baselines()
 		r = s.measure(l)
-		time.Sleep(time.Second) // for the transactions that wrk left queued
+		awaitSteady(countRows) // for the transactions that wrk left queued
 	} else {
 		r = s.expect(name, "ok", l)
 	}
-	if rows := s.count("SELECT COUNT(*) FROM tb_voucher_order WHERE voucher_id IN (" + strings.Join(list, ",") + ")"); rows < r.answers {
+	if rows := countRows(); rows < r.answers {
 		check(fmt.Errorf("%s: %d orders were acknowledged, but %d are rows", name, r.answers, rows))
 	}
 	return r

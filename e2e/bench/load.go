@@ -58,11 +58,10 @@ func (b *bench) measure(l load) (r result) {
 // expect measures voucherd, and checks by its own counters that every answer had the code.
 // wrk would be much slower if it read the bodies.
 func (s *site) expect(name, code string, l load) result {
-	others := func() int {
-		return s.sum("voucherd_requests_total{") - s.sum(`voucherd_requests_total{code="`+code+`"`)
-	}
+	matching := func() int { return s.sum(`voucherd_requests_total{code="` + code + `"`) }
+	others := func() int { return s.sum("voucherd_requests_total{") - matching() }
 	s.settle()
-	before, spent := others(), s.usage()
+	before, matched, spent := others(), matching(), s.usage()
 	var profiling errgroup.Group
 	if s.profiles != "" {
 		profiling.Go(func() (err error) {
@@ -78,17 +77,26 @@ func (s *site) expect(name, code string, l load) result {
 	if wrong := others() - before; wrong != 0 {
 		check(fmt.Errorf("%s: %d answers were not %s", name, wrong, code))
 	}
+	// A series that is not there sums to 0, and would pass the check above.
+	if counted := matching() - matched; counted < r.answers {
+		check(fmt.Errorf("%s: wrk got %d answers, but the server counted %d as %s", name, r.answers, counted, code))
+	}
 	return r
 }
 
 // settle waits for the requests that wrk left in flight.
 func (s *site) settle() {
+	awaitSteady(func() int { return s.sum("voucherd_requests_total{") })
+}
+
+// awaitSteady returns once a count has stopped changing.
+func awaitSteady(count func() int) {
 	for last := -1; ; time.Sleep(100 * time.Millisecond) {
-		answered := s.sum("voucherd_requests_total{")
-		if answered == last {
+		now := count()
+		if now == last {
 			return
 		}
-		last = answered
+		last = now
 	}
 }
 
