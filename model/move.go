@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Move is something that can happen to an order.
 type Move string
@@ -16,6 +19,16 @@ const (
 	MoveRefund     Move = "refund"
 	MoveRefundSent Move = "refund_sent"
 )
+
+// StoredMoves are the moves that the state table has, each once.
+func StoredMoves() []Move {
+	var moves []Move
+	for _, t := range transitions {
+		moves = append(moves, t.move)
+	}
+	slices.Sort(moves)
+	return slices.Compact(moves)
+}
 
 // UndoWindow is how long a redemption can be taken back.
 const UndoWindow = 10 * time.Minute

@@ -34,6 +34,9 @@ func NewMover(writer *orderrepo.Writer, vouchers *shoprepo.Vouchers, balances *o
 	moves := promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "voucherd_order_moves_total", Help: "Committed moves of orders.",
 	}, []string{"move"})
+	for _, move := range model.StoredMoves() { // Prometheus misses the first increment of a series that starts with it
+		moves.WithLabelValues(string(move))
+	}
 	return &Mover{writer, vouchers, ledger{balances}, payments, gate, history, zone, moves}
 }
 

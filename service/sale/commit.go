@@ -13,6 +13,9 @@ import (
 // resolveTimeout bounds the search for what a failed COMMIT did.
 const resolveTimeout = time.Second
 
+// What that search can find, as the metrics and the log name it.
+const foundCommitted, foundAbsent, foundUnsettled = "committed", "absent", "unsettled"
+
 // errNothingToWrite ends a transaction with ROLLBACK, whose outcome, unlike a COMMIT's, is never in doubt.
 var errNothingToWrite = errors.New("the transaction has nothing to write")
 
@@ -116,12 +119,12 @@ func (s *Seckill) resolveUnknownCommit(shopID, voucherID int64, anyWinner model.
 		}
 		return errNothingToWrite
 	})
-	found, result := "absent", cause
+	found, result := foundAbsent, cause
 	switch {
 	case !errors.Is(err, errNothingToWrite):
-		found, result = "unsettled", model.ErrOrderPending
+		found, result = foundUnsettled, model.ErrOrderPending
 	case stored:
-		found, result = "committed", nil
+		found, result = foundCommitted, nil
 	}
 	s.unknownCommits.WithLabelValues(found).Inc()
 	s.log.Warn("COMMIT of a purchase failed", "voucher", voucherID, "found", found, "err", cause)

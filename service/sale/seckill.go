@@ -40,6 +40,9 @@ func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.V
 	s.unknownCommits = promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "voucherd_unknown_commits_total", Help: "Purchase batches whose COMMIT failed, by what was then found.",
 	}, []string{"found"})
+	for _, found := range []string{foundCommitted, foundAbsent, foundUnsettled} { // so that an alert has its series from the start
+		s.unknownCommits.WithLabelValues(found)
+	}
 	s.gateStage = stage.New(stages, "gate", s.runGate)
 	s.commitStage = stage.New(stages, "commit", s.runCommit)
 	return s
