@@ -80,6 +80,7 @@ func indexReads(t *testing.T, s *Server) (total int64) {
 		total += n
 	}
 	require.NoError(t, rows.Err())
+	require.Positive(t, total, "the server has no such counters")
 	return total
 }
 

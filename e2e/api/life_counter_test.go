@@ -87,11 +87,18 @@ func TestLoserOfTwoCashiersLearnsWhenAndByWhom(t *testing.T) {
 func TestRedeemRacesRefund(t *testing.T) {
 	l := startLife(t)
 	voucher := l.shop.Ordinary()
-	for range 6 {
+	ends := map[int64]bool{}
+	for round := range 8 {
 		id := l.pay(l.order(voucher))
 		code, before := l.code(id), l.balance()
 
+		// In each of the first two rounds one side waits for the other, so that both surely win once.
+		answered := make(chan struct{}, 2)
 		replies := Together(2, func(i int) *Reply {
+			if i == round {
+				<-answered
+			}
+			defer func() { answered <- struct{}{} }()
 			if i == 0 {
 				return l.counter("redeem", M{"code": code})
 			}
@@ -105,7 +112,9 @@ func TestRedeemRacesRefund(t *testing.T) {
 		}
 		assert.Equal(t, []int64{status, status, back}, []int64{l.status(id), loser.Int("status"), l.balance() - before})
 		assert.True(t, l.Clock.Now().Equal(loser.Time("time")))
+		ends[status] = true
 	}
+	assert.Equal(t, map[int64]bool{isRedeemed: true, isRefunded: true}, ends)
 }
 
 func TestUndoLastsExactlyTenMinutes(t *testing.T) {

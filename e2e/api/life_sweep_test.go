@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
@@ -23,7 +22,7 @@ func TestServerExpiresAnUnpaidOrderAndSellsItsUnitAgain(t *testing.T) {
 
 	l.counter("redeem", M{"orderId": id, "collected": true}).Refused("wrong_state") // swept or not
 	// The server's own sweep does it; the metric moves once the gate has been told.
-	require.Eventually(t, func() bool { return l.Metric(`voucherd_order_moves_total{move="expire"}`) == 1 }, 5*time.Second, 50*time.Millisecond)
+	l.AwaitMetric(`voucherd_order_moves_total{move="expire"}`, 1)
 	next.Buy(sale).OK()
 	l.buyer.Buy(sale).Refused("sold_out")
 	assert.Equal(t, []any{"place", "expire"}, l.view(id).Each("events", "move"))
@@ -61,14 +60,23 @@ func TestPayRacesExpiry(t *testing.T) {
 	}
 	deadline := l.Clock.Now().Add(time.Minute)
 
-	// Time runs out when the first payment returns, with the others under way.
+	// Time runs out when the first payment returns, with the others under way. So one payment
+	// surely beats the expiry. The last buyer waits for a sweep, so the expiry surely beats one too.
+	swept := make(chan struct{})
+	markSwept := sync.OnceFunc(func() { close(swept) })
 	replies := Together(len(ids), func(i int) *Reply {
+		if i == len(ids)-1 {
+			<-swept
+		}
 		reply := buyers[i].Post(nil, "/voucher-order/%s/pay", ids[i])
 		l.Clock.Set(deadline)
 		assert.NoError(t, l.App.Sweeper.Sweep(t.Context()))
+		markSwept()
 		return reply
 	})
 
+	assert.Positive(t, Tally(replies)["ok"], "no payment won")
+	assert.Positive(t, Tally(replies)["wrong_state"], "the expiry never won")
 	for i, reply := range replies {
 		want := []int64{isPaid, 0}
 		if !reply.Success {

@@ -81,10 +81,21 @@ func (s *Server) Twin() *Server {
 	return twin
 }
 
-// Metric returns one series from /metrics, named as it is there, or 0.
+// Metric returns one series from /metrics, named as it is there. It ends the test if there is
+// no such series, so it belongs on the test's own goroutine, and not in require.Eventually.
 func (s *Server) Metric(series string) float64 {
 	s.t.Helper()
 	return ReadMetric(s.t, "http://"+s.App.MetricsAddr.String(), series)
+}
+
+// AwaitMetric waits until a series has the wanted value.
+func (s *Server) AwaitMetric(series string, want float64) {
+	s.t.Helper()
+	deadline := time.Now().Add(5 * time.Second)
+	for got := s.Metric(series); got != want; got = s.Metric(series) {
+		require.True(s.t, time.Now().Before(deadline), "%s is still %v, not %v", series, got, want)
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 // ReadMetric is Metric for any metrics address.
@@ -102,6 +113,7 @@ func ReadMetric(t testing.TB, baseURL, series string) float64 {
 			return value
 		}
 	}
+	require.FailNow(t, "/metrics has no series "+series)
 	return 0
 }
 
