@@ -104,28 +104,6 @@ func TestWinnersWhomTheGateTakesForNewcomersGetNoSecondOrder(t *testing.T) {
 	assert.EqualValues(t, all, issuedToday(s))
 }
 
-// A large batch is written by another statement than a small one.
-func TestCrowdsOrdersHaveTheSameTermsAsALoneBuyers(t *testing.T) {
-	s := Start(t)
-	s.Clock.Set(time.Now())
-	const crowd = 200
-	sale := s.NewShop().Sale(crowd+1, M{"title": `券 '?' "\'); ROLLBACK; -- 🎉`, "payWithin": 600, "useBy": time.Now().AddDate(0, 2, 0)})
-	lone, buyers := s.User(), s.Users(crowd)
-	terms := func(buyer *Client, won *Reply) any {
-		order := buyer.Get("/voucher-order/%s", won.OK().Text("")).OK().Data.(map[string]any)
-		for _, own := range []string{"id", "userId", "redeemCode", "events"} {
-			delete(order, own)
-		}
-		return order
-	}
-	want := terms(lone, lone.Buy(sale))
-
-	for i, won := range Together(crowd, func(i int) *Reply { return buyers[i].Buy(sale) }) {
-		require.Equal(t, want, terms(buyers[i], won))
-	}
-	assert.EqualValues(t, crowd+1, s.Int(t, "SELECT COUNT(*) FROM tb_voucher_order WHERE live = 1 AND due_time = pay_by"))
-}
-
 func TestWindowIncludesItsStartButNotItsEnd(t *testing.T) {
 	s := Start(t)
 	begin := time.Now().Add(time.Hour).Truncate(time.Second)

@@ -1,67 +1,27 @@
 package sharding_test
 
 import (
-	"context"
 	"encoding/json"
-	"net"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
-	"github.com/go-sql-driver/mysql"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/voucherd/voucherd/config"
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
-
-// tape keeps the statements that the server really sends.
-type tape struct {
-	mu         sync.Mutex
-	statements []string
-}
-
-type tapedConn struct {
-	net.Conn
-	tape *tape
-}
 
 var (
 	routed = regexp.MustCompile(`^(SELECT|INSERT|UPDATE|DELETE) `)
 	sweep  = regexp.MustCompile(`WHERE due_time <=`) // runs every second, whatever the request
 )
 
-func (c tapedConn) Write(packet []byte) (int, error) {
-	const header, comQuery = 4, 3
-	if len(packet) > header && packet[header] == comQuery {
-		c.tape.mu.Lock()
-		for statement := range strings.SplitSeq(string(packet[header+1:]), ";") { // no value in these tests has one
-			if routed.MatchString(statement) && !sweep.MatchString(statement) {
-				c.tape.statements = append(c.tape.statements, statement)
-			}
-		}
-		c.tape.mu.Unlock()
-	}
-	return c.Conn.Write(packet)
-}
-
-func (tp *tape) attach(cfg *config.Config) {
-	mysql.RegisterDialContext("taped", func(ctx context.Context, addr string) (net.Conn, error) {
-		conn, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
-		return tapedConn{conn, tp}, err
-	})
-	cfg.Database.DSN = strings.Replace(cfg.Database.DSN, "@tcp(", "@taped(", 1)
-}
-
-func (tp *tape) take() []string {
-	tp.mu.Lock()
-	defer tp.mu.Unlock()
-	taken := tp.statements
-	tp.statements = nil
-	return taken
+// routedStatements picks the statements that Vitess must route for a request.
+func routedStatements(queries []string) []string {
+	statements := strings.Split(strings.Join(queries, ";"), ";") // no value in these tests has one
+	return slices.DeleteFunc(statements, func(s string) bool { return !routed.MatchString(s) || sweep.MatchString(s) })
 }
 
 type plan struct {
@@ -82,16 +42,16 @@ func (p plan) routes() (routes []string) {
 }
 
 func TestPurchaseRedemptionAndStatementEachTouchOneShard(t *testing.T) {
-	var tp tape
-	s := startSharded(t, tp.attach)
+	var tape Tape
+	s := startSharded(t, tape.Attach)
 	shop, buyer, loser := s.NewShop(), s.User(), s.User()
 	sale, earlier := shop.Sale(1), shop.Sale(1)
 	shop.TopUp(buyer, Price)
 	// explain runs a request, and returns the routes of each statement that reaches the sharded keyspace.
 	explain := func(request func()) (routes []string) {
-		tp.take()
+		tape.Take()
 		request()
-		for _, statement := range tp.take() {
+		for _, statement := range routedStatements(tape.Take()) {
 			var p plan
 			require.NoError(t, json.Unmarshal(Column[[]byte](t, s.SQL, "VEXPLAIN PLAN "+statement)[0], &p))
 			routes = append(routes, p.routes()...)
