@@ -3,6 +3,10 @@
 package faults_test
 
 import (
+	"fmt"
+	"net"
+	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -12,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/voucherd/voucherd/e2e/faults/history"
+	"github.com/voucherd/voucherd/e2e/harness"
 )
 
 func TestStoppedServerAnswersEveryRequestInFlight(t *testing.T) {
@@ -19,13 +24,11 @@ func TestStoppedServerAnswersEveryRequestInFlight(t *testing.T) {
 	in := c.instances[0]
 	process := in.process.Load()
 
-	// Purchases pile up behind the lock. Those sent in its first half have surely been read by the time of the signal.
-	const half = 300 * time.Millisecond
 	release := c.steady.lock()
-	time.Sleep(2 * half)
+	waiting := c.pileUp(in, 20)
 	signalled := time.Now()
 	c.signal(in, syscall.SIGTERM)
-	time.Sleep(half / 2)
+	c.await("the listener to close", func() bool { return !listens(process) })
 	release()
 	c.awaitClosed("the server's exit", process.Exited)
 	assert.Zero(t, process.Cmd.ProcessState.ExitCode())
@@ -34,10 +37,34 @@ func TestStoppedServerAnswersEveryRequestInFlight(t *testing.T) {
 	c.recover(c.instances[1])
 	c.finish()
 	inFlight := func(try history.Try) bool {
-		return try.Instance == in.index && try.Start.Before(signalled.Add(-half)) && try.End.After(signalled)
+		return try.Instance == in.index && slices.Contains(waiting, try.Buyer) && try.End.After(signalled)
 	}
-	assert.Positive(t, c.count(func(try history.Try) bool { return inFlight(try) && bought(try) }))
-	assert.Zero(t, c.count(func(try history.Try) bool { return inFlight(try) && try.Code == history.NoAnswer }))
+	h := c.steady.history()
+	assert.Positive(t, h.Count(func(try history.Try) bool { return inFlight(try) && bought(try) }))
+	assert.Zero(t, h.Count(func(try history.Try) bool { return inFlight(try) && try.Code == history.NoAnswer }))
+}
+
+// pileUp has n new buyers try the steady sale once, and returns their IDs when the
+// gate has marked them all. By then the instance has surely read their requests.
+func (c *crowd) pileUp(in *instance, n int) (buyers []int64) {
+	for range n {
+		b := c.steady.newBuyer()
+		buyers = append(buyers, b.id)
+		c.visits.Go(func() { c.steady.try(in, c.steady.purchase(b)) })
+	}
+	marks := fmt.Sprintf("seckill:order:{%d}", c.steady.voucher)
+	for _, id := range buyers {
+		c.await("the gate's mark", func() bool { return c.redis.HExists(c.t.Context(), marks, fmt.Sprint(id)).Val() })
+	}
+	return buyers
+}
+
+func listens(p *harness.Process) bool {
+	conn, err := net.Dial("tcp", strings.TrimPrefix(p.URL, "http://"))
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err == nil
 }
 
 // The stores never left, so the other instance's 10 s start with the fault, which lasts until all is sold.
