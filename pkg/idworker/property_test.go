@@ -26,7 +26,7 @@ type history struct {
 
 func newHistory(t *testing.T, seed uint64) *history {
 	h := &history{t: t, now: midnight.Add(-6 * time.Second), stored: map[int64]bool{}}
-	h.random = rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // Seeded, so that a failure repeats.
+	h.random = rand.New(rand.NewPCG(seed, 0)) // Seeded, so that a failure repeats.
 	server, client := ownRedis(t, h.now)
 	opts := Options{Recount: h.recount}
 	if seed%2 == 1 {

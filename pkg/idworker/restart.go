@@ -102,7 +102,7 @@ func (w *Worker) recount(l loss) (stored int64, known bool, err error) {
 	stored, err = w.opts.Recount(ctx, l.prefix, time.Unix(l.day.from, 0).In(w.opts.Zone), time.Unix(l.day.to, 0).In(w.opts.Zone))
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return 0, false, nil //nolint:nilerr // IDs matter more than the count.
+		return 0, false, nil // IDs matter more than the count.
 	case err != nil:
 		return 0, false, fmt.Errorf("recount: %w", err)
 	case stored < 0:

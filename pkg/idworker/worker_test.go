@@ -45,7 +45,7 @@ func TestCrowdGetsDistinctRisingIDs(t *testing.T) {
 			}
 			slices.Sort(ids)
 			assert.EqualValues(t, len(ids), countSince(t, workers[0], prefix, ids[0], ids[len(ids)-1]))
-			assert.Equal(t, callers*each, len(slices.Compact(ids))) //nolint:testifylint // Len would print 30,000 IDs.
+			assert.Equal(t, callers*each, len(slices.Compact(ids))) // assert.Len would print 30,000 IDs.
 		})
 	}
 }
