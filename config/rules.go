@@ -27,7 +27,7 @@ func (c *Config) check() error {
 // CheckServe applies the rules that only a server needs; the other commands use SQL alone.
 func (c Config) CheckServe() error {
 	return refuse("redis.addrs", c.Redis.Embedded() && !c.Database.Embedded(),
-		"must be set when database.dsn is, or each instance would draw order IDs from a counter of its own")
+		"must be set when database.dsn is, or each instance would issue order IDs from a counter of its own")
 }
 
 func refuse(key string, when bool, why string) error {

@@ -24,7 +24,7 @@ func dayOf(second int64, zone *time.Location) day {
 
 func (d day) counterKey(prefix string) string { return "icr:" + prefix + ":" + d.date }
 
-// keys returns the counter's key and its mark's. The mark's hash tag is the
+// keys returns the counter's key and that of the day's state. The state's hash tag is the
 // counter's whole name, which puts both in one Cluster slot.
 func (d day) keys(prefix string) []string {
 	counter := d.counterKey(prefix)

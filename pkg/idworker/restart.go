@@ -15,8 +15,8 @@ type loss struct {
 	prefix  string
 	day     day
 	seen    position // what Redis said
-	counted int64    // the highest count that this Worker drew that day
-	lastDay day      // the day of this Worker's last draw, if any
+	counted int64    // the highest count that this Worker reached that day
+	lastDay day      // the day of this Worker's last increment, if any
 }
 
 func (s *series) lossAt(seen position) loss {

@@ -2,10 +2,10 @@ package idworker
 
 import "github.com/redis/go-redis/v9"
 
-// Every script takes one day's keys: the counter, then the mark. The mark is a
-// hash of these fields:
+// Every script takes one day's keys: the counter, then the day's state. The state is
+// a hash of these fields:
 //
-//	second  the last second used, which is never undercut
+//	second  the last second used, below which no ID is issued
 //	run     a random name for the counter's life since it last (re)started
 //	closed  set once a later day has been opened
 //
@@ -15,22 +15,22 @@ import "github.com/redis/go-redis/v9"
 // keyLifetime keeps a day's count for comparison with the same day next year.
 const keyLifetime = 400 * 24 * 60 * 60
 
-// The outcomes of drawScript.
+// The outcomes of incrementScript.
 const (
-	drawn    = "drawn"
-	wrongDay = "wrong day"
-	lost     = "lost"
-	full     = "full"
+	incremented = "incremented"
+	wrongDay    = "wrong day"
+	lost        = "lost"
+	full        = "full"
 )
 
-// drawScript takes n counts, and replies {outcome, second, counter, run}. The
-// last three arguments are the caller's last draw of that day, if it has one.
-var drawScript = redis.NewScript(`
+// incrementScript adds n to the counter, and replies {outcome, second, counter, run}. The
+// last three arguments are the caller's last increment of that day, if it has one.
+var incrementScript = redis.NewScript(`
 local n, limit, from, to = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 local floor, lastSecond, lastCounter, lastRun = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7]), ARGV[8]
-local mark = redis.call('HMGET', KEYS[2], 'second', 'run')
-local marked, run = tonumber(mark[1] or 0), mark[2] or ''
-local second = math.max(tonumber(redis.call('TIME')[1]), marked, floor)
+local state = redis.call('HMGET', KEYS[2], 'second', 'run')
+local usedSecond, run = tonumber(state[1] or 0), state[2] or ''
+local second = math.max(tonumber(redis.call('TIME')[1]), usedSecond, floor)
 local counter = tonumber(redis.call('GET', KEYS[1]) or -1)
 local lost = not counter or counter < 0 or run == '' or (run == lastRun and counter < lastCounter)
 if not lost and run ~= lastRun then
@@ -40,11 +40,11 @@ end
 if second < from or second >= to then return {'wrong day', second, 0, run} end
 if lost then return {'lost', second, 0, run} end
 if counter + n > limit then return {'full', second, counter, run} end
-if second > marked then redis.call('HSET', KEYS[2], 'second', second) end
-return {'drawn', second, redis.call('INCRBY', KEYS[1], ARGV[1]), run}
+if second > usedSecond then redis.call('HSET', KEYS[2], 'second', second) end
+return {'incremented', second, redis.call('INCRBY', KEYS[1], ARGV[1]), run}
 `)
 
-// closeScript moves a day's mark past its end, which sends a caller on to the
+// closeScript moves a day's last second past its end, which sends a caller on to the
 // later day even if the clock steps back. It replies 1 if the day was in use
 // and still open: a sign that Redis has lost nothing.
 var closeScript = redis.NewScript(`
@@ -58,15 +58,15 @@ return first * redis.call('EXISTS', KEYS[1])
 `)
 
 // openScript starts a new run of the counter, unless another worker has done
-// so since the caller saw lostRun. It never lowers the counter or the mark.
+// so since the caller saw lostRun. It never lowers the counter or the last second.
 var openScript = redis.NewScript(`
 local count, floor, unused, lostRun, newRun, lifetime = ARGV[1], tonumber(ARGV[2]), ARGV[3] == '1', ARGV[4], ARGV[5], ARGV[6]
-local mark = redis.call('HMGET', KEYS[2], 'second', 'run')
+local state = redis.call('HMGET', KEYS[2], 'second', 'run')
 local counter = tonumber(redis.call('GET', KEYS[1]) or 'none')
 if not counter or counter < tonumber(count) then redis.call('SET', KEYS[1], count) end
-if not counter or not mark[2] or mark[2] == lostRun then
-  local second = math.max(tonumber(redis.call('TIME')[1]), tonumber(mark[1] or 0), floor)
-  if counter or mark[2] or not unused then second = second + 1 end
+if not counter or not state[2] or state[2] == lostRun then
+  local second = math.max(tonumber(redis.call('TIME')[1]), tonumber(state[1] or 0), floor)
+  if counter or state[2] or not unused then second = second + 1 end
   redis.call('HSET', KEYS[2], 'second', second, 'run', newRun)
 end
 redis.call('EXPIRE', KEYS[1], lifetime)

@@ -59,7 +59,7 @@ type Worker struct {
 	opts         Options
 	maxCounter   int64
 	recountLimit time.Duration
-	draws        *batch.Batcher[string, int, int64]
+	batches      *batch.Batcher[string, int, int64]
 	series       sync.Map // prefix → *series
 }
 
@@ -82,14 +82,14 @@ func New(client redis.UniversalClient, opts Options) (*Worker, error) {
 	if opts.Key != nil {
 		w.maxCounter = maxKeyedCounter
 	}
-	w.draws = batch.New(batch.Limits{Batch: maxBatch, Lane: maxWaiting, Total: maxWaiting, Timeout: opts.Timeout}, w.drawBatch)
+	w.batches = batch.New(batch.Limits{Batch: maxBatch, Lane: maxWaiting, Total: maxWaiting, Timeout: opts.Timeout}, w.issueBatch)
 	return w, nil
 }
 
 // Next returns a new ID. Each prefix is a series of its own, so IDs of two
 // prefixes may be equal. A prefix is 1 to 128 bytes, without braces.
 func (w *Worker) Next(ctx context.Context, prefix string) (int64, error) {
-	return w.take(ctx, prefix, 1)
+	return w.nextRange(ctx, prefix, 1)
 }
 
 // NextN returns n consecutive new IDs, for n from 0 to 1,000,000.
@@ -100,7 +100,7 @@ func (w *Worker) NextN(ctx context.Context, prefix string, n int) ([]int64, erro
 	if n == 0 {
 		return nil, checkPrefix(prefix)
 	}
-	first, err := w.take(ctx, prefix, n)
+	first, err := w.nextRange(ctx, prefix, n)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ func (w *Worker) NextN(ctx context.Context, prefix string, n int) ([]int64, erro
 }
 
 // Skip makes the Worker's next ID fall in a later second than its last. Call it
-// when a primary key has refused an ID: Redis has then forgotten some draws,
+// when a primary key has refused an ID: Redis has then forgotten some IDs,
 // and the IDs that follow in that second may be taken too.
 func (w *Worker) Skip(prefix string) {
 	if s, ok := w.series.Load(prefix); ok {
@@ -121,7 +121,7 @@ func (w *Worker) Skip(prefix string) {
 }
 
 // Count returns the counter of the business day that holds day, or 0 if Redis
-// has none. It includes IDs that were drawn but never stored.
+// has none. It includes IDs that were issued but never stored.
 func (w *Worker) Count(ctx context.Context, prefix string, day time.Time) (int64, error) {
 	if err := checkPrefix(prefix); err != nil {
 		return 0, err
@@ -136,14 +136,14 @@ func (w *Worker) Count(ctx context.Context, prefix string, day time.Time) (int64
 	return n, nil
 }
 
-// take returns the first of n consecutive IDs. A caller waits for a restart
+// nextRange returns the first of n consecutive IDs. A caller waits for a restart
 // here, under its own context, since that may outlast many batches.
-func (w *Worker) take(ctx context.Context, prefix string, n int) (int64, error) {
+func (w *Worker) nextRange(ctx context.Context, prefix string, n int) (int64, error) {
 	if err := checkPrefix(prefix); err != nil {
 		return 0, err
 	}
 	for range maxRestarts {
-		first, err := w.draws.Do(ctx, prefix, n)
+		first, err := w.batches.Do(ctx, prefix, n)
 		if err == nil {
 			return first, nil
 		}

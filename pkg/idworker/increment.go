@@ -11,7 +11,7 @@ import (
 // only a closed day or a Cluster node with another clock adds a further step.
 const maxDayGuesses = 8
 
-// position is where a counter stood after a draw.
+// position is where a counter stood after an increment.
 type position struct {
 	second, counter int64
 	run             string
@@ -28,7 +28,7 @@ type series struct {
 	skip    atomic.Bool
 }
 
-// lastOf returns the last draw if it was made on d.
+// lastOf returns the last increment if it was made on d.
 func (s *series) lastOf(d day) position {
 	if s.lastDay != d {
 		return position{}
@@ -45,8 +45,8 @@ func (w *Worker) seriesOf(prefix string) *series {
 	return s.(*series)
 }
 
-// drawBatch serves all waiting callers with one draw, and gives each its first ID.
-func (w *Worker) drawBatch(ctx context.Context, prefix string, counts []int, firsts []int64) error {
+// issueBatch serves all waiting callers with one increment, and gives each its first ID.
+func (w *Worker) issueBatch(ctx context.Context, prefix string, counts []int, firsts []int64) error {
 	var total int64
 	for _, n := range counts {
 		total += int64(n)
@@ -56,7 +56,7 @@ func (w *Worker) drawBatch(ctx context.Context, prefix string, counts []int, fir
 	if skip {
 		floor++
 	}
-	at, err := w.draw(ctx, s, total, floor)
+	at, err := w.increment(ctx, s, total, floor)
 	if err != nil {
 		if skip {
 			s.skip.Store(true)
@@ -71,19 +71,19 @@ func (w *Worker) drawBatch(ctx context.Context, prefix string, counts []int, fir
 	return nil
 }
 
-// draw takes n counts in a second no earlier than floor. A script's keys must
+// increment adds n to the counter, in a second no earlier than floor. A script's keys must
 // be named beforehand, so it guesses the day and lets Redis correct it.
-func (w *Worker) draw(ctx context.Context, s *series, n, floor int64) (position, error) {
-	// Checked first: a restart that ends during the draw must not start another.
+func (w *Worker) increment(ctx context.Context, s *series, n, floor int64) (position, error) {
+	// Checked first: a restart that ends during the increment must not start another.
 	if s.restart != nil && s.restart.ended() {
 		s.restart = nil
 	}
 	for range maxDayGuesses {
-		outcome, at, err := w.runDraw(ctx, s, n, floor)
+		outcome, at, err := w.runIncrement(ctx, s, n, floor)
 		switch {
 		case err != nil:
-			return at, fmt.Errorf("idworker: draw from %q: %w", s.guess.counterKey(s.prefix), err)
-		case outcome == drawn:
+			return at, fmt.Errorf("idworker: increment %q: %w", s.guess.counterKey(s.prefix), err)
+		case outcome == incremented:
 			s.last, s.lastDay = at, s.guess
 			return at, nil
 		case outcome == full:
@@ -107,9 +107,9 @@ func (w *Worker) draw(ctx context.Context, s *series, n, floor int64) (position,
 	return position{}, fmt.Errorf("idworker: Redis named %d different days for %q; check its clocks", maxDayGuesses, s.prefix)
 }
 
-func (w *Worker) runDraw(ctx context.Context, s *series, n, floor int64) (string, position, error) {
+func (w *Worker) runIncrement(ctx context.Context, s *series, n, floor int64) (string, position, error) {
 	d, last := s.guess, s.lastOf(s.guess)
-	reply, err := drawScript.Run(ctx, w.client, d.keys(s.prefix),
+	reply, err := incrementScript.Run(ctx, w.client, d.keys(s.prefix),
 		n, w.maxCounter, max(d.from, firstSecond), min(d.to, lastSecond+1),
 		floor, last.second, last.counter, last.run).Slice()
 	if err != nil {
