@@ -33,7 +33,7 @@ func lockOf(voucher any) string { return fmt.Sprintf(`o\.voucher_id = %v AND`, v
 var lockSale = lockOf(`\d+`)
 
 func gateScript(t *testing.T) string {
-	source, err := os.ReadFile(filepath.Join(harness.Root(), "repository", "gate.lua"))
+	source, err := os.ReadFile(filepath.Join(harness.Root(), "repository", "sale", "gate.lua"))
 	require.NoError(t, err)
 	sum := sha1.Sum(source)
 	return hex.EncodeToString(sum[:])
