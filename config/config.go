@@ -11,32 +11,33 @@ import (
 //
 //	key      its name in the file, from which its variable's name follows
 //	default  its text when none is given; a setting that has one cannot be empty
-//	form     its entry in forms, if the Go type does not say enough; for a list, that of each item
+//	unset    "on with SQLite", for a switch that has no fixed default
+//	parse    its entry in parsers, if the Go type does not say enough; for a list, that of each item
 //	min      the least that a number may be, if that is not 0
 //	needs    another key, without which this one would do nothing
 type Config struct {
 	HTTP struct {
-		Addr string `key:"http.addr" default:"127.0.0.1:8081" form:"addr"`
+		Addr string `key:"http.addr" default:"127.0.0.1:8081" parse:"addr"`
 	}
 	DataDir   string `key:"data_dir" default:"./data"`
 	UploadDir string `key:"upload_dir"` // <data_dir>/uploads unless set
 	Database  Database
 	Redis     Redis
 	Zone      *time.Location `key:"timezone" default:"Asia/Shanghai"` // the business zone
-	Demo      bool           `key:"demo"`                             // on with SQLite unless set
+	Demo      bool           `key:"demo" unset:"on with SQLite"`
 	SMS       SMS
 	Payment   struct {
-		Secret string `key:"payment.secret" form:"webhook secret"`
+		Secret string `key:"payment.secret" parse:"webhook secret"`
 	}
 	Metrics struct {
-		Addr string `key:"metrics.addr" form:"addr"` // empty: off
+		Addr string `key:"metrics.addr" parse:"addr"` // empty: off
 	}
 	Log Log
 }
 
 // Database says where the SQL store is.
 type Database struct {
-	DSN      string `key:"database.dsn" form:"dsn"`
+	DSN      string `key:"database.dsn" parse:"dsn"`
 	MaxConns int    `key:"database.max_conns" default:"48" min:"4"` // leaves room for reads beside a sale's transactions
 }
 
@@ -45,12 +46,12 @@ func (d Database) Embedded() bool { return d.DSN == "" }
 
 // Redis says where Redis is: one server, Sentinels (MasterName) or a Cluster.
 type Redis struct {
-	Addrs            []string `key:"redis.addrs" form:"addr"`
+	Addrs            []string `key:"redis.addrs" parse:"addr"`
 	Username         string   `key:"redis.username" needs:"redis.addrs"`
-	Password         string   `key:"redis.password" form:"password" needs:"redis.addrs"`
+	Password         string   `key:"redis.password" parse:"password" needs:"redis.addrs"`
 	DB               int      `key:"redis.db" default:"0" needs:"redis.addrs"`
 	MasterName       string   `key:"redis.master_name" needs:"redis.addrs"`
-	SentinelPassword string   `key:"redis.sentinel_password" form:"password" needs:"redis.master_name"`
+	SentinelPassword string   `key:"redis.sentinel_password" parse:"password" needs:"redis.master_name"`
 	Cluster          bool     `key:"redis.cluster" needs:"redis.addrs"`
 	TLS              bool     `key:"redis.tls" needs:"redis.addrs"`
 }
@@ -60,13 +61,13 @@ func (r Redis) Embedded() bool { return len(r.Addrs) == 0 }
 
 // SMS says how login codes reach people.
 type SMS struct {
-	WebhookURL string `key:"sms.webhook_url" form:"url"`
-	LogCodes   bool   `key:"sms.log_codes"`                          // on with SQLite unless set
+	WebhookURL string `key:"sms.webhook_url" parse:"url"`
+	LogCodes   bool   `key:"sms.log_codes" unset:"on with SQLite"`
 	HourlyCap  int    `key:"sms.hourly_cap" default:"20000" min:"1"` // codes an hour, for the whole site
 }
 
 // Log says what is logged, and how.
 type Log struct {
 	Level slog.Level `key:"log.level" default:"info"`
-	JSON  bool       `key:"log.format" default:"text" form:"log format"`
+	JSON  bool       `key:"log.format" default:"text" parse:"log format"`
 }

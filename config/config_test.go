@@ -235,8 +235,8 @@ func TestManualListsEverySetting(t *testing.T) {
 // The compiler does not read tags, and a misspelt one would be ignored.
 func TestEveryDeclarationIsWellFormed(t *testing.T) {
 	for key, field := range settings {
-		assert.Regexp(t, `^(((key|default|form|needs):"[^"]+"|min:"\d+") ?)+$`, string(field.Tag), key)
-		assert.NotNil(t, formOf(key), "the form of %s", key)
+		assert.Regexp(t, `^(((key|default|parse|needs):"[^"]+"|unset:"on with SQLite"|min:"\d+") ?)+$`, string(field.Tag), key)
+		assert.NotNil(t, parserOf(key), "the parser of %s", key)
 		if needed := tag(key, "needs"); needed != "" {
 			assert.Contains(t, keys, needed, key)
 		}

@@ -78,8 +78,8 @@ func decode(v *viper.Viper) (c Config, err error) {
 		}
 	}
 	c.UploadDir = cmp.Or(c.UploadDir, filepath.Join(c.DataDir, "uploads"))
-	for _, key := range []string{"demo", "sms.log_codes"} {
-		if strings.TrimSpace(v.GetString(key)) == "" {
+	for _, key := range keys {
+		if tag(key, "unset") == "on with SQLite" && strings.TrimSpace(v.GetString(key)) == "" {
 			c.field(key).SetBool(c.Database.Embedded())
 		}
 	}

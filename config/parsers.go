@@ -17,11 +17,11 @@ import (
 	"github.com/go-sql-driver/mysql"
 )
 
-// A form turns a setting's text into its value. Its error quotes the text only if that cannot be a secret.
-type form func(key, text string) (any, error)
+// A parser turns a setting's text into its value. Its error quotes the text only if that cannot be a secret.
+type parser func(key, text string) (any, error)
 
-// forms are found by a setting's form tag, or else by its Go type.
-var forms = map[string]form{
+// parsers are found by a setting's parse tag, or else by its Go type.
+var parsers = map[string]parser{
 	"string": asTyped, "[]string": asTyped, "password": asTyped, "int": number, "*time.Location": zone,
 	"addr": addr, "dsn": dsn, "url": webURL, "webhook secret": webhookSecret,
 	"bool": oneOf("true or false", map[string]any{
@@ -47,7 +47,7 @@ func (c *Config) set(key, typed string) error {
 		items = strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '，' || unicode.IsSpace(r) })
 	}
 	for _, item := range items {
-		value, err := formOf(key)(key, item)
+		value, err := parserOf(key)(key, item)
 		switch {
 		case err != nil:
 			return err
@@ -60,9 +60,11 @@ func (c *Config) set(key, typed string) error {
 	return nil
 }
 
-func formOf(key string) form     { return forms[cmp.Or(tag(key, "form"), settings[key].Type.String())] }
+func parserOf(key string) parser {
+	return parsers[cmp.Or(tag(key, "parse"), settings[key].Type.String())]
+}
 func isList(key string) bool     { return settings[key].Type.Kind() == reflect.Slice }
-func isPassword(key string) bool { return tag(key, "form") == "password" }
+func isPassword(key string) bool { return tag(key, "parse") == "password" }
 
 func must(holds bool, format string, args ...any) error {
 	if holds {
@@ -73,7 +75,7 @@ func must(holds bool, format string, args ...any) error {
 
 func asTyped(_, text string) (any, error) { return text, nil }
 
-func oneOf(choices string, values map[string]any) form {
+func oneOf(choices string, values map[string]any) parser {
 	return func(_, text string) (any, error) {
 		value, ok := values[strings.ToLower(text)]
 		return value, must(ok, "be %s, not %q", choices, text)
