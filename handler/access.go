@@ -67,11 +67,11 @@ func atOrder(check func(*access.Guard, context.Context, int64, model.OrderID) (*
 }
 
 // The rules for a role at a shop, or any higher one. They set the request's Actor.
-func customerOf(where place) rule { return atShop(model.RoleUser, where) }
-func cashierOf(where place) rule  { return atShop(model.RoleCashier, where) }
-func ownerOf(where place) rule    { return atShop(model.RoleOwner, where) }
+func customerOf(where shopFinder) rule { return atShop(model.RoleUser, where) }
+func cashierOf(where shopFinder) rule  { return atShop(model.RoleCashier, where) }
+func ownerOf(where shopFinder) rule    { return atShop(model.RoleOwner, where) }
 
-func atShop(needed model.Role, where place) rule {
+func atShop(needed model.Role, where shopFinder) rule {
 	return func(h *Handler, r *httpx.Request) (err error) {
 		if err := user(h, r); err != nil {
 			return err
@@ -81,8 +81,8 @@ func atShop(needed model.Role, where place) rule {
 	}
 }
 
-// place finds the shop that a request is about, and asks the guard for the caller's role there.
-type place func(g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error)
+// shopFinder finds the shop that a request is about, and asks the guard for the caller's role there.
+type shopFinder func(g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error)
 
 // pathShop is the shop whose ID is in the path.
 func pathShop(g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error) {
@@ -104,6 +104,7 @@ func pathVoucher(g *access.Guard, r *httpx.Request, needed model.Role) (model.Ac
 
 // editedVoucher is pathVoucher for a route whose body is a T. As on the other routes
 // that publish or edit, an unreadable body is refused before the voucher is looked up.
+// Only that order of refusals depends on T: the endpoint decodes the body for itself.
 func editedVoucher[T any](g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error) {
 	if err := r.Body(new(T)); err != nil {
 		return model.Actor{}, err
@@ -117,7 +118,7 @@ var (
 	publishingShop = bodyShop("shopId", func(in form.Voucher) form.Field[int64] { return in.ShopID })
 )
 
-func bodyShop[T any](name string, field func(T) form.Field[int64]) place {
+func bodyShop[T any](name string, field func(T) form.Field[int64]) shopFinder {
 	return func(g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error) {
 		var in T
 		if err := r.Body(&in); err != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -91,4 +92,15 @@ func (h *Handler) route(method, path string, who rule, e httpx.Endpoint) {
 		}
 		return e(r)
 	})
+}
+
+var errNoRoute = model.Refuse(model.CodeNoRoute, "接口不存在", "No such route")
+
+// unknownPath adds the last slash to a page's address that lacks it, and refuses any other path.
+func unknownPath(r *httpx.Request) (any, error) {
+	asked := r.Gin.Request
+	if asked.Method == http.MethodGet && slices.Contains([]string{"/app", "/admin", "/docs"}, asked.URL.Path) {
+		return redirect(asked.URL.Path[1:] + "/"), nil
+	}
+	return nil, errNoRoute
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
-	"slices"
 	"sync"
 	"time"
 
@@ -35,6 +34,8 @@ var pageTypes = map[string]string{
 	".css":  "text/css; charset=utf-8",
 	".svg":  "image/svg+xml",
 }
+
+var errNoPage = model.Refuse(model.CodeNoRoute, "页面不存在", "No such page")
 
 type pageFile struct {
 	body              []byte
@@ -103,18 +104,4 @@ func (h *Handler) page(folder string) httpx.Endpoint {
 			return nil
 		}), nil
 	}
-}
-
-var (
-	errNoPage  = model.Refuse(model.CodeNoRoute, "页面不存在", "No such page")
-	errNoRoute = model.Refuse(model.CodeNoRoute, "接口不存在", "No such route")
-)
-
-// unknownPath adds the last slash to a page's address that lacks it, and refuses any other path.
-func unknownPath(r *httpx.Request) (any, error) {
-	asked := r.Gin.Request
-	if asked.Method == http.MethodGet && slices.Contains([]string{"/app", "/admin", "/docs"}, asked.URL.Path) {
-		return redirect(asked.URL.Path[1:] + "/"), nil
-	}
-	return nil, errNoRoute
 }

@@ -43,40 +43,42 @@ type converter struct {
 // undated stands in for the times of a row that has none: the start of the order IDs' era.
 var undated = time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// reading is one source row on its way through the converter.
-type reading struct {
+// rowReader is one source row on its way through the converter.
+type rowReader struct {
 	sourceRow
 	table  string
 	report *report // nil for a row that is reported elsewhere
 }
 
-func (c *converter) read(table string, row sourceRow) reading { return reading{row, table, c.Report} }
+func (c *converter) read(table string, row sourceRow) rowReader {
+	return rowReader{row, table, c.Report}
+}
 
 // decide notes in the report what was done about something odd in this row.
-func (r reading) decide(text string) {
+func (r rowReader) decide(text string) {
 	if r.report != nil {
 		r.report.decide(r.table, r.sourceRow["id"], text)
 	}
 }
 
-func (r reading) asRecord(cells map[string]any) []record {
+func (r rowReader) asRecord(cells map[string]any) []record {
 	return []record{{Table: r.table, Cells: cells}}
 }
 
 // dated is asRecord for a table that has both create_time and update_time.
-func (r reading) dated(cells map[string]any) []record {
+func (r rowReader) dated(cells map[string]any) []record {
 	cells["create_time"], cells["update_time"] = r.times()
 	return r.asRecord(cells)
 }
 
-// raw is a column's whole number, or 0.
-func (r reading) raw(column string) int64 {
+// integer is a column's whole number, or 0.
+func (r rowReader) integer(column string) int64 {
 	n, _ := strconv.ParseInt(r.sourceRow[column], 10, 64)
 	return n
 }
 
 // cell returns a column's text, or reports a NULL and what it becomes instead.
-func (r reading) cell(column, instead string) (string, bool) {
+func (r rowReader) cell(column, instead string) (string, bool) {
 	value, ok := r.sourceRow[column]
 	if !ok && !r.Gone() {
 		r.decide(column + " is NULL: now " + instead)
@@ -84,7 +86,7 @@ func (r reading) cell(column, instead string) (string, bool) {
 	return value, ok
 }
 
-func (r reading) text(column string, maxChars int) string {
+func (r rowReader) text(column string, maxChars int) string {
 	value, _ := r.cell(column, "empty")
 	if !utf8.ValidString(value) {
 		r.decide(column + " is not UTF-8: the stray bytes are replaced")
@@ -98,15 +100,15 @@ func (r reading) text(column string, maxChars int) string {
 }
 
 // number reads a count, an amount or an enum. It can go through a float, since every limit is exact as one.
-func (r reading) number(column string, highest int64) int64 {
-	value := r.real(column, 0, float64(highest))
+func (r rowReader) number(column string, highest int64) int64 {
+	value := r.decimal(column, 0, float64(highest))
 	if value != math.Round(value) {
 		r.decide(column + " is not whole: rounded")
 	}
 	return int64(math.Round(value))
 }
 
-func (r reading) real(column string, lowest, highest float64) float64 {
+func (r rowReader) decimal(column string, lowest, highest float64) float64 {
 	text, ok := r.cell(column, "0")
 	if !ok {
 		return 0
@@ -125,7 +127,7 @@ func (r reading) real(column string, lowest, highest float64) float64 {
 }
 
 // reference reads another row's ID. A bad one becomes 0, which no row will ever have.
-func (r reading) reference(column string) int64 {
+func (r rowReader) reference(column string) int64 {
 	id, err := strconv.ParseInt(r.sourceRow[column], 10, 64)
 	if err != nil || id <= 0 {
 		r.decide(column + " is no ID: the row is kept, with 0 there")
@@ -135,14 +137,14 @@ func (r reading) reference(column string) int64 {
 }
 
 // instant is the zero Time for a NULL and for a zero date.
-func (r reading) instant(column string) time.Time {
-	if millis := r.raw(column); millis > 0 {
+func (r rowReader) instant(column string) time.Time {
+	if millis := r.integer(column); millis > 0 {
 		return time.UnixMilli(millis).UTC()
 	}
 	return time.Time{}
 }
 
-func (r reading) timeOr(column string, instead time.Time) time.Time {
+func (r rowReader) timeOr(column string, instead time.Time) time.Time {
 	t := r.instant(column)
 	if t.IsZero() && !r.Gone() {
 		r.decide(column + " is NULL or a zero date: now another of the row's times, or else 2022-01-01")
@@ -150,7 +152,7 @@ func (r reading) timeOr(column string, instead time.Time) time.Time {
 	return cmp.Or(t, instead, undated)
 }
 
-func (r reading) times() (created, updated time.Time) {
+func (r rowReader) times() (created, updated time.Time) {
 	created = r.timeOr("create_time", r.instant("update_time"))
 	return created, r.timeOr("update_time", created)
 }

@@ -24,7 +24,7 @@ func (c *converter) NoteOddPhone(row sourceRow) {
 func (c *converter) User(row sourceRow) []record {
 	r := c.read("tb_user", row)
 	// The phone starts as a placeholder that is unique, and that no typed number matches.
-	cells := map[string]any{"id": r.raw("id"), "phone": "#" + row["id"], "password": "", "icon": r.text("icon", 255)}
+	cells := map[string]any{"id": r.integer("id"), "phone": "#" + row["id"], "password": "", "icon": r.text("icon", 255)}
 	if row.Gone() {
 		r.decide("gone, but other rows refer to it: a stand-in keeps the ID from a new user")
 		cells["nick_name"] = "已注销 Deleted"
@@ -49,7 +49,7 @@ func (c *converter) User(row sourceRow) []record {
 	return r.dated(cells)
 }
 
-func (r reading) password() string {
+func (r rowReader) password() string {
 	hash := strings.TrimPrefix(r.sourceRow["password"], "{bcrypt}") // Spring Security's label
 	switch {
 	case model.UsableHash(hash):
@@ -65,7 +65,7 @@ func (r reading) password() string {
 // Profile converts a row of tb_user_info.
 func (c *converter) Profile(row sourceRow) []record {
 	r := c.read("tb_user_info", row)
-	if r.raw("fans") != 0 || r.raw("followee") != 0 {
+	if r.integer("fans") != 0 || r.integer("followee") != 0 {
 		r.decide("fans or followee is stored: left out, as both are counted in tb_follow")
 	}
 	birthday := r.date("birthday")
@@ -73,13 +73,13 @@ func (c *converter) Profile(row sourceRow) []record {
 		r.decide("birthday is no date: now empty")
 	}
 	return r.dated(map[string]any{
-		"user_id": r.raw("id"), "city": r.text("city", 64), "introduce": r.text("introduce", 128), "birthday": birthday,
+		"user_id": r.integer("id"), "city": r.text("city", 64), "introduce": r.text("introduce", 128), "birthday": birthday,
 		"gender": r.number("gender", math.MaxInt8), "credits": r.number("credits", math.MaxUint32), "level": r.number("level", model.MaxCount),
 	})
 }
 
 // date is a column's date as 2026-11-11, or "".
-func (r reading) date(column string) string {
+func (r rowReader) date(column string) string {
 	date, _, _ := strings.Cut(r.sourceRow[column], " ")
 	if _, err := time.Parse(time.DateOnly, date); err != nil {
 		return ""
@@ -92,7 +92,7 @@ func (c *converter) Sign(row sourceRow) []record {
 	r := c.read("tb_sign", row)
 	key := [2]string{row["user_id"], r.date("date")}
 	switch {
-	case key[1] == "" || r.raw("user_id") <= 0:
+	case key[1] == "" || r.integer("user_id") <= 0:
 		r.decide("has no date or no user: left out")
 		return nil
 	case key == c.lastSign:
@@ -100,7 +100,7 @@ func (c *converter) Sign(row sourceRow) []record {
 		return nil
 	}
 	c.lastSign = key
-	return r.asRecord(map[string]any{"user_id": r.raw("user_id"), "date": key[1], "is_backup": r.number("is_backup", 1)})
+	return r.asRecord(map[string]any{"user_id": r.integer("user_id"), "date": key[1], "is_backup": r.number("is_backup", 1)})
 }
 
 // Follow converts a follow. Rows must come sorted by their two users.
@@ -108,7 +108,7 @@ func (c *converter) Follow(row sourceRow) []record {
 	r := c.read("tb_follow", row)
 	key := [2]string{row["user_id"], row["follow_user_id"]}
 	switch {
-	case r.raw("user_id") <= 0 || r.raw("follow_user_id") <= 0 || key[0] == key[1]:
+	case r.integer("user_id") <= 0 || r.integer("follow_user_id") <= 0 || key[0] == key[1]:
 		r.decide("does not name two users: left out")
 		return nil
 	case key == c.lastFollow:
@@ -117,7 +117,7 @@ func (c *converter) Follow(row sourceRow) []record {
 	}
 	c.lastFollow = key
 	return r.asRecord(map[string]any{
-		"id": r.raw("id"), "user_id": r.raw("user_id"), "follow_user_id": r.raw("follow_user_id"),
+		"id": r.integer("id"), "user_id": r.integer("user_id"), "follow_user_id": r.integer("follow_user_id"),
 		"create_time": r.timeOr("create_time", undated),
 	})
 }
@@ -133,7 +133,7 @@ func (c *converter) Blog(row sourceRow) []record {
 		r.decide("has likes with no record of who gave them: the count is kept")
 	}
 	return r.dated(map[string]any{
-		"id": r.raw("id"), "shop_id": r.reference("shop_id"), "user_id": r.reference("user_id"), "images": r.text("images", 2048),
+		"id": r.integer("id"), "shop_id": r.reference("shop_id"), "user_id": r.reference("user_id"), "images": r.text("images", 2048),
 		"title":   r.harmless("title", 255, model.CleanBlogTitle),
 		"content": r.harmless("content", maxImportedPost, model.CleanBlogContent),
 		"liked":   liked, "comments": r.number("comments", math.MaxUint32),
@@ -147,13 +147,13 @@ func (c *converter) Comment(row sourceRow) []record {
 		r.decide("its blog is gone: kept")
 	}
 	return r.dated(map[string]any{
-		"id": r.raw("id"), "user_id": r.reference("user_id"), "blog_id": r.raw("blog_id"),
-		"parent_id": r.raw("parent_id"), "answer_id": r.raw("answer_id"), "content": r.harmless("content", maxImportedPost, model.CleanBlogContent),
+		"id": r.integer("id"), "user_id": r.reference("user_id"), "blog_id": r.integer("blog_id"),
+		"parent_id": r.integer("parent_id"), "answer_id": r.integer("answer_id"), "content": r.harmless("content", maxImportedPost, model.CleanBlogContent),
 		"liked": r.number("liked", math.MaxUint32), "status": r.number("status", math.MaxInt8),
 	})
 }
 
-func (r reading) harmless(column string, maxChars int, clean func(string) string) string {
+func (r rowReader) harmless(column string, maxChars int, clean func(string) string) string {
 	text := r.text(column, maxChars)
 	cleaned := clean(text)
 	if cleaned != text {

@@ -33,14 +33,14 @@ var histories = map[model.OrderStatus][]model.Move{
 // Order converts an order, whose row also holds its voucher's columns. Rows
 // must come sorted by shop, buyer, voucher and ID.
 func (c *converter) Order(row sourceRow) importedOrder {
-	v := reading{sourceRow: row}.offer("voucher_id")
+	v := rowReader{sourceRow: row}.offer("voucher_id")
 	r := c.read("tb_voucher_order", row)
 	if row["voucher"] == "" {
 		r.decide("its voucher is gone: kept, with the price 0")
 	}
 	created := r.timeOr("create_time", cmp.Or(r.instant("pay_time"), r.instant("update_time")))
 	o := importedOrder{Order: model.NewOrder(&v, created)}
-	o.ID, o.UserID = model.OrderID(r.raw("id")), r.reference("user_id")
+	o.ID, o.UserID = model.OrderID(r.integer("id")), r.reference("user_id")
 	if !r.instant("create_time").IsZero() && idworker.Time(int64(o.ID)).Sub(created) > time.Hour {
 		r.decide("its ID runs ahead of its time: kept, and no new ID can equal it")
 	}
@@ -60,8 +60,8 @@ func (c *converter) Order(row sourceRow) importedOrder {
 }
 
 // replay takes the order through the state table to the source's status.
-func (o *importedOrder) replay(r reading) {
-	status := model.OrderStatus(r.raw("status"))
+func (o *importedOrder) replay(r rowReader) {
+	status := model.OrderStatus(r.integer("status"))
 	if _, known := histories[status]; !known {
 		r.decide("status is unknown: now cancelled")
 		status = model.Cancelled
@@ -83,7 +83,7 @@ func (o *importedOrder) replay(r reading) {
 			r.decide(column + " does not fit the status: left out, and the status stands")
 		}
 	}
-	if o.PayType == model.NotPaid && r.raw("pay_type") != 0 {
+	if o.PayType == model.NotPaid && r.integer("pay_type") != 0 {
 		r.decide("has a pay_type but was not paid: now it has none")
 	}
 	o.UpdateTime = later(r.timeOr("update_time", o.UpdateTime), o.UpdateTime)
@@ -97,7 +97,7 @@ func later(a, b time.Time) time.Time {
 }
 
 // moveTime keeps an order's history in order: no move is earlier than the previous one.
-func (r reading) moveTime(move model.Move, status model.OrderStatus, previous time.Time) time.Time {
+func (r rowReader) moveTime(move model.Move, status model.OrderStatus, previous time.Time) time.Time {
 	var column string
 	switch {
 	case move == model.MovePay:
@@ -119,8 +119,8 @@ func (r reading) moveTime(move model.Move, status model.OrderStatus, previous ti
 	return previous
 }
 
-func (r reading) payType() model.PayType {
-	if payType := model.PayType(r.raw("pay_type")); payType == model.PayBalance || payType.Gateway() {
+func (r rowReader) payType() model.PayType {
+	if payType := model.PayType(r.integer("pay_type")); payType == model.PayBalance || payType.Gateway() {
 		return payType
 	}
 	r.decide("pay_type is unknown: now balance, hm-dianping's default")
@@ -128,7 +128,7 @@ func (r reading) payType() model.PayType {
 }
 
 // numberLive counts a buyer's live orders of one sale from 1, so that the unique key accepts them all.
-func (c *converter) numberLive(r reading, o *importedOrder) {
+func (c *converter) numberLive(r rowReader, o *importedOrder) {
 	if c.buyer.voucherID != o.VoucherID {
 		c.buyer.voucherID, c.buyer.live = o.VoucherID, 0
 	}
@@ -144,7 +144,7 @@ func (c *converter) numberLive(r reading, o *importedOrder) {
 // writeLedger writes the ledger of an order that was paid from the balance.
 // hm-dianping keeps no balances, so the price comes in just before it is spent,
 // and a finished refund goes out again. Only a refund still owed stays to be spent.
-func (c *converter) writeLedger(r reading, o *importedOrder) {
+func (c *converter) writeLedger(r rowReader, o *importedOrder) {
 	post := func(kind model.EntryKind, amount int64, at *time.Time) {
 		c.buyer.balance += amount
 		o.Entries = append(o.Entries, model.Entry{ShopID: o.ShopID, UserID: o.UserID, Kind: kind,
@@ -152,7 +152,7 @@ func (c *converter) writeLedger(r reading, o *importedOrder) {
 	}
 	post(model.EntryImport, o.PayValue, o.PayTime)
 	post(model.EntryPay, -o.PayValue, o.PayTime)
-	switch model.OrderStatus(r.raw("status")) {
+	switch model.OrderStatus(r.integer("status")) {
 	case model.Refunding:
 		r.decide("refunding to the balance: now refunded, and the buyer can spend the price at that shop")
 		post(model.EntryRefund, o.PayValue, o.RefundTime)
@@ -166,7 +166,7 @@ func (c *converter) writeLedger(r reading, o *importedOrder) {
 	}
 }
 
-func importedPayment(r reading, o model.Order) *model.Payment {
+func importedPayment(r rowReader, o model.Order) *model.Payment {
 	r.decide("paid through a gateway: the transaction ID is import-<order ID>")
 	p := &model.Payment{ShopID: o.ShopID, OrderID: o.ID, PayType: o.PayType, TransactionID: "import-" + o.ID.String(),
 		Amount: o.PayValue, Applied: true, Status: model.PaymentKept, CreateTime: *o.PayTime, RefundTime: o.RefundTime}

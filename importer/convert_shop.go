@@ -11,16 +11,16 @@ import (
 // ShopType converts a category.
 func (c *converter) ShopType(row sourceRow) []record {
 	r := c.read("tb_shop_type", row)
-	return r.asRecord(map[string]any{"id": r.raw("id"), "name": r.text("name", 32), "icon": r.text("icon", 255), "sort": r.number("sort", model.MaxCount)})
+	return r.asRecord(map[string]any{"id": r.integer("id"), "name": r.text("name", 32), "icon": r.text("icon", 255), "sort": r.number("sort", model.MaxCount)})
 }
 
 // Shop converts a shop. A stand-in has no type, which keeps it out of the lists by type.
 func (c *converter) Shop(row sourceRow) []record {
 	r := c.read("tb_shop", row)
 	cells := map[string]any{
-		"id": r.raw("id"), "name": r.text("name", 128), "type_id": r.raw("type_id"), "images": r.text("images", 1024),
+		"id": r.integer("id"), "name": r.text("name", 128), "type_id": r.integer("type_id"), "images": r.text("images", 1024),
 		"area": r.text("area", 128), "address": r.text("address", 255), "open_hours": r.text("open_hours", 64),
-		"x": r.real("x", -180, 180), "y": r.real("y", -90, 90), "score": r.number("score", 50),
+		"x": r.decimal("x", -180, 180), "y": r.decimal("y", -90, 90), "score": r.number("score", 50),
 		"avg_price": r.number("avg_price", model.MaxCount), "sold": r.number("sold", model.MaxCount), "comments": r.number("comments", model.MaxCount),
 	}
 	switch {
@@ -57,26 +57,26 @@ func (c *converter) Voucher(row sourceRow) []record {
 }
 
 // offer reads the part of a voucher that its orders copy.
-func (r reading) offer(idColumn string) model.Voucher {
+func (r rowReader) offer(idColumn string) model.Voucher {
 	v := model.Voucher{
-		ID: r.raw(idColumn), ShopID: r.raw("home"), Title: r.text("title", 255),
+		ID: r.integer(idColumn), ShopID: r.integer("home"), Title: r.text("title", 255),
 		PayValue: r.number("pay_value", model.MaxAmount), ActualValue: r.number("actual_value", model.MaxAmount),
 	}
 	if r.sourceRow["voucher"] == "" {
 		v.Title = "已删除的优惠券 Deleted voucher"
 	}
 	// hm-dianping sells whatever has a stock row, and leaves type at 0 unless the request sets it.
-	if r.sourceRow["sale"] != "" || r.raw("type") == model.VoucherSeckill {
+	if r.sourceRow["sale"] != "" || r.integer("type") == model.VoucherSeckill {
 		v.Type = model.VoucherSeckill
 	}
-	if v.Type != r.raw("type") && !r.Gone() {
+	if v.Type != r.integer("type") && !r.Gone() {
 		r.decide("type does not fit: now a flash sale if it has a row in tb_seckill_voucher, or else ordinary")
 	}
 	return v
 }
 
-func (r reading) voucherStatus() int64 {
-	switch status := r.raw("status"); {
+func (r rowReader) voucherStatus() int64 {
+	switch status := r.integer("status"); {
 	case r.Gone():
 		r.decide("gone, but has orders or stock: a paused stand-in with the price 0 keeps the ID")
 	case r.sourceRow["shop"] == "":
@@ -106,11 +106,11 @@ func (c *converter) sale(row sourceRow, v model.Voucher) record {
 		begin, end = cmp.Or(begin, v.CreateTime), cmp.Or(end, v.CreateTime)
 	}
 	return record{r.table, v.ShopID, map[string]any{
-		"voucher_id": v.ID, "shop_id": v.ShopID, "stock": stock, "total": stock + r.raw("live"), "begin_time": begin, "end_time": end,
+		"voucher_id": v.ID, "shop_id": v.ShopID, "stock": stock, "total": stock + r.integer("live"), "begin_time": begin, "end_time": end,
 	}}
 }
 
-func (c *converter) saleTime(r reading, edge string) time.Time {
+func (c *converter) saleTime(r rowReader, edge string) time.Time {
 	if c.SaleZone == nil {
 		return r.instant(edge + "_time")
 	}

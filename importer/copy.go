@@ -40,7 +40,7 @@ func (im *Import) copyTo(ctx context.Context, db *target) (*report, error) {
 	if err := im.addRemarks(ctx, c); err != nil || db == nil {
 		return c.Report, err
 	}
-	return c.Report, db.markFinished(ctx, im.fingerprint(), c.Report.Written)
+	return c.Report, db.recordFinished(ctx, im.fingerprint(), c.Report.Written)
 }
 
 func (im *Import) copyRecords(ctx context.Context, db *target, c *converter) error {

@@ -78,7 +78,7 @@ func (im *Import) Run(ctx context.Context, db *sqldb.DB, begun func() error) err
 		fmt.Fprintln(im.opts.Status, "Resuming an interrupted import.")
 	}
 	// The mark keeps servers off the database until the import is through.
-	switch stored, err := to.markBegun(ctx, im.fingerprint()); {
+	switch stored, err := to.recordBegun(ctx, im.fingerprint()); {
 	case err != nil:
 		return err
 	case stored != im.fingerprint():

@@ -42,7 +42,7 @@ func CheckFinished(ctx context.Context, db *sqldb.DB) error {
 	return err
 }
 
-// state reads the marks that markBegun and markFinished leave.
+// state reads the marks that recordBegun and recordFinished leave.
 func (db target) state(ctx context.Context) (state, error) {
 	begun, err := db.StoredValue(ctx, importBegun)
 	if err != nil {
@@ -75,13 +75,13 @@ func (db target) occupiedTable(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-// markBegun marks the database as half imported, and returns the stored fingerprint, which may be another import's.
-func (db target) markBegun(ctx context.Context, fingerprint string) (string, error) {
+// recordBegun marks the database as half imported, and returns the stored fingerprint, which may be another import's.
+func (db target) recordBegun(ctx context.Context, fingerprint string) (string, error) {
 	return db.StoreValueOnce(ctx, importBegun, fingerprint)
 }
 
-// markFinished marks the import as complete, if each table has just the rows that it should.
-func (db target) markFinished(ctx context.Context, fingerprint string, rows map[string]int64) error {
+// recordFinished marks the import as complete, if each table has just the rows that it should.
+func (db target) recordFinished(ctx context.Context, fingerprint string, rows map[string]int64) error {
 	for _, table := range slices.Sorted(maps.Keys(rows)) {
 		var count int64
 		if err := db.Report(ctx).Table(table).Count(&count).Error; err != nil {

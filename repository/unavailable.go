@@ -1,5 +1,5 @@
-// Package repository holds every SQL statement, Redis key and Lua script of the
-// server, in a package for each subject. They share sqldb and cache, which hold the connections.
+// Package repository holds every SQL statement, Redis key and Lua script of the server, but for
+// those of pkg/idworker. There is a package for each subject. They share the connections in sqldb and cache.
 package repository
 
 import (

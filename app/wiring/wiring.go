@@ -53,7 +53,7 @@ type Services struct {
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
-	return []periodic.Job{s.Sweeper.Job(), s.Sessions.SweepJob()}
+	return []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob()}
 }
 
 // Close blocks until all queued work has run.
@@ -130,7 +130,7 @@ func (b *builder) wirePurchases() {
 
 // wireMoves builds the Mover, and the services that move orders and money.
 func (b *builder) wireMoves() {
-	codes, balances, payments := orderrepo.NewCodes(b.DB), orderrepo.NewBalances(b.DB), paymentrepo.NewPayments(b.DB)
+	codes, balances, payments := orderrepo.NewRedeemCodes(b.DB), orderrepo.NewBalances(b.DB), paymentrepo.NewPayments(b.DB)
 	history := order.NewHistory(b.orders, b.People)
 	mover := order.NewMover(orderrepo.NewWriter(b.DB), b.vouchers, balances, payments, b.gate, history, b.Config.Zone, b.Metrics)
 	b.Payments = payment.NewPayments(payments, b.orders, mover, b.Clock, b.Log)

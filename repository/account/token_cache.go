@@ -49,8 +49,8 @@ func (r *TokenCache) Users(ctx context.Context, hashes []string, users []int64) 
 	return nil
 }
 
-// MarkLoggedOut leaves a tombstone for each token, so that a racing Remember cannot revive it.
-func (r *TokenCache) MarkLoggedOut(ctx context.Context, hashes []string) error {
+// AddTombstones leaves a tombstone for each token, so that a racing Remember cannot revive it.
+func (r *TokenCache) AddTombstones(ctx context.Context, hashes []string) error {
 	_, err := r.redis.Client().Pipelined(ctx, func(pipe redis.Pipeliner) error {
 		for _, hash := range hashes {
 			pipe.Set(ctx, tokenKey(hash), LoggedOut, tombstoneLife)

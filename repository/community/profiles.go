@@ -3,8 +3,6 @@ package community
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
@@ -32,10 +30,4 @@ func (r *Profiles) CheckIn(ctx context.Context, userID int64, date string) error
 func (r *Profiles) CheckIns(ctx context.Context, userID int64, first, last string) ([]string, error) {
 	return sqldb.Column[string](r.db.Read(ctx).Table("tb_sign").
 		Where("user_id = ? AND date BETWEEN ? AND ?", userID, first, last).Order("date DESC"), "date")
-}
-
-// lockUser makes one user's transactions take turns, so that a limit on their rows holds.
-func lockUser(db *sqldb.DB, tx *gorm.DB, userID int64) error {
-	var ids []int64
-	return tx.Raw("SELECT id FROM tb_user WHERE id = ?"+db.ForUpdate(), userID).Scan(&ids).Error
 }

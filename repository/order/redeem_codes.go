@@ -16,13 +16,13 @@ type redeemCode struct {
 	Code    string
 }
 
-// Codes is the redeem codes that buyers show at the counter.
-type Codes struct{ db *sqldb.DB }
+// RedeemCodes is the redeem codes that buyers show at the counter.
+type RedeemCodes struct{ db *sqldb.DB }
 
-func NewCodes(db *sqldb.DB) *Codes { return &Codes{db} }
+func NewRedeemCodes(db *sqldb.DB) *RedeemCodes { return &RedeemCodes{db} }
 
 // Of returns the codes that the shop has made for the orders.
-func (r *Codes) Of(ctx context.Context, shopID int64, ids []model.OrderID) (map[model.OrderID]string, error) {
+func (r *RedeemCodes) Of(ctx context.Context, shopID int64, ids []model.OrderID) (map[model.OrderID]string, error) {
 	rows, err := sqldb.All[redeemCode](r.db.Read(ctx).Where("shop_id = ? AND order_id IN ?", shopID, ids))
 	codes := make(map[model.OrderID]string, len(rows))
 	for _, row := range rows {
@@ -32,7 +32,7 @@ func (r *Codes) Of(ctx context.Context, shopID int64, ids []model.OrderID) (map[
 }
 
 // AddIfFree stores each code, unless its order has one or the shop has given it to another order.
-func (r *Codes) AddIfFree(ctx context.Context, shopID int64, codes map[model.OrderID]string) error {
+func (r *RedeemCodes) AddIfFree(ctx context.Context, shopID int64, codes map[model.OrderID]string) error {
 	var args []any
 	for _, id := range slices.Sorted(maps.Keys(codes)) { // racing callers lock in one order
 		args = append(args, id, shopID, codes[id])
@@ -42,7 +42,7 @@ func (r *Codes) AddIfFree(ctx context.Context, shopID int64, codes map[model.Ord
 }
 
 // OrderID returns the ID of the shop's order that has the code.
-func (r *Codes) OrderID(ctx context.Context, shopID int64, code string) (model.OrderID, error) {
+func (r *RedeemCodes) OrderID(ctx context.Context, shopID int64, code string) (model.OrderID, error) {
 	row, err := sqldb.One[redeemCode](r.db.Read(ctx).Where("shop_id = ? AND code = ?", shopID, code), model.ErrOrderNotFound)
 	if err != nil {
 		return 0, err

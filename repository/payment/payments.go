@@ -35,8 +35,8 @@ func (r *Payments) Add(tx *sqldb.ShopTx, p model.Payment) error {
 	return tx.Query().Create(&p).Error
 }
 
-// MarkOwed records that the payments which paid the orders have to go back.
-func (r *Payments) MarkOwed(tx *sqldb.ShopTx, orderIDs []model.OrderID) error {
+// SetOwed records that the payments which paid the orders have to go back.
+func (r *Payments) SetOwed(tx *sqldb.ShopTx, orderIDs []model.OrderID) error {
 	return tx.Query().Exec("UPDATE "+r.db.WithIndex("tb_payment", "ix_payment_order")+
 		" SET status = ?, reason = ? WHERE shop_id = ? AND order_id IN ? AND applied = 1 AND status = ?",
 		model.PaymentOwed, model.ReasonRefund, tx.ShopID(), orderIDs, model.PaymentKept).Error

@@ -13,21 +13,21 @@ import (
 	"github.com/voucherd/voucherd/repository/cache"
 )
 
-// Limit allows each subject Max uses in a Window, which starts at the first use.
+// Limit allows each caller Max uses in a Window, which starts at the first use.
 type Limit struct {
 	Name    string
 	Max     int
 	Window  time.Duration
-	Refusal *model.Error // what a subject hears beyond Max
+	Refusal *model.Error // what a caller hears beyond Max
 }
 
-// For returns the quota of one subject, such as a phone.
-func (l Limit) For(subject string) Quota { return Quota{l, "limit:" + l.Name + ":" + subject} }
+// For returns the quota of one caller, who is known by a phone, for example.
+func (l Limit) For(caller string) Quota { return Quota{l, "limit:" + l.Name + ":" + caller} }
 
 // ForUser returns the quota of one user.
 func (l Limit) ForUser(id int64) Quota { return l.For(strconv.FormatInt(id, 10)) }
 
-// Quota is one subject's share of a limit.
+// Quota is one caller's share of a limit.
 type Quota struct {
 	limit Limit
 	key   string

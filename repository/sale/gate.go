@@ -109,16 +109,16 @@ for i = 5, #ARGV do redis.call('HSET', KEYS[2], ARGV[i], '1') end
 redis.call('HSET', KEYS[2], 'cursor', ARGV[2], 'checked', ARGV[3])
 return redis.call('PEXPIRE', KEYS[2], ARGV[4])`)
 
-// Holders is a page of a sale's live orders, as read from SQL.
-type Holders struct {
-	Page   []model.Holder
+// HolderPage is a page of a sale's live orders, as read from SQL.
+type HolderPage struct {
+	Items  []model.Holder
 	Cursor model.OrderID // where the next page starts
 	IsLast bool
 }
 
 // RestoreMarks marks the holders that read returns, as best it can. After the last
 // page the gate trusts its marks again, until the reply's lease ends.
-func (r *Gate) RestoreMarks(ctx context.Context, voucherID int64, reply GateReply, read func(context.Context) (Holders, error)) {
+func (r *Gate) RestoreMarks(ctx context.Context, voucherID int64, reply GateReply, read func(context.Context) (HolderPage, error)) {
 	r.redis.BestEffort(ctx, func(ctx context.Context) error {
 		holders, err := read(ctx)
 		if err != nil {
@@ -129,7 +129,7 @@ func (r *Gate) RestoreMarks(ctx context.Context, voucherID int64, reply GateRepl
 			checkedUnder = reply.Lease
 		}
 		args := []any{reply.Cursor.String(), holders.Cursor.String(), checkedUnder, buyersLife.Milliseconds()}
-		for _, h := range holders.Page {
+		for _, h := range holders.Items {
 			args = append(args, h.UserID)
 		}
 		return markScript.Run(ctx, r.redis.Client(), gateKeys(voucherID), args...).Err()

@@ -26,7 +26,7 @@ func (r *Sales) InBatch(ctx context.Context, shopID int64, fn func(*sqldb.ShopTx
 // guesses right how many it will sell, it needs no second UPDATE. If not, it must correct the stock or roll back.
 //
 // It returns the sale with the stock that it had before, and the live order of each buyer who has one.
-// The unique key alone would waste an ID on each repeat buyer, and miss an imported second order.
+// Leaving those repeat buyers to the unique key would waste an ID on each, and miss an imported second order.
 func (r *Sales) Reserve(tx *sqldb.ShopTx, voucherID int64, units int, buyers []int64) (*model.Voucher, map[int64]model.OrderID, error) {
 	// The hint, and "live + 0" keeping live out of the index ranges, spare MySQL
 	// two index searches for each buyer while it plans the query.

@@ -28,11 +28,11 @@ func (r *Stamps) Renew(ctx context.Context, shopID int64) {
 
 // Get puts each shop's edit stamp in stamps. A crowd asks for few shops, so each is read once.
 func (r *Stamps) Get(ctx context.Context, shopIDs []int64, stamps []string) error {
-	places := map[int64]int{}
+	indexOf := map[int64]int{}
 	var keys []string
 	for _, id := range shopIDs {
-		if _, ok := places[id]; !ok {
-			places[id], keys = len(keys), append(keys, stampKey(id))
+		if _, ok := indexOf[id]; !ok {
+			indexOf[id], keys = len(keys), append(keys, stampKey(id))
 		}
 	}
 	values := make([]string, len(keys))
@@ -40,7 +40,7 @@ func (r *Stamps) Get(ctx context.Context, shopIDs []int64, stamps []string) erro
 		return err
 	}
 	for i, id := range shopIDs {
-		stamps[i] = values[places[id]]
+		stamps[i] = values[indexOf[id]]
 	}
 	return nil
 }

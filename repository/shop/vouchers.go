@@ -23,8 +23,8 @@ func (r *Vouchers) InShop(ctx context.Context, shopID int64, fn func(*sqldb.Shop
 
 type voucherShop struct{ ID, ShopID int64 }
 
-// ReserveID allots an ID for a voucher of the shop.
-func (r *Vouchers) ReserveID(ctx context.Context, shopID int64) (int64, error) {
+// NewID allots an ID for a voucher of the shop.
+func (r *Vouchers) NewID(ctx context.Context, shopID int64) (int64, error) {
 	row := voucherShop{ShopID: shopID}
 	err := r.db.Write(ctx).Create(&row).Error
 	return row.ID, err
@@ -59,6 +59,11 @@ func (r *Vouchers) Get(ctx context.Context, id int64) (*model.Voucher, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.AtShop(ctx, shopID, id)
+}
+
+// AtShop is Get for a voucher that must be this shop's.
+func (r *Vouchers) AtShop(ctx context.Context, shopID, id int64) (*model.Voucher, error) {
 	return scanVoucher(r.db.Read(ctx).Raw(selectVouchers+" AND v.id = ?", shopID, id))
 }
 
@@ -89,7 +94,7 @@ func (r *Vouchers) Lock(tx *sqldb.ShopTx, id int64) (*model.Voucher, error) {
 	return scanVoucher(tx.Query().Raw(selectVouchers+" AND v.id = ?"+r.db.ForUpdate(), tx.ShopID(), id))
 }
 
-// Add stores a voucher whose ID came from ReserveID.
+// Add stores a voucher whose ID came from NewID.
 func (r *Vouchers) Add(tx *sqldb.ShopTx, v *model.Voucher) error {
 	if err := tx.Query().Create(new(*v)).Error; err != nil || v.Type != model.VoucherSeckill {
 		return err

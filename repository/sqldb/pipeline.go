@@ -52,7 +52,7 @@ func (p *pipeline) withBegin(statement string) string {
 }
 
 func (p *pipeline) Commit() error {
-	return p.end(join(append(p.lastWrites, Statement{SQL: "COMMIT"})...))
+	return p.end(asOneRequest(append(p.lastWrites, Statement{SQL: "COMMIT"})...))
 }
 func (p *pipeline) Rollback() error { return p.end(Statement{SQL: "ROLLBACK"}) }
 
@@ -66,8 +66,8 @@ func (p *pipeline) end(last Statement) error {
 	return err
 }
 
-// join makes one request of several statements. MySQL runs them in order, and stops at the first that fails.
-func join(statements ...Statement) Statement {
+// asOneRequest makes one request of several statements. MySQL runs them in order, and stops at the first that fails.
+func asOneRequest(statements ...Statement) Statement {
 	var texts []string
 	var args []any
 	for _, s := range statements {

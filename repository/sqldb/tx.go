@@ -75,7 +75,7 @@ func (tx *transaction) DeferToCommit(write Statement) { tx.deferred = append(tx.
 // ExecThenQuery runs a write and then a read, and returns the read's rows. The read does not run if the write fails.
 func (tx *transaction) ExecThenQuery(write, read Statement) (*sql.Rows, error) {
 	if tx.pipeline != nil {
-		read = join(write, read)
+		read = asOneRequest(write, read)
 	} else if err := tx.exec(write); err != nil {
 		return nil, err
 	}

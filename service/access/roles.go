@@ -9,7 +9,7 @@ import (
 var ranks = map[model.Role]int{model.RoleUser: 1, model.RoleCashier: 2, model.RoleOwner: 3, model.RoleAdmin: 4}
 
 // covers reports whether someone with the role held may do what takes the role needed.
-// An unknown role may do nothing, and nobody may do what needs one.
+// An unknown role may do nothing at its shop, and nobody may do what needs one.
 func covers(held, needed model.Role) bool {
 	has, knownHeld := ranks[held]
 	needs, knownNeeded := ranks[needed]

@@ -70,7 +70,7 @@ func (s *Directory) Me(ctx context.Context, userID int64) (model.Me, error) {
 		return model.Me{}, err
 	}
 	roles, err := s.users.Roles(ctx, userID)
-	// An unknown role may do nothing, so it is not listed.
+	// An unknown role may do nothing at its shop, so it is not listed.
 	roles = slices.DeleteFunc(roles, func(r model.ShopRole) bool { return !r.Role.IsStaff() })
 	return model.Me{User: *user, Phone: user.Phone, Admin: user.Admin, Roles: roles}, err
 }

@@ -90,7 +90,7 @@ func (s *Sessions) end(ctx context.Context, hashes []string) error {
 	if err := s.tokens.Delete(ctx, hashes); err != nil {
 		return err
 	}
-	return s.cache.MarkLoggedOut(ctx, hashes)
+	return s.cache.AddTombstones(ctx, hashes)
 }
 
 // endOthers ends all of a user's logins but the one with this token.

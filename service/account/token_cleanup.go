@@ -8,22 +8,22 @@ import (
 )
 
 const (
-	// tokenSweepEvery can be long: an expired token is refused whether or not its row is there.
-	tokenSweepEvery = time.Hour
-	// tokenSweepFor bounds one sweep's load on SQL; what is left goes next time.
-	tokenSweepFor = 2 * time.Second
-	// tokenSweepBatch keeps each DELETE short.
-	tokenSweepBatch = 250
+	// cleanupEvery can be long: an expired token is refused whether or not its row is there.
+	cleanupEvery = time.Hour
+	// cleanupFor bounds one run's load on SQL; what is left goes next time.
+	cleanupFor = 2 * time.Second
+	// cleanupBatch keeps each DELETE short.
+	cleanupBatch = 250
 )
 
-// SweepJob deletes expired tokens in the background.
-func (s *Sessions) SweepJob() periodic.Job {
-	return periodic.Job{Name: "delete_tokens", Every: tokenSweepEvery, Run: s.deleteExpired}
+// CleanupJob deletes expired tokens in the background.
+func (s *Sessions) CleanupJob() periodic.Job {
+	return periodic.Job{Name: "delete_tokens", Every: cleanupEvery, Run: s.deleteExpired}
 }
 
 func (s *Sessions) deleteExpired(ctx context.Context) error {
-	for deadline := time.Now().Add(tokenSweepFor); time.Now().Before(deadline); {
-		if n, err := s.tokens.DeleteExpired(ctx, s.clock.Now(), tokenSweepBatch); err != nil || n < tokenSweepBatch {
+	for deadline := time.Now().Add(cleanupFor); time.Now().Before(deadline); {
+		if n, err := s.tokens.DeleteExpired(ctx, s.clock.Now(), cleanupBatch); err != nil || n < cleanupBatch {
 			return err
 		}
 	}

@@ -25,12 +25,13 @@ var errCodeUnknown = &model.Error{Code: model.CodeNotFound, Field: "code",
 	Message: model.Text{Zh: "本店没有这个券码", En: "This shop has no such code"}}
 
 // AfterUndo runs in the transaction that undoes a redemption. It may move the order on, and returns it.
+// Package payment supplies it, since this package may not import that one.
 type AfterUndo func(tx *Tx, order model.Order, now time.Time) (model.Order, error)
 
 // Counter is what a cashier does with a buyer's order in the shop.
 type Counter struct {
 	orders    *orderrepo.Orders
-	codes     *orderrepo.Codes
+	codes     *orderrepo.RedeemCodes
 	people    *account.Directory
 	history   *History
 	mover     *Mover
@@ -39,7 +40,7 @@ type Counter struct {
 	clock     model.Clock
 }
 
-func NewCounter(orders *orderrepo.Orders, codes *orderrepo.Codes, people *account.Directory, history *History,
+func NewCounter(orders *orderrepo.Orders, codes *orderrepo.RedeemCodes, people *account.Directory, history *History,
 	mover *Mover, afterUndo AfterUndo, limiter *ratelimit.Limiter, clock model.Clock,
 ) *Counter {
 	return &Counter{orders, codes, people, history, mover, afterUndo, limiter, clock}

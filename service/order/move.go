@@ -1,14 +1,20 @@
 package order
 
 import (
+	"errors"
+
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
+
+// errStockNotLocked is a mistake in the program. Locking the stock row after an order could deadlock with a sale.
+var errStockNotLocked = errors.New("a move frees a unit, but its transaction did not set Scope.FreesUnits")
 
 // Tx is a transaction in which orders of one voucher move.
 type Tx struct {
 	*sqldb.ShopTx
 	mover       *Mover
+	stockLocked bool
 	events      []model.Event
 	freedBuyers []int64 // whose units went back on sale
 }
@@ -34,6 +40,9 @@ func (tx *Tx) MoveAll(orders []model.Order, act model.Act) error {
 	if err != nil {
 		return err
 	}
+	if len(e.freedBuyers) > 0 && !tx.stockLocked {
+		return errStockNotLocked
+	}
 	s, shopTx := tx.mover, tx.ShopTx
 	for _, u := range e.updates {
 		if err := s.writer.Move(shopTx, u.ids, u.before, u.after); err != nil {
@@ -47,7 +56,7 @@ func (tx *Tx) MoveAll(orders []model.Order, act model.Act) error {
 		}
 	}
 	if len(e.refundsOwed) > 0 {
-		if err := s.payments.MarkOwed(shopTx, e.refundsOwed); err != nil {
+		if err := s.payments.SetOwed(shopTx, e.refundsOwed); err != nil {
 			return err
 		}
 	}

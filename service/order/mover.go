@@ -44,6 +44,7 @@ func NewMover(writer *orderrepo.Writer, vouchers *shoprepo.Vouchers, balances *o
 type Scope struct {
 	ShopID, VoucherID int64
 	// FreesUnits must be set if a move may put units back on sale. The stock row is then locked before any order.
+	// Without it, such a move is an error.
 	FreesUnits bool
 }
 
@@ -51,7 +52,7 @@ type Scope struct {
 func (s *Mover) InVoucher(ctx context.Context, scope Scope, fn func(*Tx) error) error {
 	tx := &Tx{}
 	err := s.writer.InShop(ctx, scope.ShopID, func(shopTx *sqldb.ShopTx) error {
-		*tx = Tx{ShopTx: shopTx, mover: s}
+		*tx = Tx{ShopTx: shopTx, mover: s, stockLocked: scope.FreesUnits}
 		if scope.FreesUnits {
 			if _, err := s.vouchers.Lock(shopTx, scope.VoucherID); err != nil {
 				return err

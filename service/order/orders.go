@@ -18,7 +18,7 @@ const maxOrderDepth = 10_000
 // A method that takes an order trusts that access.Guard returned it for that user.
 type Orders struct {
 	orders  *orderrepo.Orders
-	codes   *orderrepo.Codes
+	codes   *orderrepo.RedeemCodes
 	shops   *shoprepo.Shops
 	people  *account.Directory
 	history *History
@@ -27,7 +27,7 @@ type Orders struct {
 	clock   model.Clock
 }
 
-func NewOrders(orders *orderrepo.Orders, codes *orderrepo.Codes, shops *shoprepo.Shops, people *account.Directory,
+func NewOrders(orders *orderrepo.Orders, codes *orderrepo.RedeemCodes, shops *shoprepo.Shops, people *account.Directory,
 	history *History, mover *Mover, zone *time.Location, clock model.Clock,
 ) *Orders {
 	return &Orders{orders, codes, shops, people, history, mover, zone, clock}

@@ -18,7 +18,7 @@ import (
 // maxIDAttempts bounds how often orders get new IDs after the primary key refused some.
 const maxIDAttempts = 5
 
-// Placer gives birth to every order. Only an import brings orders in another way.
+// Placer places every order. Only an import brings orders in another way.
 type Placer struct {
 	writer          *orderrepo.Writer
 	ids             *orderrepo.IDs

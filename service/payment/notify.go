@@ -106,5 +106,5 @@ func (s *Payments) recordRefunded(tx *order.Tx, o model.Order, known []model.Pay
 		// undoing the redemption later refunds the order without owing the money twice.
 		return &order.RefusedMove{Order: o, Act: act}, s.payments.Save(tx.ShopTx, payment)
 	}
-	return nil, s.markRefunded(tx, o, payment, act)
+	return nil, s.finishRefund(tx, o, payment, act)
 }

@@ -24,17 +24,18 @@ func (s *Payments) MarkSent(ctx context.Context, actor model.Actor, paymentID in
 	if err != nil {
 		return err
 	}
-	return s.withPayments(ctx, seen, false, func(tx *order.Tx, o model.Order, known []model.Payment) error {
+	const freesUnit = false // an order whose refund is owed has given its unit back already
+	return s.withPayments(ctx, seen, freesUnit, func(tx *order.Tx, o model.Order, known []model.Payment) error {
 		i := slices.IndexFunc(known, func(k model.Payment) bool { return k.ID == paymentID })
 		if i < 0 || known[i].Status == model.PaymentKept {
 			return model.Refuse(model.CodeWrongState, "这笔款项无需退回：订单%s", "This payment is not owed back: its order is %s", o.Status.Name())
 		}
-		return s.markRefunded(tx, o, known[i], model.Act{ActorID: actor.UserID, Now: s.clock.Now()})
+		return s.finishRefund(tx, o, known[i], model.Act{ActorID: actor.UserID, Now: s.clock.Now()})
 	})
 }
 
-// markRefunded records that p went back, and finishes the refund of the order that it paid.
-func (s *Payments) markRefunded(tx *order.Tx, o model.Order, p model.Payment, act model.Act) (err error) {
+// finishRefund records that p went back, and finishes the refund of the order that it paid.
+func (s *Payments) finishRefund(tx *order.Tx, o model.Order, p model.Payment, act model.Act) (err error) {
 	if p.Status == model.PaymentSent {
 		return s.payments.Save(tx.ShopTx, p)
 	}
@@ -65,7 +66,7 @@ func (s *Payments) AfterUndo(tx *order.Tx, o model.Order, now time.Time) (model.
 	if !refunded {
 		return o, err
 	}
-	if err := s.markRefunded(tx, o, p, model.Act{Now: now}); err != nil {
+	if err := s.finishRefund(tx, o, p, model.Act{Now: now}); err != nil {
 		return o, err
 	}
 	return tx.Lock(o.ID)

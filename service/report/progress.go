@@ -50,7 +50,7 @@ func (s *Progress) withCounts(ctx context.Context, shopID int64, vouchers []mode
 
 // Chart returns a voucher with its orders over time from the first to the last.
 func (s *Progress) Chart(ctx context.Context, actor model.Actor, voucherID int64) (p model.Progress, err error) {
-	v, err := s.vouchers.Get(ctx, voucherID)
+	v, err := s.vouchers.AtShop(ctx, actor.ShopID, voucherID)
 	if err != nil {
 		return p, err
 	}

@@ -74,8 +74,8 @@ func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopTx, voucherID int64, p
 		orderOf[w.UserID] = w.ID
 	}
 	for i, buyer := range buyers {
-		switch place, won := wonAt[buyer]; {
-		case won && place == i:
+		switch index, won := wonAt[buyer]; {
+		case won && index == i:
 			outcomes[i] = outcome{id: orderOf[buyer]}
 		case orderOf[buyer] != 0:
 			outcomes[i] = outcome{refusal: model.AlreadyOrdered(orderOf[buyer])}
@@ -90,7 +90,7 @@ func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopTx, voucherID int64, p
 }
 
 // chooseWinners takes the first buyers who have no order yet, one unit each.
-// A buyer may be in a batch twice, so wonAt gives the place of the request that won.
+// A buyer may be in a batch twice, so wonAt gives the index of the request that won.
 func chooseWinners(buyers []int64, orderOf map[int64]model.OrderID, units int64) (winners []int64, wonAt map[int64]int) {
 	wonAt = make(map[int64]int, len(buyers))
 	for i, buyer := range buyers {

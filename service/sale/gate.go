@@ -61,7 +61,7 @@ func (s *Seckill) issuePasses(ctx context.Context, voucherID int64, reply salere
 	}
 	if reply.Behind {
 		// Until this succeeds the gate refers buyers to SQL, which is slower but right.
-		s.gate.RestoreMarks(ctx, voucherID, reply, func(ctx context.Context) (salerepo.Holders, error) {
+		s.gate.RestoreMarks(ctx, voucherID, reply, func(ctx context.Context) (salerepo.HolderPage, error) {
 			return s.nextHolders(ctx, reply.ShopID, voucherID, reply.Cursor)
 		})
 	}
@@ -84,7 +84,7 @@ func (s *Seckill) loadGate(ctx context.Context, voucherID int64, lease string) (
 
 // nextHolders reads the next page of buyers who have orders. A sale's IDs are
 // issued under its stock row's lock, so no order can commit behind the cursor.
-func (s *Seckill) nextHolders(ctx context.Context, shopID, voucherID int64, cursor model.OrderID) (salerepo.Holders, error) {
+func (s *Seckill) nextHolders(ctx context.Context, shopID, voucherID int64, cursor model.OrderID) (salerepo.HolderPage, error) {
 	page, err := s.sales.HoldersAfter(ctx, shopID, voucherID, cursor, holdersPerPage)
 	if len(page) > 0 {
 		cursor = page[len(page)-1].ID
@@ -94,5 +94,5 @@ func (s *Seckill) nextHolders(ctx context.Context, shopID, voucherID int64, curs
 	if now := s.clock.Now(); isLast && int64(cursor) > idworker.Floor(now.Add(clockSlack)) {
 		cursor = model.OrderID(idworker.Floor(now.Add(-clockSlack)))
 	}
-	return salerepo.Holders{Page: page, Cursor: cursor, IsLast: isLast}, err
+	return salerepo.HolderPage{Items: page, Cursor: cursor, IsLast: isLast}, err
 }

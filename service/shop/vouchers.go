@@ -32,7 +32,8 @@ func (s *Vouchers) Get(ctx context.Context, id int64) (*model.Voucher, error) {
 	return v, err
 }
 
-// publishRequest is what a key for publishing is bound to. Times are Unix milliseconds.
+// publishRequest is what a key for publishing is bound to. Its three times are Unix milliseconds,
+// because stored hashes have them so. Declare any new time as time.Time: UnixMilli of an unset time is not 0.
 type publishRequest struct {
 	Type        int64  `json:"type"`
 	Title       string `json:"title"`
@@ -55,7 +56,7 @@ func (s *Vouchers) Publish(ctx context.Context, actor model.Actor, voucherType i
 	if err != nil {
 		return 0, err
 	}
-	if v.ID, err = s.vouchers.ReserveID(ctx, v.ShopID); err != nil {
+	if v.ID, err = s.vouchers.NewID(ctx, v.ShopID); err != nil {
 		return 0, err
 	}
 	defer s.dropCopies(ctx, v.ShopID, v.ID)
