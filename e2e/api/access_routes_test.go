@@ -51,7 +51,7 @@ func accessRows(l *life) []accessRow {
 	sale, ordinary, blog := l.shop.Sale(100), l.shop.Ordinary(), publishBlog(l.buyer, l.shop)
 	author := accountID(l.User())
 	paid := func() string { return l.pay(l.order(ordinary)) }
-	picture := func() string { return uploadAs(l.buyer, uploadPNG).OK().Text("") }
+	picture := func() string { return l.buyer.Upload(uploadPNG).OK().Text("") }
 
 	// send fills the route's parameters with args, in order. Further args are appended to the path.
 	send := func(method, path string, body any, args ...any) call {
@@ -165,7 +165,7 @@ func accessRows(l *life) []accessRow {
 		{"GET /follow/or/not/:id", forUsers, on(author)},
 		{"GET /follow/common/:id", forUsers, on(author)},
 
-		{"POST /upload/blog", forUsers, func(string, string) call { return func(c *Client) *Reply { return uploadAs(c, uploadPNG) } }},
+		{"POST /upload/blog", forUsers, func(string, string) call { return func(c *Client) *Reply { return c.Upload(uploadPNG) } }},
 		{"GET /upload/blog/delete", forUploader, onNew(func() string { return "?name=" + picture() })},
 		{"GET /imgs/*file", forAnyone, on(strings.TrimPrefix(picture(), "/"))},
 

@@ -144,7 +144,7 @@ func TestLikersAreTheFirstFiveInOrder(t *testing.T) {
 func TestPictureIsKeptForItsUploadersBlogOnly(t *testing.T) {
 	s := Start(t)
 	author, shop := s.User(), s.NewShop()
-	own, borrowed := "/imgs"+uploadAs(author, uploadPNG).OK().Text(""), "/imgs"+uploadAs(author, uploadPNG).OK().Text("")
+	own, borrowed := "/imgs"+author.Upload(uploadPNG).OK().Text(""), "/imgs"+author.Upload(uploadPNG).OK().Text("")
 	author.Post(M{"shopId": shop.ID, "title": "午饭", "images": "/imgs/a.png," + own}, "/blog").OK()
 	shop.Owner.Post(M{"shopId": shop.ID, "title": "午饭", "images": borrowed}, "/blog").OK()
 

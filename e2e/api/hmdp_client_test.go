@@ -154,7 +154,7 @@ func TestClientBlogEditor(t *testing.T) {
 	shopID := s.author.Get("/shop/of/name?name=" + url.QueryEscape("茶餐")).OK().Int("0.id")
 	var pictures []string
 	for range 3 {
-		pictures = append(pictures, "/imgs"+uploadAs(s.author, uploadPNG).OK().Text(""))
+		pictures = append(pictures, "/imgs"+s.author.Upload(uploadPNG).OK().Text(""))
 	}
 	s.author.Get("/upload/blog/delete?name=" + pictures[2]).OK()
 

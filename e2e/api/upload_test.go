@@ -9,7 +9,6 @@ import (
 	"image/png"
 	"io"
 	"io/fs"
-	"mime/multipart"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -36,21 +35,6 @@ func encodedPicture(encode func(io.Writer, image.Image) error) []byte {
 
 var uploadPNG = encodedPicture(png.Encode)
 
-// uploadForm builds a form whose file has a misleading name. Writes to a buffer cannot fail.
-func uploadForm(field string, content []byte) (contentType string, body []byte) {
-	var out bytes.Buffer
-	form := multipart.NewWriter(&out)
-	part, _ := form.CreateFormFile(field, "../照片.txt")
-	_, _ = part.Write(content)
-	_ = form.Close()
-	return form.FormDataContentType(), out.Bytes()
-}
-
-func uploadAs(c *Client, content []byte) *Reply {
-	contentType, body := uploadForm("file", content)
-	return c.With("Content-Type", contentType).Post(body, "/upload/blog")
-}
-
 func uploadedFiles(t *testing.T, s *Server) (n int) {
 	require.NoError(t, os.MkdirAll(s.Config.UploadDir, 0o755))
 	require.NoError(t, filepath.WalkDir(s.Config.UploadDir, func(_ string, entry fs.DirEntry, err error) error {
@@ -72,7 +56,7 @@ func TestUploadIsNamedAndServedByItsContent(t *testing.T) {
 		"gif":  encodedPicture(func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) }),
 		"webp": []byte("RIFF\x1a\x00\x00\x00WEBPVP8L\x0d\x00\x00\x00\x2f\x00\x00\x00\x10\x07\x10\x11\x11\x88\x88\xfe\x07\x00"),
 	} {
-		name := uploadAs(user, content).OK().Text("")
+		name := user.Upload(content).OK().Text("")
 		assert.Regexp(t, `^/blogs/\w/\w/\w{26}\.`+extension+`$`, name)
 		served := s.Anonymous().Get("/imgs" + name)
 		assert.Equal(t, content, served.Body)
@@ -84,17 +68,17 @@ func TestUploadIsNamedAndServedByItsContent(t *testing.T) {
 func TestRefusedUploadLeavesNothingBehind(t *testing.T) {
 	s := Start(t)
 	user := s.User()
-	uploadAs(s.Anonymous(), uploadPNG).Refused("unauthorized")
+	s.Anonymous().Upload(uploadPNG).Refused("unauthorized")
 	for _, content := range []string{
 		"", `<svg xmlns="http://www.w3.org/2000/svg"/>`, string(uploadPNG[:20]), strings.Repeat("text ", 1<<20),
 		"GIF89a\xff\xff\xff\xff\x00\x00\x00", // 4,295 megapixels
 	} {
-		uploadAs(user, []byte(content)).Invalid("file")
+		user.Upload([]byte(content)).Invalid("file")
 	}
 	user.Post(M{"file": "x"}, "/upload/blog").Invalid("file")
-	contentType, body := uploadForm("photo", uploadPNG)
+	contentType, body := UploadForm("photo", uploadPNG)
 	user.With("Content-Type", contentType).Post(body, "/upload/blog").Invalid("file")
-	contentType, body = uploadForm("file", append(bytes.Clone(uploadPNG), make([]byte, 9000)...))
+	contentType, body = UploadForm("file", append(bytes.Clone(uploadPNG), make([]byte, 9000)...))
 	user.With("Content-Type", contentType).Post(body[:8000], "/upload/blog").Refused("bad_request")
 
 	assert.Zero(t, uploadedFiles(t, s))
@@ -106,8 +90,8 @@ func TestUploadSizeCapIsExact(t *testing.T) {
 	user, content := s.User(), make([]byte, model.MaxUploadBytes+1)
 	copy(content, uploadPNG)
 
-	assert.Equal(t, http.StatusRequestEntityTooLarge, uploadAs(user, content).Refused("too_large").Status)
-	uploadAs(user, content[:model.MaxUploadBytes]).OK()
+	assert.Equal(t, http.StatusRequestEntityTooLarge, user.Upload(content).Refused("too_large").Status)
+	user.Upload(content[:model.MaxUploadBytes]).OK()
 
 	assert.Equal(t, 1, uploadedFiles(t, s))
 }
@@ -115,23 +99,23 @@ func TestUploadSizeCapIsExact(t *testing.T) {
 func TestUploadQuotaHoldsUnderRaces(t *testing.T) {
 	s := Start(t)
 	user := s.User()
-	big := uploadAs(user, uploadPNG).OK().Text("")
+	big := user.Upload(uploadPNG).OK().Text("")
 	s.Exec(t, "UPDATE tb_upload SET size = ?", model.QuotaBytes-3*len(uploadPNG))
 
-	replies := Together(12, func(int) *Reply { return uploadAs(user, uploadPNG) })
+	replies := Together(12, func(int) *Reply { return user.Upload(uploadPNG) })
 
 	assert.Equal(t, map[string]int{"ok": 3, "quota_exceeded": 9}, Tally(replies))
 	assert.Equal(t, 4, uploadedFiles(t, s))
-	uploadAs(s.User(), uploadPNG).OK()
+	s.User().Upload(uploadPNG).OK()
 	user.Get("/upload/blog/delete?name=" + big).OK()
-	uploadAs(user, uploadPNG).OK()
+	user.Upload(uploadPNG).OK()
 }
 
 func TestOnlyTheUploaderDeletesAPicture(t *testing.T) {
 	s := Start(t)
 	user, stranger := s.User(), s.User()
 	for _, prefix := range []string{"", "/imgs"} {
-		name := uploadAs(user, uploadPNG).OK().Text("")
+		name := user.Upload(uploadPNG).OK().Text("")
 		stranger.Get("/upload/blog/delete?name=" + prefix + name).Refused("not_found")
 		require.Equal(t, http.StatusOK, stranger.Get("/imgs"+name).Status)
 
@@ -146,7 +130,7 @@ func TestPictureThatAShopShowsIsKept(t *testing.T) {
 	s := Start(t)
 	shop := s.NewShop()
 	for _, editor := range []*Client{shop.Owner, s.Admin()} {
-		url := "/imgs" + uploadAs(editor, uploadPNG).OK().Text("")
+		url := "/imgs" + editor.Upload(uploadPNG).OK().Text("")
 		editor.Do(http.MethodPut, M{"id": shop.ID, "images": url}, "/shop").OK()
 		editor.Get("/upload/blog/delete?name=" + url).Refused("wrong_state")
 
@@ -184,7 +168,7 @@ func TestSlowUploadOutlastsTheServersReadTimeout(t *testing.T) {
 	hasty.Config.ReadTimeout, hasty.Config.ReadHeaderTimeout = readTimeout, time.Minute
 	hasty.Start()
 	defer hasty.Close()
-	contentType, body := uploadForm("file", uploadPNG)
+	contentType, body := UploadForm("file", uploadPNG)
 	slowBody, sender := io.Pipe()
 	time.AfterFunc(3*readTimeout, func() {
 		_, err := sender.Write(body)

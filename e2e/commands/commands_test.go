@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -43,18 +42,6 @@ func buyAsPrinted(t *testing.T, p *Process) Envelope {
 	return call(t, http.MethodPost, command[2], command[1])
 }
 
-func stop(t *testing.T, p *Process) {
-	t.Helper()
-	if runtime.GOOS == "windows" { // which has no signal to send
-		require.NoError(t, p.Cmd.Process.Kill())
-		<-p.Exited
-		return
-	}
-	require.NoError(t, p.Cmd.Process.Signal(os.Interrupt))
-	<-p.Exited
-	assert.Zero(t, p.Cmd.ProcessState.ExitCode(), p.Stderr.String())
-}
-
 func TestDemoSellsAndKeepsItsDataAcrossRestarts(t *testing.T) {
 	env := []string{"VOUCHERD_DATA_DIR=" + filepath.Join(t.TempDir(), "数据 #1 100%"), "TZ=America/New_York"}
 	first := Spawn(t, env...)
@@ -77,7 +64,7 @@ func TestDemoSellsAndKeepsItsDataAcrossRestarts(t *testing.T) {
 	me := call(t, http.MethodGet, first.URL+"/user/me", tokens[2]).Data.(M)
 	assert.Equal(t, []any{"13800000011", true}, []any{me["phone"], me["admin"]})
 	assert.Equal(t, Result{Stdout: "Stock, orders and money add up.\n"}, Run(t, env, "audit"))
-	stop(t, first)
+	first.Stop(t)
 
 	again := buyAsPrinted(t, Spawn(t, env...))
 	assert.Equal(t, []any{"already_ordered", bought.Data}, []any{again.Code, again.Data})
@@ -110,7 +97,7 @@ func TestHealthNeedsNoStoreButReadinessDoes(t *testing.T) {
 
 	assert.Equal(t, "busy", call(t, http.MethodGet, p.URL+"/readyz", "").Code)
 	assert.True(t, call(t, http.MethodGet, p.URL+"/healthz", "").Success)
-	stop(t, p)
+	p.Stop(t)
 	for line := range strings.Lines(p.Stderr.String()) {
 		assert.True(t, json.Valid([]byte(line)), line)
 	}

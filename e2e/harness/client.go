@@ -68,12 +68,18 @@ func (c *Client) Post(body any, path string, args ...any) *Reply {
 // Upload sends a picture as a browser's form does.
 func (c *Client) Upload(picture []byte) *Reply {
 	c.server.t.Helper()
-	var body bytes.Buffer // whose writes cannot fail
-	form := multipart.NewWriter(&body)
-	part, _ := form.CreateFormFile("file", "picture")
-	_, _ = part.Write(picture)
+	contentType, body := UploadForm("file", picture)
+	return c.With("Content-Type", contentType).Post(body, "/upload/blog")
+}
+
+// UploadForm builds a form whose file has a misleading name. Writes to a buffer cannot fail.
+func UploadForm(field string, content []byte) (contentType string, body []byte) {
+	var out bytes.Buffer
+	form := multipart.NewWriter(&out)
+	part, _ := form.CreateFormFile(field, "../照片.txt")
+	_, _ = part.Write(content)
 	_ = form.Close()
-	return c.With("Content-Type", form.FormDataContentType()).Post(body.Bytes(), "/upload/blog")
+	return form.FormDataContentType(), out.Bytes()
 }
 
 // Do sends a string or bytes as they are, and any other body as JSON.
