@@ -21,7 +21,7 @@ func TestCrowdsOrdersHaveTheSameTermsAsALoneBuyers(t *testing.T) {
 	var tape Tape
 	s := Start(t, tape.Attach)
 	s.Clock.Set(time.Now())
-	const crowd = 3 * largeBatch
+	const crowd = 200
 	sale := s.NewShop().Sale(crowd+1, M{"title": `券 '?' "\'); ROLLBACK; -- 🎉`, "payWithin": 600, "useBy": time.Now().AddDate(0, 2, 0)})
 	lone, buyers := s.User(), s.Users(crowd)
 	terms := func(buyer *Client, won *Reply) any {
