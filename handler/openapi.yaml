@@ -1166,7 +1166,7 @@ components:
     Time: {type: string, format: date-time}
     Role: {type: string, enum: [owner, cashier]}
     OrderStatus: {type: integer, enum: [1, 2, 3, 4, 5, 6], description: "1 unpaid, 2 paid, 3 redeemed, 4 cancelled, 5 refunding, 6 refunded."}
-    PayType: {type: integer, enum: [1, 2, 3, 4], description: "1 balance, 2 Alipay, 3 WeChat, 4 counter."}
+    PayType: {type: integer, enum: [1, 2, 3, 4, 6], description: "1 balance, 2 Alipay, 3 WeChat, 4 counter; 6 another way, which only an imported order can have."}
 
     Meta:
       type: object
@@ -1474,6 +1474,7 @@ components:
         alipay: {$ref: "#/components/schemas/Sum"}
         wechat: {$ref: "#/components/schemas/Sum"}
         counter: {$ref: "#/components/schemas/Sum"}
+        other: {$ref: "#/components/schemas/Sum"}
     DailyCount:
       description: "`issued` is the Redis counter, 0 if Redis has lost it. It runs ahead of `orders` where a fault left a gap."
       type: object

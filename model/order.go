@@ -44,29 +44,6 @@ func (s OrderStatus) Name() Text { return statusNames[s] }
 // Live reports whether an order of this status holds a unit.
 func (s OrderStatus) Live() bool { return s == Unpaid || s == Paid || s == Redeemed }
 
-// PayType is how an order was paid.
-type PayType int
-
-// The first three are hm-dianping's.
-const (
-	NotPaid PayType = iota
-	PayBalance
-	PayAlipay
-	PayWeChat
-	PayCounter
-)
-
-var payTypeNames = map[PayType]Text{
-	PayBalance: {"余额", "balance"}, PayAlipay: {"支付宝", "Alipay"},
-	PayWeChat: {"微信", "WeChat"}, PayCounter: {"到店付款", "counter"},
-}
-
-// Name is the pay type in words; it is empty for NotPaid.
-func (p PayType) Name() Text { return payTypeNames[p] }
-
-// Gateway reports whether the money went through a payment gateway.
-func (p PayType) Gateway() bool { return p == PayAlipay || p == PayWeChat }
-
 // Order is one purchase of one voucher. It keeps the title, prices and dates
 // that applied when it was placed.
 type Order struct {
@@ -140,6 +117,7 @@ type OrderView struct {
 
 // OrderQuery filters a shop's orders. A zero field matches all.
 type OrderQuery struct {
+	ID        OrderID
 	VoucherID int64
 	Status    OrderStatus
 	UserID    int64

@@ -17,9 +17,7 @@ import (
 	"github.com/voucherd/voucherd/repository/cache"
 	communityrepo "github.com/voucherd/voucherd/repository/community"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
-	paymentrepo "github.com/voucherd/voucherd/repository/payment"
 	"github.com/voucherd/voucherd/repository/ratelimit"
-	reportrepo "github.com/voucherd/voucherd/repository/report"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/repository/sqldb"
@@ -28,8 +26,6 @@ import (
 	"github.com/voucherd/voucherd/service/community"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/payment"
-	"github.com/voucherd/voucherd/service/report"
-	"github.com/voucherd/voucherd/service/sale"
 	"github.com/voucherd/voucherd/service/shop"
 	"github.com/voucherd/voucherd/service/stage"
 )
@@ -119,32 +115,6 @@ func (b *builder) wireShops() {
 	b.Staff = shop.NewStaff(b.staff, b.People)
 	b.Vouchers = shop.NewVouchers(b.vouchers, stamps, b.gate, b.Clock)
 	b.Catalog = shop.NewCatalog(b.shops, b.vouchers, stamps, b.stages, b.Clock)
-}
-
-// wirePurchases builds the Placer, and the services that place orders through it.
-func (b *builder) wirePurchases() {
-	placer := order.NewPlacer(orderrepo.NewWriter(b.DB), b.ids, b.Metrics)
-	b.Seckill = sale.NewSeckill(b.gate, salerepo.NewSales(b.DB), b.vouchers, placer, b.stages, b.Clock, b.Log, b.Metrics)
-	b.Purchases = order.NewPurchases(b.vouchers, placer, b.limiter, b.Clock)
-}
-
-// wireMoves builds the Mover, and the services that move orders and money.
-func (b *builder) wireMoves() {
-	codes, balances, payments := orderrepo.NewRedeemCodes(b.DB), orderrepo.NewBalances(b.DB), paymentrepo.NewPayments(b.DB)
-	history := order.NewHistory(b.orders, b.People)
-	mover := order.NewMover(orderrepo.NewWriter(b.DB), b.vouchers, balances, payments, b.gate, history, b.Config.Zone, b.Metrics)
-	b.Payments = payment.NewPayments(payments, b.orders, mover, b.Clock, b.Log)
-	b.Orders = order.NewOrders(b.orders, codes, b.shops, b.People, history, mover, b.Config.Zone, b.Clock)
-	b.Counter = order.NewCounter(b.orders, codes, b.People, history, mover, b.Payments.AfterUndo, b.limiter, b.Clock)
-	b.Balances = order.NewBalances(balances, b.People, b.Clock)
-	b.Sweeper = order.NewSweeper(b.orders, mover, b.Clock)
-}
-
-func (b *builder) wireReports() {
-	reports := reportrepo.NewReports(b.DB)
-	b.OrderSearch = report.NewOrderSearch(reports, b.People)
-	b.Books = report.NewBooks(reports, b.ids, b.Config.Zone, b.Clock)
-	b.Progress = report.NewProgress(reports, b.vouchers, b.Config.Zone)
 }
 
 func (b *builder) wireCommunity() {

@@ -1,0 +1,24 @@
+package model
+
+// PayType is how an order was paid.
+type PayType int
+
+// The first three are hm-dianping's.
+const (
+	NotPaid PayType = iota
+	PayBalance
+	PayAlipay
+	PayWeChat
+	PayCounter
+)
+
+var payTypeNames = map[PayType]Text{
+	PayBalance: {"余额", "balance"}, PayAlipay: {"支付宝", "Alipay"},
+	PayWeChat: {"微信", "WeChat"}, PayCounter: {"到店付款", "counter"},
+}
+
+// Name is the pay type in words; it is empty for NotPaid.
+func (p PayType) Name() Text { return payTypeNames[p] }
+
+// Gateway reports whether the money went through a payment gateway.
+func (p PayType) Gateway() bool { return p == PayAlipay || p == PayWeChat }
