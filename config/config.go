@@ -4,20 +4,22 @@ package config
 
 import (
 	"log/slog"
+	"net/netip"
 	"time"
 )
 
 // Config holds every setting. A setting is one field here, and a row in docs/configuration.md. Its tags are:
 //
 //	key      its name in the file, from which its variable's name follows
-//	default  its text when none is given; a setting that has one cannot be empty
+//	default  its text when none is given; a setting that has one cannot be empty, unless it is a list
 //	unset    "on with SQLite", for a switch that has no fixed default
 //	parse    its entry in parsers, if the Go type does not say enough; for a list, that of each item
 //	min      the least that a number may be, if that is not 0
 //	needs    another key, without which this one would do nothing
 type Config struct {
 	HTTP struct {
-		Addr string `key:"http.addr" default:"127.0.0.1:8081" parse:"addr"`
+		Addr           string         `key:"http.addr" default:"127.0.0.1:8081" parse:"addr"`
+		TrustedProxies []netip.Prefix `key:"http.trusted_proxies" default:"loopback, private"` // peers whose word on a client's address counts
 	}
 	DataDir   string `key:"data_dir" default:"./data"`
 	UploadDir string `key:"upload_dir"` // <data_dir>/uploads unless set
@@ -46,7 +48,7 @@ func (d Database) Embedded() bool { return d.DSN == "" }
 
 // Redis says where Redis is: one server, Sentinels (MasterName) or a Cluster.
 type Redis struct {
-	Addrs            []string `key:"redis.addrs" parse:"addr"`
+	Addrs            []string `key:"redis.addrs" parse:"addrs"`
 	Username         string   `key:"redis.username" needs:"redis.addrs"`
 	Password         string   `key:"redis.password" parse:"password" needs:"redis.addrs"`
 	DB               int      `key:"redis.db" default:"0" needs:"redis.addrs"`

@@ -2,6 +2,7 @@ package config
 
 import (
 	"log/slog"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +18,7 @@ const (
 	sample = `# 设置
 http:
   addr: 0.0.0.0:9000
+  trusted_proxies: 192.0.2.0/24
 data_dir: /srv/数据
 upload_dir: /srv/imgs
 database:
@@ -100,6 +102,7 @@ func TestFileSetsEverySetting(t *testing.T) {
 		Log: Log{Level: slog.LevelDebug, JSON: true},
 	}
 	want.HTTP.Addr, want.Metrics.Addr, want.Payment.Secret = "0.0.0.0:9000", "127.0.0.1:9001", secret
+	want.HTTP.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("192.0.2.0/24")}
 	assert.Equal(t, want, c)
 	assert.Equal(t, "Europe/Paris", c.Zone.String())
 }

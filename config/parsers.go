@@ -18,12 +18,14 @@ import (
 )
 
 // A parser turns a setting's text into its value. Its error quotes the text only if that cannot be a secret.
+// A list's parser gets one item at a time, and returns the slice that the item stands for.
 type parser func(key, text string) (any, error)
 
 // parsers are found by a setting's parse tag, or else by its Go type.
 var parsers = map[string]parser{
-	"string": asTyped, "[]string": asTyped, "password": asTyped, "int": number, "*time.Location": zone,
+	"string": asTyped, "password": asTyped, "int": number, "*time.Location": zone,
 	"addr": addr, "dsn": dsn, "url": webURL, "webhook secret": webhookSecret,
+	"addrs": addrs, "[]netip.Prefix": networks,
 	"bool": oneOf("true or false", map[string]any{
 		"true": true, "yes": true, "on": true, "1": true, "false": false, "no": false, "off": false, "0": false,
 	}),
@@ -40,7 +42,7 @@ func (c *Config) set(key, typed string) error {
 		text = strings.TrimRight(typed, "\r\n") // It keeps spaces, but not the line end that a file of secrets leaves.
 	}
 	if text == "" {
-		return must(tag(key, "default") == "", "not be empty; leave it out to get %s", tag(key, "default"))
+		return must(tag(key, "default") == "" || isList(key), "not be empty; leave it out to get %s", tag(key, "default"))
 	}
 	items := []string{text}
 	if isList(key) {
@@ -52,7 +54,7 @@ func (c *Config) set(key, typed string) error {
 		case err != nil:
 			return err
 		case isList(key):
-			field.Set(reflect.Append(field, reflect.ValueOf(value)))
+			field.Set(reflect.AppendSlice(field, reflect.ValueOf(value)))
 		default:
 			field.Set(reflect.ValueOf(value))
 		}
@@ -99,6 +101,11 @@ func addr(_, text string) (any, error) {
 	return text, cmp.Or(
 		must(!strings.ContainsAny(text, "@/"), "be host:port, not a URL"), // which may hold a password
 		must(ok, "be host:port, with a port up to 65535, not %q", text))
+}
+
+func addrs(key, text string) (any, error) {
+	_, err := addr(key, text)
+	return []string{text}, err
 }
 
 func splitAddr(text string) (host string, port uint64, ok bool) {
