@@ -5,10 +5,11 @@ import (
 
 	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
 )
 
 func (h *Handler) searchOrders(r *httpx.Request) (any, error) {
-	query := model.OrderQuery{VoucherID: r.QueryID("voucherId"), Status: queryStatus(r), Period: r.Period()}
+	query := model.OrderQuery{ID: queryOrderID(r), VoucherID: r.QueryID("voucherId"), Status: queryStatus(r), Period: r.Period()}
 	phone, page, csv := r.Query("phone"), r.Page(), r.WantsCSV()
 	if r.Err() != nil {
 		return nil, r.Err()
@@ -16,10 +17,18 @@ func (h *Handler) searchOrders(r *httpx.Request) (any, error) {
 	if !csv {
 		return h.OrderSearch.Find(r.Ctx, r.Actor, query, phone, page)
 	}
-	return httpx.Sheet(h.sheetName("orders", r.Actor), orderColumns, func(write func([]model.OrderView) error) error {
+	return httpx.Sheet(h.sheetName("orders", r.Actor), orderColumns, func(write func([]model.ExportedOrder) error) error {
 		// An export runs for as long as its client keeps reading.
 		return h.OrderSearch.Export(r.Gin.Request.Context(), r.Actor, query, phone, write)
 	}), nil
+}
+
+// queryOrderID reads orderId; a missing one is 0.
+func queryOrderID(r *httpx.Request) model.OrderID {
+	text := r.Query("orderId")
+	id, ok := form.ParseOrderID(text)
+	r.Check(ok || text == "", "orderId", "必须是订单号", "must be an order ID")
+	return id
 }
 
 func (h *Handler) statement(r *httpx.Request) (any, error) {

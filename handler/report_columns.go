@@ -7,20 +7,21 @@ import (
 	"github.com/voucherd/voucherd/model"
 )
 
-var orderColumns = []httpx.Column[model.OrderView]{
-	{Zh: "订单号", En: "Order ID", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Digits(o.ID.String()) }},
-	{Zh: "下单时间", En: "Placed", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Time(&o.CreateTime) }},
-	{Zh: "优惠券编号", En: "Voucher ID", Cell: func(_ httpx.Cells, o model.OrderView) string { return count(o.VoucherID) }},
-	{Zh: "优惠券", En: "Voucher", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Text(o.Title) }},
-	{Zh: "顾客", En: "Buyer", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Text(o.Buyer.NickName) }},
-	{Zh: "手机号", En: "Phone", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Text(o.Buyer.Phone) }},
-	{Zh: "售价（元）", En: "Price (yuan)", Cell: func(_ httpx.Cells, o model.OrderView) string { return model.Yuan(o.PayValue) }},
-	{Zh: "面值（元）", En: "Value (yuan)", Cell: func(_ httpx.Cells, o model.OrderView) string { return model.Yuan(o.ActualValue) }},
-	{Zh: "状态", En: "Status", Cell: func(c httpx.Cells, o model.OrderView) string { return o.Status.Name().In(c.English) }},
-	{Zh: "支付方式", En: "Paid by", Cell: func(c httpx.Cells, o model.OrderView) string { return o.PayType.Name().In(c.English) }},
-	{Zh: "支付时间", En: "Paid", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Time(o.PayTime) }},
-	{Zh: "核销时间", En: "Redeemed", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Time(o.UseTime) }},
-	{Zh: "退款时间", En: "Refunded", Cell: func(c httpx.Cells, o model.OrderView) string { return c.Time(o.RefundTime) }},
+var orderColumns = []httpx.Column[model.ExportedOrder]{
+	{Zh: "订单号", En: "Order ID", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Digits(o.ID.String()) }},
+	{Zh: "下单时间", En: "Placed", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(&o.CreateTime) }},
+	{Zh: "优惠券编号", En: "Voucher ID", Cell: func(_ httpx.Cells, o model.ExportedOrder) string { return count(o.VoucherID) }},
+	{Zh: "优惠券", En: "Voucher", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Text(o.Title) }},
+	{Zh: "顾客", En: "Buyer", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Text(o.Buyer.NickName) }},
+	{Zh: "手机号", En: "Phone", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Text(o.Buyer.Phone) }},
+	{Zh: "售价（元）", En: "Price (yuan)", Cell: func(_ httpx.Cells, o model.ExportedOrder) string { return model.Yuan(o.PayValue) }},
+	{Zh: "面值（元）", En: "Value (yuan)", Cell: func(_ httpx.Cells, o model.ExportedOrder) string { return model.Yuan(o.ActualValue) }},
+	{Zh: "状态", En: "Status", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return o.Status.Name().In(c.English) }},
+	{Zh: "支付方式", En: "Paid by", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return o.PayType.Name().In(c.English) }},
+	{Zh: "支付时间", En: "Paid", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(o.PayTime) }},
+	{Zh: "核销时间", En: "Redeemed", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(o.UseTime) }},
+	{Zh: "退款时间", En: "Refunded", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(o.RefundBooked) }},
+	{Zh: "款项退回时间", En: "Money returned", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(o.RefundTime) }},
 }
 
 func statementColumns() []httpx.Column[model.StatementDay] {

@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Sum is a number of orders and their price in fen.
 type Sum struct {
 	Count  int64 `json:"count"`
@@ -60,6 +62,13 @@ func (d *StatementDay) Add(flows []Flow) {
 		d.Refunded.net(f, Refunding, Refunded)
 		d.Unused.net(f, Paid)
 	}
+}
+
+// ExportedOrder is a row of the orders' CSV.
+type ExportedOrder struct {
+	OrderView
+	// RefundBooked is when the statement counts the order as refunded. A gateway's money goes back later, at RefundTime.
+	RefundBooked *time.Time
 }
 
 // DailyCount compares how many order IDs were issued on a day with how many orders SQL holds for it.

@@ -17,19 +17,24 @@ import (
 func TestOrderSearchFiltersAlikeInJSONAndCSV(t *testing.T) {
 	l := startLife(t)
 	voucher, sale, second, firstDay := l.shop.Ordinary(), l.shop.Sale(5), l.User(), l.today()
-	l.order(l.NewShop().Ordinary())
+	elsewhere := l.order(l.NewShop().Ordinary())
 	a, b := l.pay(l.order(voucher)), l.win(sale)
 	l.after(12 * time.Hour)
 	c := second.Buy(sale).OK().Text("")
 
 	for query, want := range map[string][]any{
-		"":                                {c, b, a},
-		"status=2":                        {a},
-		fmt.Sprint("voucherId=", sale):    {c, b},
-		"status=1&phone=" + l.buyer.Phone: {b},
-		"phone=13712345678":               {},
-		"to=" + firstDay:                  {b, a},
-		"from=" + l.today():               {c},
+		"":             {c, b, a},
+		"orderId=" + b: {b},
+		"orderId=" + url.QueryEscape(` ="`+a+`" `): {a},
+		"orderId=" + elsewhere:                     {},
+		"status=2&orderId=" + b:                    {},
+		"orderId=" + b + "&phone=" + l.buyer.Phone: {b},
+		"status=2":                                                 {a},
+		fmt.Sprint("voucherId=", sale):                             {c, b},
+		"status=1&phone=" + l.buyer.Phone:                          {b},
+		"phone=13712345678":                                        {},
+		"to=" + firstDay:                                           {b, a},
+		"from=" + l.today():                                        {c},
 		"to=" + url.QueryEscape(firstDay+" 12:00"):                 {},
 		fmt.Sprint("voucherId=", sale, "&from=", l.today()):        {c},
 		fmt.Sprint("voucherId=", voucher, "&phone=", second.Phone): {},
@@ -44,7 +49,10 @@ func TestOrderSearchFiltersAlikeInJSONAndCSV(t *testing.T) {
 	}
 	page := l.shop.Owner.Get("/shop/%d/orders?size=2&current=2", l.shop.ID).OK()
 	assert.Equal(t, []any{[]any{a}, 3}, []any{page.Each("", "id"), page.Total})
-	for query, field := range map[string]string{"status=7": "status", "from=soon": "from", "format=xls": "format", "from=2026-02-01&to=2026-01-01": "from"} {
+	for query, field := range map[string]string{
+		"status=7": "status", "from=soon": "from", "format=xls": "format", "from=2026-02-01&to=2026-01-01": "from",
+		"orderId=0": "orderId", "orderId=6.7E%2B17": "orderId",
+	} {
 		l.shop.Owner.Get("/shop/%d/orders?%s", l.shop.ID, query).Invalid(field)
 	}
 	l.shop.Owner.Get("/shop/%d/orders?format=csv&phone=1", l.shop.ID).Refused("invalid_phone")
@@ -62,7 +70,7 @@ func TestCSVOpensRightlyInExcel(t *testing.T) {
 	rows, noon := l.sheet(reply), l.today()+" 12:00:00"
 	assert.Equal(t, "订单号", rows[0][0])
 	assert.Equal(t, []string{`="` + id + `"`, noon, strconv.FormatInt(voucher, 10), chinese, l.buyer.Get("/user/me").Text("nickName"),
-		"139****" + l.buyer.Phone[7:], "80.00", "100.00", "已支付", "余额", noon, "", ""}, rows[1])
+		"139****" + l.buyer.Phone[7:], "80.00", "100.00", "已支付", "余额", noon, "", "", ""}, rows[1])
 	assert.Equal(t, "'=1+1", rows[2][3])
 	assert.Contains(t, reply.Header.Get("Content-Disposition"), l.today()+".csv")
 
@@ -70,6 +78,30 @@ func TestCSVOpensRightlyInExcel(t *testing.T) {
 	require.Len(t, day, 2)
 	assert.Equal(t, []string{"Date", "Orders", "Paid", "Paid (yuan)", "Redeemed"}, day[0][:5])
 	assert.Equal(t, []string{l.today(), "2", "1", "80.00", "0", "0.00", "0", "0.00", "1", "80.00", "1", "80.00", "0", "0.00", "0", "0.00", "0", "0.00"}, day[1])
+}
+
+func TestRefundIsOnOneDayInBothCSVs(t *testing.T) {
+	l := startLife(t)
+	voucher := l.shop.Ordinary()
+	sent, owed, balance := l.order(voucher), l.order(voucher), l.pay(l.order(voucher))
+	l.notify("paid", sent, "T1").OK()
+	l.notify("paid", owed, "T2").OK()
+	l.after(24 * time.Hour)
+	refundDay := l.today()
+	for _, id := range []string{sent, owed, balance} {
+		l.move(id, "refund").OK()
+	}
+	l.after(24 * time.Hour)
+	l.notify("refunded", sent, "T1").OK()
+
+	orders := l.sheet(l.shop.Owner.Get("/shop/%d/orders?format=csv", l.shop.ID))
+	days := l.sheet(l.shop.Owner.Get("/shop/%d/statement?format=csv&from=%s", l.shop.ID, refundDay))
+
+	then, now := refundDay+" 12:00:00", l.today()+" 12:00:00"
+	assert.Equal(t, [][]string{{"退款时间", "款项退回时间"}, {then, now}, {then, ""}, {then, then}},
+		[][]string{orders[0][12:], orders[1][12:], orders[2][12:], orders[3][12:]})
+	assert.Equal(t, []string{"退款（笔）", "3", "0"}, []string{days[0][6], days[1][6], days[2][6]})
+	assert.WithinDuration(t, l.Clock.Now(), l.view(sent).Time("refundTime"), 0)
 }
 
 func TestLongExportIsCompleteAndInOrder(t *testing.T) {

@@ -29,6 +29,9 @@ func (r *Reports) filterOrders(q *gorm.DB, shopID int64, query model.OrderQuery)
 	if query.Status != 0 {
 		q = q.Where("status = ?", query.Status)
 	}
+	if query.ID != 0 {
+		return q.Where("id = ?", query.ID).Table(r.db.WithPrimaryKey("tb_voucher_order"))
+	}
 	return q.Table(r.db.WithIndex("tb_voucher_order", index))
 }
 
@@ -68,6 +71,20 @@ func (r *Reports) OrdersAfter(ctx context.Context, shopID int64, query model.Ord
 	}
 	later, err := sqldb.All[model.Order](q.Where("create_time > ?", last.CreateTime).Order("create_time, id").Limit(limit - len(orders)))
 	return append(orders, later...), err
+}
+
+// RefundsBooked returns when each of the orders stopped being paid, by the event that the statement counts as its refund.
+func (r *Reports) RefundsBooked(ctx context.Context, shopID int64, ids []model.OrderID) (map[model.OrderID]*time.Time, error) {
+	times := map[model.OrderID]*time.Time{}
+	if len(ids) == 0 {
+		return times, nil
+	}
+	events, err := sqldb.All[model.Event](r.db.Report(ctx).Table(r.db.WithIndex("tb_order_event", "ix_event_order")).Select("order_id, create_time").
+		Where("shop_id = ? AND order_id IN ? AND from_status = ? AND to_status IN (?, ?)", shopID, ids, model.Paid, model.Refunding, model.Refunded))
+	for _, e := range events {
+		times[e.OrderID] = &e.CreateTime
+	}
+	return times, err
 }
 
 // CountOrders counts the orders that the shop took in the period.

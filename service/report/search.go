@@ -40,7 +40,7 @@ func (s *OrderSearch) Find(ctx context.Context, actor model.Actor, query model.O
 
 // Export hands all that Find would find to write, a page at a time, oldest first.
 func (s *OrderSearch) Export(ctx context.Context, actor model.Actor, query model.OrderQuery, phone string,
-	write func([]model.OrderView) error,
+	write func([]model.ExportedOrder) error,
 ) error {
 	query, err := s.narrowToBuyer(ctx, query, phone)
 	if err != nil {
@@ -51,15 +51,32 @@ func (s *OrderSearch) Export(ctx context.Context, actor model.Actor, query model
 		if err != nil {
 			return err
 		}
-		views, err := s.withBuyers(ctx, orders)
+		rows, err := s.exported(ctx, actor.ShopID, orders)
 		if err != nil {
 			return err
 		}
-		if err := write(views); err != nil || len(orders) < exportPage {
+		if err := write(rows); err != nil || len(orders) < exportPage {
 			return err
 		}
 		last = &orders[len(orders)-1]
 	}
+}
+
+func (s *OrderSearch) exported(ctx context.Context, shopID int64, orders []model.Order) ([]model.ExportedOrder, error) {
+	var refunded []model.OrderID
+	for _, o := range orders {
+		if o.Status == model.Refunding || o.Status == model.Refunded {
+			refunded = append(refunded, o.ID)
+		}
+	}
+	booked, err := s.reports.RefundsBooked(ctx, shopID, refunded)
+	if err != nil {
+		return nil, err
+	}
+	views, err := s.withBuyers(ctx, orders)
+	return seq.Map(views, func(v model.OrderView) model.ExportedOrder {
+		return model.ExportedOrder{OrderView: v, RefundBooked: booked[v.ID]}
+	}), err
 }
 
 func (s *OrderSearch) narrowToBuyer(ctx context.Context, query model.OrderQuery, phone string) (model.OrderQuery, error) {
