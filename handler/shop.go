@@ -41,7 +41,7 @@ func (h *Handler) createShop(r *httpx.Request) (any, error) {
 	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Shops.Create(r.Ctx, in)
+	return h.Shops.Create(r.Ctx, r.UserID, in, r.IdempotencyKey())
 }
 
 func (h *Handler) updateShop(r *httpx.Request) (any, error) {

@@ -81,12 +81,12 @@ func (p *play) run() int64 {
 	buyer := p.user(buyerNumber, "演示顾客 Demo buyer")
 	var shops []int64
 	for i, s := range sampleShops {
-		id, err := p.Shops.Create(p.ctx, form.Shop{
+		id, err := p.Shops.Create(p.ctx, admin, form.Shop{
 			Name: form.Give(s.name), TypeID: form.Give(s.typeID), Area: form.Give(s.area),
 			Address: form.Give("演示路 " + strconv.Itoa(i+1) + " 号"), X: form.Give(s.x), Y: form.Give(s.y),
 			AvgPrice: form.Give(s.price), Score: form.Give(s.score), Comments: form.Give(s.comments),
 			Sold: form.Give(s.comments * 3), OpenHours: form.Give(fmt.Sprintf("%d:00-%d:00", opensAt, closesAt)),
-		})
+		}, "")
 		p.check(nil, err)
 		shops = append(shops, id)
 	}

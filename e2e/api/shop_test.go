@@ -37,6 +37,36 @@ func TestOnlyAnAdminCreatesShops(t *testing.T) {
 	assert.Equal(t, "店铺不存在", s.Anonymous().Get("/shop/999999").Refused("not_found").ErrorMsg)
 }
 
+func TestAShopRepeatedUnderItsKeyIsCreatedOnce(t *testing.T) {
+	s := Start(t)
+	body := M{"name": "Noodles", "typeId": 1, "address": "1 Test Road", "x": 120.5}
+	admin := s.Admin().With("Idempotency-Key", "k")
+	create := func(changes M) *Reply {
+		changed := maps.Clone(body)
+		maps.Copy(changed, changes)
+		return admin.Post(changed, "/shop")
+	}
+	create(M{"typeId": 999}).Invalid("typeId") // a refusal does not use the key up
+
+	replies := Together(8, func(int) *Reply { return create(nil) })
+
+	id := replies[0].OK().Int("")
+	for _, reply := range append(replies, create(M{"name": " Noodles ", "x": "120.50", "area": ""})) {
+		assert.Equal(t, id, reply.OK().Int(""))
+	}
+	for _, field := range []string{"name", "typeId", "images", "area", "address", "x", "y", "avgPrice", "sold", "comments", "score", "openHours"} {
+		create(M{field: 2}).Invalid("Idempotency-Key")
+	}
+	assert.Equal(t, []int64{id}, Column[int64](t, s.SQL, "SELECT id FROM tb_shop"))
+
+	other := s.User()
+	s.Exec(t, "UPDATE tb_user SET is_admin = 1 WHERE phone = ?", other.Phone)
+	other.With("Idempotency-Key", "k").Post(body, "/shop").OK()
+	admin.With("Idempotency-Key", "K").Post(body, "/shop").OK()
+	s.Admin().Post(body, "/shop").OK()
+	assert.EqualValues(t, 4, s.Int(t, "SELECT COUNT(*) FROM tb_shop"))
+}
+
 func TestShopEditChangesOnlyWhatWasSent(t *testing.T) {
 	s := Start(t)
 	shop, rival := s.NewShop(), s.NewShop()

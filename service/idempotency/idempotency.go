@@ -31,6 +31,15 @@ type Request struct {
 // Once runs do, which sets reply. If a request with the same key has already committed, it sets reply to
 // that one's instead. The key commits together with its effect, so a refused request does not use it up.
 func Once[T any](tx *sqldb.ShopTx, request Request, reply *T, do func() error) error {
+	return once(idempotencyrepo.OfShop(tx), request, reply, do)
+}
+
+// OnceGlobal is Once for a request whose effect is in the tables that belong to no shop.
+func OnceGlobal[T any](tx idempotencyrepo.GlobalTx, request Request, reply *T, do func() error) error {
+	return once(idempotencyrepo.Global(tx), request, reply, do)
+}
+
+func once[T any](keys idempotencyrepo.Keys, request Request, reply *T, do func() error) error {
 	if request.Key == "" {
 		return do()
 	}
@@ -38,7 +47,7 @@ func Once[T any](tx *sqldb.ShopTx, request Request, reply *T, do func() error) e
 	if err != nil {
 		return err
 	}
-	first, err := idempotencyrepo.Claim(tx, record)
+	first, err := keys.Claim(record)
 	switch {
 	case err != nil:
 		return err
@@ -55,7 +64,7 @@ func Once[T any](tx *sqldb.ShopTx, request Request, reply *T, do func() error) e
 	if err != nil {
 		return err
 	}
-	return idempotencyrepo.SaveReply(tx, record, string(encoded))
+	return keys.SaveReply(record, string(encoded))
 }
 
 func (r Request) record() (record idempotencyrepo.Record, err error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/voucherd/voucherd/model/form"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/service/access"
+	"github.com/voucherd/voucherd/service/idempotency"
 )
 
 // Shops creates, edits and finds shops.
@@ -26,8 +27,24 @@ func NewShops(shops *shoprepo.Shops, stamps *shoprepo.Stamps, clock model.Clock)
 // Types lists the categories of shops.
 func (s *Shops) Types(ctx context.Context) ([]model.ShopType, error) { return s.shops.Types(ctx) }
 
-// Create stores a new shop and returns its ID.
-func (s *Shops) Create(ctx context.Context, in form.Shop) (int64, error) {
+// createRequest is what a key for creating a shop is bound to.
+type createRequest struct {
+	Name      string  `json:"name"`
+	TypeID    int64   `json:"typeId"`
+	Images    string  `json:"images"`
+	Area      string  `json:"area"`
+	Address   string  `json:"address"`
+	X         float64 `json:"x"`
+	Y         float64 `json:"y"`
+	AvgPrice  int64   `json:"avgPrice"`
+	Sold      int64   `json:"sold"`
+	Comments  int64   `json:"comments"`
+	Score     int64   `json:"score"`
+	OpenHours string  `json:"openHours"`
+}
+
+// Create stores a new shop for an admin and returns its ID. The idempotency key may be empty.
+func (s *Shops) Create(ctx context.Context, adminID int64, in form.Shop, key string) (id int64, err error) {
 	now := s.clock.Now()
 	shop := model.Shop{CreateTime: now, UpdateTime: now}
 	if err := in.Apply(&shop); err != nil {
@@ -36,11 +53,21 @@ func (s *Shops) Create(ctx context.Context, in form.Shop) (int64, error) {
 	if err := s.checkType(ctx, in.TypeID); err != nil {
 		return 0, err
 	}
-	if err := s.shops.Add(ctx, &shop); err != nil {
+	request := idempotency.Request{UserID: adminID, Route: "create-shop", Key: key, Time: now, Body: createRequest{
+		Name: shop.Name, TypeID: shop.TypeID, Images: shop.Images, Area: shop.Area, Address: shop.Address, X: shop.X, Y: shop.Y,
+		AvgPrice: shop.AvgPrice, Sold: shop.Sold, Comments: shop.Comments, Score: shop.Score, OpenHours: shop.OpenHours,
+	}}
+	err = s.shops.InGlobal(ctx, func(tx shoprepo.GlobalTx) error {
+		return idempotency.OnceGlobal(tx, request, &id, func() (err error) {
+			id, err = s.shops.Add(tx, shop)
+			return err
+		})
+	})
+	if err != nil {
 		return 0, err
 	}
-	s.stamps.Renew(ctx, shop.ID) // someone may have asked for this ID a moment ago
-	return shop.ID, nil
+	s.stamps.Renew(ctx, id) // someone may have asked for this ID a moment ago
+	return id, nil
 }
 
 // Update changes the fields of the actor's shop that were sent.
