@@ -2,6 +2,8 @@ package sqldb
 
 import (
 	"errors"
+	"regexp"
+	"slices"
 
 	"github.com/go-sql-driver/mysql"
 	"modernc.org/sqlite"
@@ -19,17 +21,31 @@ const (
 	mysqlDeadlock  = 1213
 )
 
-// IsDuplicate reports whether a primary or unique key refused a row.
-func IsDuplicate(err error) bool {
-	if e, ok := errors.AsType[*sqlite.Error](err); ok {
-		return e.Code() == sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY || e.Code() == sqlite3.SQLITE_CONSTRAINT_UNIQUE
+// failedCommit is ErrUnknownOutcome with its cause.
+type failedCommit struct{ cause error }
+
+func (e failedCommit) Error() string   { return ErrUnknownOutcome.Error() + ": " + e.cause.Error() }
+func (e failedCommit) Unwrap() []error { return []error{ErrUnknownOutcome, e.cause} }
+
+// CommitCause takes ErrUnknownOutcome off err, for a caller who has found that the COMMIT took no effect.
+func CommitCause(err error) error {
+	if failed, ok := errors.AsType[failedCommit](err); ok {
+		return failed.cause
 	}
-	return isMySQLError(err, mysqlDuplicate)
+	return err
 }
 
-func isMySQLError(err error, number uint16) bool {
-	e, ok := errors.AsType[*mysql.MySQLError](err)
-	return ok && e.Number == number
+// IsDuplicate reports whether a primary or unique key refused a row.
+func IsDuplicate(err error) bool {
+	return isMySQLError(err, mysqlDuplicate) || isSQLiteError(err, sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY, sqlite3.SQLITE_CONSTRAINT_UNIQUE)
+}
+
+// primaryKey is how a duplicate's message names that key. MySQL puts the table before it, and MariaDB does not.
+var primaryKey = regexp.MustCompile(`'(\w+\.)?PRIMARY'`)
+
+// IsDuplicateID reports whether it was the primary key that refused a row.
+func IsDuplicateID(err error) bool {
+	return isMySQLError(err, mysqlDuplicate) && primaryKey.MatchString(err.Error()) || isSQLiteError(err, sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY)
 }
 
 // RetryIfDuplicate turns a duplicate key into ErrLostRace, so that the transaction runs again and finds the row.
@@ -38,4 +54,15 @@ func RetryIfDuplicate(err error) error {
 		return ErrLostRace
 	}
 	return err
+}
+
+func isMySQLError(err error, numbers ...uint16) bool {
+	e, ok := errors.AsType[*mysql.MySQLError](err)
+	return ok && slices.Contains(numbers, e.Number)
+}
+
+// isSQLiteError takes extended codes, and primary ones, each of which stands for its whole family.
+func isSQLiteError(err error, codes ...int) bool {
+	e, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (slices.Contains(codes, e.Code()) || slices.Contains(codes, e.Code()&0xff))
 }

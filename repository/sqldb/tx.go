@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 
 	"gorm.io/gorm"
 )
@@ -131,7 +130,7 @@ func transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transaction) erro
 	if err == nil || IsDuplicate(err) || isMySQLError(err, mysqlDeadlock) {
 		return err
 	}
-	return fmt.Errorf("%w: %w", ErrUnknownOutcome, err)
+	return failedCommit{err}
 }
 
 // awaitEnd waits for COMMIT or ROLLBACK only until ctx ends. The driver alone would wait longer.
