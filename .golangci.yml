@@ -252,6 +252,7 @@ linters:
           allow:
             - github.com/voucherd/voucherd/repository$
             - github.com/voucherd/voucherd/repository/idempotency
+            - github.com/voucherd/voucherd/repository/ratelimit
             - github.com/voucherd/voucherd/repository/sqldb
           deny:
             - {pkg: github.com/voucherd/voucherd/provider, desc: a new subject needs a rule of its own here}

@@ -8,10 +8,11 @@ import (
 )
 
 type counterInput struct {
-	Code      form.Field[string]        `json:"code"`
-	OrderID   form.Field[model.OrderID] `json:"orderId"`
-	Phone     form.Field[string]        `json:"phone"`
-	Collected form.Field[bool]          `json:"collected"`
+	Code         form.Field[string]        `json:"code"`
+	OrderID      form.Field[model.OrderID] `json:"orderId"`
+	Phone        form.Field[string]        `json:"phone"`
+	Collected    form.Field[bool]          `json:"collected"`
+	RedemptionID form.Field[int64]         `json:"redemptionId"`
 }
 
 func (in counterInput) presented() order.Presented {
@@ -42,5 +43,7 @@ func (h *Handler) undo(r *httpx.Request) (any, error) {
 	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Counter.Undo(r.Ctx, r.Actor, in.presented())
+	return h.Counter.Undo(r.Ctx, r.Actor, in.presented(), in.RedemptionID.Value, r.IdempotencyKey())
 }
+
+func (h *Handler) undoable(r *httpx.Request) (any, error) { return h.Counter.Undoable(r.Ctx, r.Actor) }

@@ -16,6 +16,7 @@ import (
 	"github.com/voucherd/voucherd/service/access"
 	"github.com/voucherd/voucherd/service/account"
 	"github.com/voucherd/voucherd/service/community"
+	"github.com/voucherd/voucherd/service/idempotency"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/payment"
 	"github.com/voucherd/voucherd/service/report"
@@ -42,6 +43,7 @@ type Services struct {
 	Orders    *order.Orders
 	Counter   *order.Counter
 	Balances  *order.Balances
+	Attempts  *idempotency.Attempts
 
 	Payments *payment.Payments
 	Verifier *payment.Verifier
@@ -99,7 +101,7 @@ var errNoRoute = model.Refuse(model.CodeNoRoute, "接口不存在", "No such rou
 // unknownPath adds the last slash to a page's address that lacks it, and refuses any other path.
 func unknownPath(r *httpx.Request) (any, error) {
 	asked := r.Gin.Request
-	if asked.Method == http.MethodGet && slices.Contains([]string{"/app", "/admin", "/docs"}, asked.URL.Path) {
+	if (asked.Method == http.MethodGet || asked.Method == http.MethodHead) && slices.Contains([]string{"/app", "/admin", "/docs"}, asked.URL.Path) {
 		return redirect(asked.URL.Path[1:] + "/"), nil
 	}
 	return nil, errNoRoute

@@ -167,6 +167,7 @@ paths:
       tags: [Shops]
       summary: Create a shop (admin)
       description: Needs `name`, `typeId` and `address`.
+      parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/ShopInput"}}}
@@ -293,7 +294,13 @@ paths:
       tags: [Vouchers]
       summary: All the shop's vouchers with their orders by status (cashier)
       description: Newest first. `size` is 100 by default.
-      parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
+      parameters:
+        - name: sort
+          in: query
+          description: "`running` lists running sales, then ordinary vouchers, coming sales, paused vouchers and those that have ended."
+          schema: {type: string}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
       responses:
         "200": {$ref: "#/components/responses/StaffVouchers"}
         default: {$ref: "#/components/responses/Error"}
@@ -305,8 +312,10 @@ paths:
       summary: Buy in a flash sale
       description: |
         Answers within 1.5 s, and with an ID only after the commit. Refusals, in the order of the checks:
-        `already_ordered` (`data` is the order's ID), `not_on_sale`, `not_started`, `ended`, `sold_out`.
-        After `order_pending`, a 503 or no reply, ask again: that is always safe, and tells the truth.
+        `already_ordered` (`data` is the order's ID), `not_on_sale`, `not_started`, `ended`, `sold_out`, `price_changed`.
+        After `order_pending`, a 503 or no reply, ask again: that never gives a second live order, and tells the truth.
+        If the buyer may have cancelled meanwhile, look at `/voucher-order/of/me?voucherId=` first.
+      parameters: [{$ref: "#/components/parameters/payValue"}]
       responses:
         "200": {$ref: "#/components/responses/OrderID"}
         default: {$ref: "#/components/responses/Error"}
@@ -315,7 +324,7 @@ paths:
       tags: [Buying]
       summary: Buy an ordinary voucher
       description: Any number of times, up to 600 a minute. Send a key, so that asking again after `order_pending` makes no second order.
-      parameters: [{$ref: "#/components/parameters/key"}]
+      parameters: [{$ref: "#/components/parameters/key"}, {$ref: "#/components/parameters/payValue"}]
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/Purchase"}}}
@@ -327,7 +336,12 @@ paths:
       tags: [Buying]
       summary: The user's orders, newest first
       description: Pages reach the latest 10,000.
-      parameters: [{$ref: "#/components/parameters/status"}, {$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
+      parameters:
+        - {name: voucherId, in: query, schema: {type: integer}}
+        - {name: shopId, in: query, schema: {type: integer}}
+        - {$ref: "#/components/parameters/status"}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
       responses:
         "200": {$ref: "#/components/responses/OrderViews"}
         default: {$ref: "#/components/responses/Error"}
@@ -335,7 +349,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/order"}]
     get:
       tags: [Buying]
-      summary: One order with its history (its buyer, owner)
+      summary: One order with its history and its gateway payments (its buyer, owner)
       responses:
         "200": {$ref: "#/components/responses/OrderView"}
         default: {$ref: "#/components/responses/Error"}
@@ -485,11 +499,39 @@ paths:
     post:
       tags: [Counter]
       summary: Undo a redemption within 10 minutes (cashier)
+      description: |
+        Send the `redemptionId` that the cashier saw. If the order has been redeemed again since, that is `wrong_state`.
+        Without it, whichever redemption stands is undone.
+      parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/CounterInput"}}}
       responses:
         "200": {$ref: "#/components/responses/Ticket"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/redemptions:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Counter]
+      summary: The redemptions that can still be undone, newest first (cashier)
+      description: Of the latest 50.
+      responses:
+        "200": {$ref: "#/components/responses/Tickets"}
+        default: {$ref: "#/components/responses/Error"}
+  /attempts/close:
+    post:
+      tags: [Money]
+      summary: Learn what became of a request with an Idempotency-Key, without sending it again
+      description: |
+        The answer is final: if no request with the key has succeeded, the key is used up, and one that
+        arrives later is `invalid`. A user can close only their own keys, 600 times an hour.
+      parameters:
+        - {name: Idempotency-Key, in: header, required: true, description: The key of that request., schema: {type: string, maxLength: 255}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Attempt"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Outcome"}
         default: {$ref: "#/components/responses/Error"}
 
   /shop/{id}/orders:
@@ -498,6 +540,7 @@ paths:
       tags: [Books]
       summary: Search the shop's orders, newest first (owner)
       parameters:
+        - {name: orderId, in: query, description: "One order. Spaces, full-width digits and the CSV's `=\"…\"` are fine.", schema: {type: string}}
         - {name: voucherId, in: query, schema: {type: integer}}
         - {name: phone, in: query, schema: {$ref: "#/components/schemas/Phone"}}
         - {$ref: "#/components/parameters/status"}
@@ -771,10 +814,15 @@ components:
     from: {name: from, in: query, description: A date or a time., schema: {type: string}}
     to: {name: to, in: query, description: "A date, which is included, or a time, which is not.", schema: {type: string}}
     format: {name: format, in: query, description: "`csv` streams all matches, oldest first.", schema: {type: string, enum: [json, csv]}}
+    payValue:
+      name: payValue
+      in: query
+      description: The price that the buyer saw, in fen. If it is no longer the price, no order is placed, and the refusal is `price_changed`.
+      schema: {type: integer, format: int64}
     key:
       name: Idempotency-Key
       in: header
-      description: Scoped by shop, user and route. The same body replays the first success; another body is `invalid`.
+      description: Scoped by user and route, and by shop where the route has one. It never expires. The same body replays the first success; another body is `invalid`.
       schema: {type: string, maxLength: 255}
 
   responses:
@@ -1009,6 +1057,26 @@ components:
                   - {$ref: "#/components/schemas/Success"}
                   - {required: [data], properties: {data: {$ref: "#/components/schemas/Ticket"}}}
               - {$ref: "#/components/schemas/Refusal"}
+    Tickets:
+      description: The orders, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Ticket"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Outcome:
+      description: The outcome, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Outcome"}}}
+              - {$ref: "#/components/schemas/Refusal"}
     Preview:
       description: The code's order or the phone's orders, or a refusal.
       content:
@@ -1147,11 +1215,11 @@ components:
           type: string
           enum: [sold_out, already_ordered, not_started, ended, not_on_sale, order_pending, invalid_phone, invalid_code,
             sms_unavailable, not_found, invalid, wrong_state, insufficient_balance, rate_limited, bad_request, unauthorized,
-            forbidden, no_route, method_not_allowed, too_large, internal, busy, invalid_password, quota_exceeded]
+            forbidden, no_route, method_not_allowed, too_large, internal, busy, invalid_password, quota_exceeded, price_changed]
         field: {type: string, description: The input at fault.}
         data:
-          description: The order's ID with `already_ordered`; where the order stands with `wrong_state`.
-          oneOf: [{$ref: "#/components/schemas/OrderID"}, {$ref: "#/components/schemas/Standing"}]
+          description: The order's ID with `already_ordered`; where the order stands with `wrong_state`; the new price with `price_changed`.
+          oneOf: [{$ref: "#/components/schemas/OrderID"}, {$ref: "#/components/schemas/Standing"}, {$ref: "#/components/schemas/Fen"}]
     Standing:
       type: object
       required: [status, time]
@@ -1360,7 +1428,20 @@ components:
             shopName: {type: string}
             buyer: {$ref: "#/components/schemas/Person"}
             events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+            payments: {type: array, items: {$ref: "#/components/schemas/OrderPayment"}}
             redeemCode: {type: string, pattern: "^[0-9]{12}$", description: "For its buyer alone, while the order is live."}
+    OrderPayment:
+      description: Gateway money that came in for the order, whether or not it paid it.
+      type: object
+      required: [payType, transactionId, amount, status, createTime]
+      properties:
+        payType: {$ref: "#/components/schemas/PayType"}
+        transactionId: {type: string}
+        amount: {$ref: "#/components/schemas/Fen"}
+        status: {type: integer, enum: [1, 2, 3], description: "1 kept, 2 owed back, 3 sent back."}
+        reason: {type: string, enum: [refund, late, second, wrong_amount, early], description: "Why it goes back; `early` if its refund was reported before it was."}
+        createTime: {$ref: "#/components/schemas/Time"}
+        refundTime: {$ref: "#/components/schemas/Time"}
     Event:
       type: object
       required: [move, to, amount, time]
@@ -1371,7 +1452,7 @@ components:
         amount: {$ref: "#/components/schemas/Fen"}
         time: {$ref: "#/components/schemas/Time"}
         actorName: {type: string}
-        move: {type: string, enum: [place, pay, cancel, expire, redeem, undo, refund, refund_sent]}
+        move: {type: string, enum: [place, pay, cancel, expire, redeem, undo, refund, refund_sent, replace_payment]}
         actorId: {type: integer, description: Left out for the sweep and for a gateway.}
     CounterInput:
       type: object
@@ -1380,8 +1461,9 @@ components:
         orderId: {$ref: "#/components/schemas/OrderID"}
         phone: {$ref: "#/components/schemas/Phone"}
         collected: {type: boolean}
+        redemptionId: {type: integer, description: For an undo.}
     Ticket:
-      description: An order as the cashier sees it. `toCollect` is still to be taken at the counter.
+      description: An order as the cashier sees it. `toCollect` is still to be taken at the counter, and `handBack` is cash to return because of this call.
       allOf:
         - {$ref: "#/components/schemas/Order"}
         - required: [buyer, redeemable, toCollect]
@@ -1389,8 +1471,33 @@ components:
             buyer: {$ref: "#/components/schemas/Person"}
             redeemable: {type: boolean}
             toCollect: {$ref: "#/components/schemas/Fen"}
+            handBack: {$ref: "#/components/schemas/Fen"}
+            redemptionId: {type: integer}
             redeemedBy: {type: string}
             undoUntil: {$ref: "#/components/schemas/Time"}
+
+    Attempt:
+      type: object
+      required: [action]
+      properties:
+        action:
+          type: string
+          enum: [buy, top-up, redeem, undo, publish, restock, create-shop]
+          description: "`buy` is `POST /voucher-order`, and `publish` is either kind of voucher."
+        shopId: {type: integer, description: "The shop that the request was about; not for `create-shop`."}
+    Outcome:
+      type: object
+      required: [done]
+      properties:
+        done: {type: boolean}
+        result:
+          description: If it is done, the `data` of its reply.
+          anyOf:
+            - {type: integer}
+            - {$ref: "#/components/schemas/OrderID"}
+            - {$ref: "#/components/schemas/TopUp"}
+            - {$ref: "#/components/schemas/Ticket"}
+            - {$ref: "#/components/schemas/Voucher"}
 
     Entry:
       description: A line of a ledger. `balance` is the balance after it.

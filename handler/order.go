@@ -1,6 +1,7 @@
 package handler
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/voucherd/voucherd/handler/httpx"
@@ -9,29 +10,39 @@ import (
 )
 
 func (h *Handler) buySeckill(r *httpx.Request) (any, error) {
-	voucherID := r.PathID("id")
+	voucherID, bid := r.PathID("id"), bidOf(r)
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Seckill.Buy(r.Ctx, r.UserID, voucherID)
+	return h.Seckill.Buy(r.Ctx, bid, voucherID)
 }
 
 func (h *Handler) buy(r *httpx.Request) (any, error) {
 	var in struct {
 		VoucherID form.Field[int64] `json:"voucherId"`
 	}
-	if err := r.Body(&in); err != nil {
+	bid := bidOf(r)
+	if err := cmp.Or(r.Body(&in), r.Err()); err != nil {
 		return nil, err
 	}
-	return h.Purchases.Buy(r.Ctx, r.UserID, in.VoucherID, r.IdempotencyKey())
+	return h.Purchases.Buy(r.Ctx, bid, in.VoucherID, r.IdempotencyKey())
+}
+
+func bidOf(r *httpx.Request) model.Bid {
+	bid := model.Bid{UserID: r.UserID}
+	if r.Query("payValue") != "" {
+		bid.PayValue = new(r.QueryInt("payValue", model.MaxAmount))
+	}
+	return bid
 }
 
 func (h *Handler) myOrders(r *httpx.Request) (any, error) {
-	status, page := queryStatus(r), r.Page()
+	query := model.MyOrders{UserID: r.UserID, ShopID: r.QueryID("shopId"), VoucherID: r.QueryID("voucherId"), Status: queryStatus(r)}
+	page := r.Page()
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Orders.Mine(r.Ctx, r.UserID, status, page)
+	return h.Orders.Mine(r.Ctx, query, page)
 }
 
 func queryStatus(r *httpx.Request) model.OrderStatus {

@@ -58,6 +58,8 @@ func (h *Handler) routes() {
 	h.route(post, "/shop/:id/redeem/preview", cashierOf(pathShop), h.preview)
 	h.route(post, "/shop/:id/redeem", cashierOf(pathShop), h.redeem)
 	h.route(post, "/shop/:id/redeem/undo", cashierOf(pathShop), h.undo)
+	h.route(get, "/shop/:id/redemptions", cashierOf(pathShop), h.undoable)
+	h.route(post, "/attempts/close", user, h.closeAttempt)
 
 	h.route(get, "/shop/:id/orders", ownerOf(pathShop), slow(h.searchOrders))
 	h.route(get, "/shop/:id/statement", ownerOf(pathShop), slow(h.statement))

@@ -69,9 +69,9 @@ func (h *Handler) progress(r *httpx.Request) (any, error) {
 
 // shopVouchers has the largest page by default, since most shops' vouchers fit on it.
 func (h *Handler) shopVouchers(r *httpx.Request) (any, error) {
-	page := r.PageOf(model.MaxPageSize)
+	sort, page := r.Query("sort"), r.PageOf(model.MaxPageSize)
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Progress.Vouchers(r.Ctx, r.Actor, page)
+	return h.Progress.Vouchers(r.Ctx, r.Actor, sort == "running", page)
 }

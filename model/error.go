@@ -16,6 +16,7 @@ const (
 	CodeNotStarted          Code = "not_started"
 	CodeEnded               Code = "ended"
 	CodeNotOnSale           Code = "not_on_sale"
+	CodePriceChanged        Code = "price_changed"
 	CodeOrderPending        Code = "order_pending"
 	CodeInvalidPhone        Code = "invalid_phone"
 	CodeInvalidCode         Code = "invalid_code"
@@ -109,6 +110,13 @@ func Invalid(field, zh, en string, args ...any) *Error {
 // AlreadyOrdered tells a repeat buyer which order is theirs.
 func AlreadyOrdered(id OrderID) *Error {
 	return &Error{Code: CodeAlreadyOrdered, Message: Text{"禁止重复下单", "You have already ordered this voucher"}, Data: id}
+}
+
+// PriceChanged tells a buyer who saw another price what it is now.
+func PriceChanged(fen int64) *Error {
+	refusal := Refuse(CodePriceChanged, "售价已改为 ¥%s", "The price is now ¥%s", Yuan(fen))
+	refusal.Data = fen
+	return refusal
 }
 
 // Refusals that need no details.

@@ -109,10 +109,29 @@ func (o *Order) Overdue(now time.Time) bool { return o.DueTime != nil && !now.Be
 // OrderView is an order with what its reader may see beside it.
 type OrderView struct {
 	Order
-	ShopName   string      `json:"shopName,omitzero"`
-	RedeemCode string      `json:"redeemCode,omitzero"` // for its buyer alone
-	Buyer      *Person     `json:"buyer,omitzero"`      // for staff
-	Events     []EventView `json:"events,omitzero"`
+	ShopName   string         `json:"shopName,omitzero"`
+	RedeemCode string         `json:"redeemCode,omitzero"` // for its buyer alone
+	Buyer      *Person        `json:"buyer,omitzero"`      // for staff
+	Events     []EventView    `json:"events,omitzero"`
+	Payments   []OrderPayment `json:"payments,omitzero"`
+}
+
+// OrderPayment is gateway money that came in for an order, whether or not it paid it.
+// It has no ID, since the gap between two would show a buyer how much was sold.
+type OrderPayment struct {
+	PayType       PayType       `json:"payType"`
+	TransactionID string        `json:"transactionId"`
+	Amount        int64         `json:"amount"`
+	Status        PaymentStatus `json:"status"`
+	Reason        RefundReason  `json:"reason,omitzero"`
+	CreateTime    time.Time     `json:"createTime"`
+	RefundTime    *time.Time    `json:"refundTime,omitzero"`
+}
+
+// MyOrders filters a buyer's orders. But for UserID, a zero field matches all.
+type MyOrders struct {
+	UserID, ShopID, VoucherID int64
+	Status                    OrderStatus
 }
 
 // OrderQuery filters a shop's orders. A zero field matches all.
@@ -127,9 +146,11 @@ type OrderQuery struct {
 // Ticket is an order as the cashier sees it.
 type Ticket struct {
 	Order
-	Buyer      Person     `json:"buyer"`
-	Redeemable bool       `json:"redeemable"`
-	ToCollect  int64      `json:"toCollect"` // fen still to be taken at the counter
-	RedeemedBy string     `json:"redeemedBy,omitzero"`
-	UndoUntil  *time.Time `json:"undoUntil,omitzero"`
+	Buyer        Person     `json:"buyer"`
+	Redeemable   bool       `json:"redeemable"`
+	ToCollect    int64      `json:"toCollect"`             // fen still to be taken at the counter
+	HandBack     int64      `json:"handBack,omitzero"`     // fen of cash that go back to the buyer because of this move
+	RedemptionID int64      `json:"redemptionId,omitzero"` // what an undo names
+	RedeemedBy   string     `json:"redeemedBy,omitzero"`
+	UndoUntil    *time.Time `json:"undoUntil,omitzero"`
 }

@@ -64,6 +64,15 @@ func (v *Voucher) OnSale(now time.Time) *Error {
 	return nil
 }
 
+// Bid is a buyer's request for a voucher.
+type Bid struct {
+	UserID   int64
+	PayValue *int64 // the price that they saw, if they named it
+}
+
+// Accepts reports whether the buyer may be charged that price.
+func (b Bid) Accepts(price int64) bool { return b.PayValue == nil || *b.PayValue == price }
+
 func earlier(a, b *time.Time) *time.Time {
 	if a == nil || b != nil && b.Before(*a) {
 		return b

@@ -106,7 +106,7 @@ func (p *play) run() int64 {
 
 	// The buyer starts with a code to try at the counter.
 	p.at(p.end.Add(-time.Minute))
-	id, err := p.Purchases.Buy(p.ctx, buyer, form.Give(ordinary), "")
+	id, err := p.Purchases.Buy(p.ctx, model.Bid{UserID: buyer}, form.Give(ordinary), "")
 	p.check(nil, err)
 	p.check(p.Orders.Pay(p.ctx, buyer, p.order(buyer, id)))
 	return sale
@@ -142,7 +142,7 @@ func (p *play) trade(cashier model.Actor, sale, ordinary int64) {
 		buyer := p.user(n, "顾客 Buyer "+strconv.Itoa(n))
 		var id model.OrderID
 		if dice.IntN(4) == 0 {
-			id, p.err = p.Purchases.Buy(p.ctx, buyer, form.Give(ordinary), "")
+			id, p.err = p.Purchases.Buy(p.ctx, model.Bid{UserID: buyer}, form.Give(ordinary), "")
 		} else {
 			id, p.err = p.win(buyer, sale)
 		}
@@ -155,7 +155,7 @@ func (p *play) trade(cashier model.Actor, sale, ordinary int64) {
 func (p *play) win(buyer, sale int64) (id model.OrderID, err error) {
 	const tries = 10
 	for range tries {
-		if id, err = p.Seckill.Buy(p.ctx, buyer, sale); err == nil {
+		if id, err = p.Seckill.Buy(p.ctx, model.Bid{UserID: buyer}, sale); err == nil {
 			break
 		}
 		if earlier, ok := service.Public(err).Data.(model.OrderID); ok {

@@ -1,10 +1,12 @@
 package wiring
 
 import (
+	idempotencyrepo "github.com/voucherd/voucherd/repository/idempotency"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	paymentrepo "github.com/voucherd/voucherd/repository/payment"
 	reportrepo "github.com/voucherd/voucherd/repository/report"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
+	"github.com/voucherd/voucherd/service/idempotency"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/payment"
 	"github.com/voucherd/voucherd/service/report"
@@ -24,9 +26,10 @@ func (b *builder) wireMoves() {
 	history := order.NewHistory(b.orders, b.People)
 	mover := order.NewMover(orderrepo.NewWriter(b.DB), b.vouchers, balances, payments, b.gate, history, b.Config.Zone, b.Metrics)
 	b.Payments = payment.NewPayments(payments, b.orders, mover, b.Clock, b.Log)
-	b.Orders = order.NewOrders(b.orders, codes, b.shops, b.People, history, mover, b.Config.Zone, b.Clock)
+	b.Orders = order.NewOrders(b.orders, codes, payments, b.shops, b.People, history, mover, b.Config.Zone, b.Clock)
 	b.Counter = order.NewCounter(b.orders, codes, b.People, history, mover, b.Payments.AfterUndo, b.limiter, b.Clock)
 	b.Balances = order.NewBalances(balances, b.People, b.Clock)
+	b.Attempts = idempotency.NewAttempts(idempotencyrepo.NewTables(b.DB), b.limiter, b.Clock)
 	b.Sweeper = order.NewSweeper(b.orders, mover, b.Clock)
 }
 
@@ -34,5 +37,5 @@ func (b *builder) wireReports() {
 	reports := reportrepo.NewReports(b.DB)
 	b.OrderSearch = report.NewOrderSearch(reports, b.People)
 	b.Books = report.NewBooks(reports, b.ids, b.Config.Zone, b.Clock)
-	b.Progress = report.NewProgress(reports, b.vouchers, b.Config.Zone)
+	b.Progress = report.NewProgress(reports, b.vouchers, b.Config.Zone, b.Clock)
 }

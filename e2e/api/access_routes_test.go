@@ -139,6 +139,8 @@ func accessRows(l *life) []accessRow {
 			l.counter("redeem", code).OK()
 			return send(method, path, code, shop)
 		}},
+		{"GET /shop/:id/redemptions", forCashiers, on(shop)},
+		{"POST /attempts/close", forUsers, with(M{"action": "buy", "shopId": shop})},
 
 		{"GET /shop/:id/orders", forOwners, on(shop)},
 		{"GET /shop/:id/statement", forOwners, on(shop, "?from=", l.today())},

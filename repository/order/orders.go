@@ -25,11 +25,14 @@ func (r *Orders) AtShop(ctx context.Context, shopID int64, id model.OrderID) (*m
 	return sqldb.One[model.Order](r.db.Read(ctx).Where("shop_id = ? AND id = ?", shopID, id), model.ErrOrderNotFound)
 }
 
-// OfBuyer returns a page of a buyer's orders at all shops, newest first. A status of 0 matches all.
-func (r *Orders) OfBuyer(ctx context.Context, userID int64, status model.OrderStatus, page model.Page) (model.List[model.Order], error) {
-	q := r.db.Read(ctx).Where("user_id = ?", userID)
-	if status != 0 {
-		q = q.Where("status = ?", status)
+// OfBuyer returns a page of a buyer's orders, newest first.
+func (r *Orders) OfBuyer(ctx context.Context, query model.MyOrders, page model.Page) (model.List[model.Order], error) {
+	// An index of the shop would walk through all its buyers' orders.
+	q := r.db.Read(ctx).Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).Where("user_id = ?", query.UserID)
+	for column, value := range map[string]int64{"shop_id": query.ShopID, "voucher_id": query.VoucherID, "status": int64(query.Status)} {
+		if value != 0 {
+			q = q.Where(column+" = ?", value)
+		}
 	}
 	return sqldb.Paged[model.Order](q, sqldb.NewestFirst, page)
 }

@@ -64,11 +64,11 @@ var gateRefusals = map[string]*model.Error{
 }
 
 // Admit judges buyers in order.
-func (r *Gate) Admit(ctx context.Context, voucherID int64, buyers []int64, now time.Time) (GateReply, error) {
-	args := make([]any, 0, 4+len(buyers))
-	args = append(args, rand.Text(), now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds())
-	for _, buyer := range buyers {
-		args = append(args, buyer)
+func (r *Gate) Admit(ctx context.Context, voucherID int64, bids []model.Bid, now time.Time) (GateReply, error) {
+	args := make([]any, 0, 5+len(bids))
+	args = append(args, rand.Text(), now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), namedPrices(bids))
+	for _, bid := range bids {
+		args = append(args, bid.UserID)
 	}
 	fields, err := gateScript.Run(ctx, r.redis.Client(), gateKeys(voucherID), args...).StringSlice()
 	switch {
@@ -76,7 +76,7 @@ func (r *Gate) Admit(ctx context.Context, voucherID int64, buyers []int64, now t
 		return GateReply{}, err
 	case len(fields) == 1:
 		return GateReply{Lease: fields[0]}, nil
-	case len(fields) != 5 || len(fields[2]) != len(buyers):
+	case len(fields) != 5 || len(fields[2]) != len(bids):
 		return GateReply{}, fmt.Errorf("the gate gave a malformed reply: %q", fields)
 	}
 	reply := GateReply{Lease: fields[0], Loaded: true, Verdicts: fields[2], Refusal: gateRefusals[fields[3]], Behind: fields[4] != ""}
@@ -89,17 +89,27 @@ func (r *Gate) Admit(ctx context.Context, voucherID int64, buyers []int64, now t
 	return reply, err
 }
 
+// namedPrices spells the prices that buyers named as "index=fen,". One argument costs a batch less than one for each buyer.
+func namedPrices(bids []model.Bid) (text []byte) {
+	for i, bid := range bids {
+		if bid.PayValue != nil {
+			text = fmt.Appendf(text, "%d=%d,", i+1, *bid.PayValue)
+		}
+	}
+	return text
+}
+
 // A change through the API deletes the lease, so a load that read SQL before the change is dropped.
 var loadGateScript = redis.NewScript(`
 local lease, stock = unpack(redis.call('HMGET', KEYS[1], 'lease', 'stock'))
 if lease ~= ARGV[1] or stock then return 0 end
-redis.call('HSET', KEYS[1], 'stock', ARGV[2], 'shop', ARGV[3], 'status', ARGV[4], 'opens', ARGV[5], 'closes', ARGV[6])
+redis.call('HSET', KEYS[1], 'stock', ARGV[2], 'shop', ARGV[3], 'status', ARGV[4], 'opens', ARGV[5], 'closes', ARGV[6], 'price', ARGV[7])
 return 1`)
 
 // Load gives the gate a sale's terms and stock, if the lease still stands.
 func (r *Gate) Load(ctx context.Context, lease string, v *model.Voucher) error {
 	return loadGateScript.Run(ctx, r.redis.Client(), gateKeys(v.ID), lease,
-		*v.Stock, v.ShopID, v.Status, v.BeginTime.UnixMilli(), v.Closes().UnixMilli()).Err()
+		*v.Stock, v.ShopID, v.Status, v.BeginTime.UnixMilli(), v.Closes().UnixMilli(), v.PayValue).Err()
 }
 
 // The script does nothing if the cursor has moved, or was lost, since the holders were read.

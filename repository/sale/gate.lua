@@ -1,14 +1,16 @@
 -- The gate: judges a batch of buyers of one sale.
 --
--- KEYS[1]  the sale: lease, stock, shop, status, opens, closes
+-- KEYS[1]  the sale: lease, stock, shop, status, opens, closes, price
 -- KEYS[2]  a mark for each buyer who was let through, and cursor and checked
--- ARGV     a new lease, now in ms, the lives of both keys in ms, then the buyers
+-- ARGV     a new lease, now in ms, the lives of both keys in ms, the prices
+--          that buyers named (as "2=8000,"), then the buyers
 --
 -- Whoever has a mark is referred to SQL without taking a unit. That answers a
--- winner who retries, and makes a replay of this script harmless.
+-- winner who retries, and makes a replay of this script harmless. A buyer who
+-- named another price takes no unit either, so that nobody else hears "sold out" for it.
 
-local lease, stock, shop, status, opens, closes =
-  unpack(redis.call('HMGET', KEYS[1], 'lease', 'stock', 'shop', 'status', 'opens', 'closes'))
+local lease, stock, shop, status, opens, closes, price =
+  unpack(redis.call('HMGET', KEYS[1], 'lease', 'stock', 'shop', 'status', 'opens', 'closes', 'price'))
 if not lease then
   redis.call('HSET', KEYS[1], 'lease', ARGV[1])
   redis.call('PEXPIRE', KEYS[1], ARGV[3])
@@ -22,14 +24,19 @@ elseif now < tonumber(opens) then refusal = 'early'
 elseif now >= tonumber(closes) then refusal = 'late'
 else units = tonumber(stock) end
 
-local marks = redis.call('HMGET', KEYS[2], 'cursor', 'checked', unpack(ARGV, 5))
+local outdated = {}
+for index, named in string.gmatch(ARGV[5], '(%d+)=(%d+)') do
+  outdated[tonumber(index)] = price and named ~= price
+end
+
+local marks = redis.call('HMGET', KEYS[2], 'cursor', 'checked', unpack(ARGV, 6))
 local checked = marks[2] == lease
 local verdicts, fresh, seen, taken, cursor = {}, {}, {}, 0, ''
-for i = 5, #ARGV do
-  local buyer, verdict = ARGV[i], 'r'
-  if not marks[i - 2] and not seen[buyer] then
+for i = 1, #ARGV - 5 do
+  local buyer, verdict = ARGV[i + 5], 'r'
+  if not marks[i + 2] and not seen[buyer] then
     if taken < units then
-      verdict, taken = 'a', taken + 1
+      if not outdated[i] then verdict, taken = 'a', taken + 1 end
     elseif checked then
       verdict = 'x'
     else
@@ -42,7 +49,7 @@ for i = 5, #ARGV do
       fresh[#fresh + 1] = '1'
     end
   end
-  verdicts[i - 4] = verdict
+  verdicts[i] = verdict
 end
 
 if taken > 0 then redis.call('HINCRBY', KEYS[1], 'stock', -taken) end

@@ -67,22 +67,6 @@ func (r *Vouchers) AtShop(ctx context.Context, shopID, id int64) (*model.Voucher
 	return scanVoucher(r.db.Read(ctx).Raw(selectVouchers+" AND v.id = ?", shopID, id))
 }
 
-// Listed returns the newest of a shop's vouchers that are not paused.
-func (r *Vouchers) Listed(ctx context.Context, shopID int64, limit int) ([]model.Voucher, error) {
-	return sqldb.All[model.Voucher](r.db.Read(ctx).Raw(selectVouchers+" AND v.status = ? ORDER BY v.id DESC LIMIT ?",
-		shopID, model.VoucherListed, limit))
-}
-
-// Page returns a page of all a shop's vouchers, newest first.
-func (r *Vouchers) Page(ctx context.Context, shopID int64, page model.Page) (list model.List[model.Voucher], err error) {
-	if err := r.db.Read(ctx).Model(&model.Voucher{}).Where("shop_id = ?", shopID).Count(&list.Total).Error; err != nil {
-		return list, err
-	}
-	list.Items, err = sqldb.All[model.Voucher](r.db.Read(ctx).Raw(selectVouchers+" ORDER BY v.id DESC LIMIT ? OFFSET ?",
-		shopID, page.Size, page.Offset()))
-	return list, err
-}
-
 // GetIn reads a voucher in a transaction, without locking it.
 func (r *Vouchers) GetIn(tx *sqldb.ShopTx, id int64) (*model.Voucher, error) {
 	return scanVoucher(tx.Query().Raw(selectVouchers+" AND v.id = ?", tx.ShopID(), id))

@@ -24,10 +24,6 @@ var wrongCodes = ratelimit.Limit{
 var errCodeUnknown = &model.Error{Code: model.CodeNotFound, Field: "code",
 	Message: model.Text{Zh: "本店没有这个券码", En: "This shop has no such code"}}
 
-// AfterUndo runs in the transaction that undoes a redemption. It may move the order on, and returns it.
-// Package payment supplies it, since this package may not import that one.
-type AfterUndo func(tx *Tx, order model.Order, now time.Time) (model.Order, error)
-
 // Counter is what a cashier does with a buyer's order in the shop.
 type Counter struct {
 	orders    *orderrepo.Orders
@@ -58,8 +54,8 @@ func (s *Counter) Preview(ctx context.Context, actor model.Actor, p Presented) (
 	if err != nil {
 		return model.Ticket{}, err
 	}
-	by, err := s.history.redeemedBy(ctx, *order)
-	return newTicket(*order, buyer, by, s.clock.Now()), err
+	redemption, err := s.history.redemption(ctx, *order)
+	return newTicket(*order, buyer, redemption, s.clock.Now()), err
 }
 
 // Unpaid lists a buyer's unpaid orders at the shop, for buyers whose client shows no code.
@@ -70,7 +66,7 @@ func (s *Counter) Unpaid(ctx context.Context, actor model.Actor, typedPhone stri
 	}
 	orders, err := s.orders.Unpaid(ctx, actor.ShopID, buyer.ID, model.MaxPageSize)
 	now := s.clock.Now()
-	return seq.Map(orders, func(o model.Order) model.Ticket { return newTicket(o, buyer.Person(), "", now) }), err
+	return seq.Map(orders, func(o model.Order) model.Ticket { return newTicket(o, buyer.Person(), model.EventView{}, now) }), err
 }
 
 // redeemRequest is what a key for a redemption is bound to.
@@ -100,8 +96,14 @@ func (s *Counter) Redeem(ctx context.Context, actor model.Actor, p Presented, co
 			if err := checkRedemption(order, act, p, collected); err != nil {
 				return err
 			}
-			order, err = tx.Move(order, act)
-			ticket = newTicket(order, buyer, cashier.NickName, act.Now)
+			if order, err = tx.Move(order, act); err != nil {
+				return err
+			}
+			event, err := s.orders.LastRedemptionIn(tx.ShopTx, order)
+			ticket = newTicket(order, buyer, model.EventView{Event: event, ActorName: cashier.NickName}, act.Now)
+			if collected && order.PayType != model.PayCounter { // the buyer paid online while the cashier took the cash
+				ticket.HandBack = order.PayValue
+			}
 			return err
 		})
 	})
@@ -124,24 +126,6 @@ func checkRedemption(order model.Order, act model.Act, p Presented, collected bo
 		return model.Invalid("code", "不能为空：已支付的订单须凭券码核销，无需收款", "is required: the order is paid, so take no money and ask for its code")
 	}
 	return nil
-}
-
-// Undo takes a redemption back. Money that the counter took is recorded as handed back.
-func (s *Counter) Undo(ctx context.Context, actor model.Actor, p Presented) (ticket model.Ticket, err error) {
-	seen, buyer, err := s.find(ctx, actor, p)
-	if err != nil {
-		return ticket, err
-	}
-	const freesUnit = true // afterUndo may refund the order
-	err = s.mover.WithOrder(ctx, seen, freesUnit, func(tx *Tx, order model.Order) (err error) {
-		act := model.Act{Move: model.MoveUndo, ActorID: actor.UserID, Now: s.clock.Now()}
-		if order, err = tx.Move(order, act); err == nil {
-			order, err = s.afterUndo(tx, order, act.Now)
-		}
-		ticket = newTicket(order, buyer, "", act.Now)
-		return err
-	})
-	return ticket, err
 }
 
 func (s *Counter) find(ctx context.Context, actor model.Actor, p Presented) (order *model.Order, buyer model.Person, err error) {
@@ -178,8 +162,8 @@ func (s *Counter) orderWithCode(ctx context.Context, actor model.Actor, typed st
 	return id, s.limiter.Check(ctx, guesses)
 }
 
-func newTicket(order model.Order, buyer model.Person, redeemedBy string, now time.Time) model.Ticket {
-	t := model.Ticket{Order: order, Buyer: buyer, RedeemedBy: redeemedBy}
+func newTicket(order model.Order, buyer model.Person, redemption model.EventView, now time.Time) model.Ticket {
+	t := model.Ticket{Order: order, Buyer: buyer, RedemptionID: redemption.ID, RedeemedBy: redemption.ActorName}
 	if _, t.Redeemable = order.After(model.Act{Move: model.MoveRedeem, Now: now}); t.Redeemable && order.Status == model.Unpaid {
 		t.ToCollect = order.PayValue
 	}

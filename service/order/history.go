@@ -2,7 +2,6 @@ package order
 
 import (
 	"context"
-	"slices"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
@@ -27,7 +26,23 @@ func (s *History) of(ctx context.Context, o model.Order) ([]model.EventView, err
 		return nil, err
 	}
 	placing := model.Event{Move: model.MovePlace, ToStatus: model.Unpaid, Amount: o.PayValue, ActorID: o.UserID, CreateTime: o.CreateTime}
-	events := append([]model.Event{placing}, moves...)
+	return s.withNames(ctx, append([]model.Event{placing}, moves...))
+}
+
+// redemption returns the event that redeemed the order, with its cashier's name. It is empty unless the order is redeemed.
+func (s *History) redemption(ctx context.Context, o model.Order) (model.EventView, error) {
+	if o.Status != model.Redeemed {
+		return model.EventView{}, nil
+	}
+	event, err := s.orders.LastRedemption(ctx, o)
+	if err != nil {
+		return model.EventView{}, err
+	}
+	named, err := s.withNames(ctx, []model.Event{event})
+	return named[0], err
+}
+
+func (s *History) withNames(ctx context.Context, events []model.Event) ([]model.EventView, error) {
 	people, err := s.people.Users(ctx, seq.Map(events, func(e model.Event) int64 { return e.ActorID }))
 	return seq.Map(events, func(e model.Event) model.EventView {
 		return model.EventView{Event: e, ActorName: people[e.ActorID].NickName}
@@ -36,14 +51,6 @@ func (s *History) of(ctx context.Context, o model.Order) ([]model.EventView, err
 
 // redeemedBy names the cashier who redeemed the order, or is empty.
 func (s *History) redeemedBy(ctx context.Context, o model.Order) (string, error) {
-	if o.Status != model.Redeemed {
-		return "", nil
-	}
-	events, err := s.of(ctx, o)
-	for _, e := range slices.Backward(events) {
-		if e.Move == model.MoveRedeem {
-			return e.ActorName, nil
-		}
-	}
-	return "", err
+	event, err := s.redemption(ctx, o)
+	return event.ActorName, err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
+	paymentrepo "github.com/voucherd/voucherd/repository/payment"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/service/account"
 )
@@ -17,23 +18,24 @@ const maxOrderDepth = 10_000
 // Orders shows an order to its buyer or its shop's owner, and makes the moves that they ask for.
 // A method that takes an order trusts that access.Guard returned it for that user.
 type Orders struct {
-	orders  *orderrepo.Orders
-	codes   *orderrepo.RedeemCodes
-	shops   *shoprepo.Shops
-	people  *account.Directory
-	history *History
-	mover   *Mover
-	zone    *time.Location
-	clock   model.Clock
+	orders   *orderrepo.Orders
+	codes    *orderrepo.RedeemCodes
+	payments *paymentrepo.Payments
+	shops    *shoprepo.Shops
+	people   *account.Directory
+	history  *History
+	mover    *Mover
+	zone     *time.Location
+	clock    model.Clock
 }
 
-func NewOrders(orders *orderrepo.Orders, codes *orderrepo.RedeemCodes, shops *shoprepo.Shops, people *account.Directory,
-	history *History, mover *Mover, zone *time.Location, clock model.Clock,
+func NewOrders(orders *orderrepo.Orders, codes *orderrepo.RedeemCodes, payments *paymentrepo.Payments, shops *shoprepo.Shops,
+	people *account.Directory, history *History, mover *Mover, zone *time.Location, clock model.Clock,
 ) *Orders {
-	return &Orders{orders, codes, shops, people, history, mover, zone, clock}
+	return &Orders{orders, codes, payments, shops, people, history, mover, zone, clock}
 }
 
-// View returns an order with its history.
+// View returns an order with its history and its gateway payments.
 func (s *Orders) View(ctx context.Context, userID int64, order *model.Order) (model.OrderView, error) {
 	views, err := s.views(ctx, userID, []model.Order{*order})
 	if err != nil {
@@ -47,21 +49,24 @@ func (s *Orders) View(ctx context.Context, userID int64, order *model.Order) (mo
 		}
 		view.Buyer = new(people[order.UserID].Person())
 	}
+	if view.Payments, err = s.payments.Shown(ctx, order); err != nil {
+		return view, err
+	}
 	view.Events, err = s.history.of(ctx, *order)
 	return view, err
 }
 
-// Mine returns a page of the user's orders, newest first. A status of 0 matches all.
-func (s *Orders) Mine(ctx context.Context, userID int64, status model.OrderStatus, page model.Page) (list model.List[model.OrderView], err error) {
+// Mine returns a page of a user's own orders, newest first.
+func (s *Orders) Mine(ctx context.Context, query model.MyOrders, page model.Page) (list model.List[model.OrderView], err error) {
 	if page.Offset()+page.Size > maxOrderDepth {
 		return list, model.Invalid("current", "最多只能翻到最近 %d 个订单", "reaches only the latest %d orders", maxOrderDepth)
 	}
-	orders, err := s.orders.OfBuyer(ctx, userID, status, page)
+	orders, err := s.orders.OfBuyer(ctx, query, page)
 	if err != nil {
 		return list, err
 	}
 	list.Total = orders.Total
-	list.Items, err = s.views(ctx, userID, orders.Items)
+	list.Items, err = s.views(ctx, query.UserID, orders.Items)
 	return list, err
 }
 

@@ -69,7 +69,7 @@ func (s *Placer) Place(ctx context.Context, tx *sqldb.ShopTx, p Placement) ([]mo
 func (s *Placer) RetryOnIDClash(transaction func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := transaction()
-		if !sqldb.IsDuplicate(err) {
+		if !sqldb.IsDuplicateID(err) {
 			return err
 		}
 		s.clashes.Inc()

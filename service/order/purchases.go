@@ -31,13 +31,13 @@ func NewPurchases(vouchers *shoprepo.Vouchers, placer *Placer, limiter *ratelimi
 	return &Purchases{vouchers, placer, limiter, clock}
 }
 
-// buyRequest is what a key for a purchase is bound to.
+// buyRequest is what a key for a purchase is bound to. It leaves the price out, so that a retry finds its order at any price.
 type buyRequest struct {
 	VoucherID int64 `json:"voucherId"`
 }
 
 // Buy places an order of an ordinary voucher. With a key, a repeated request returns the first order.
-func (s *Purchases) Buy(ctx context.Context, userID int64, voucherID form.Field[int64], key string) (id model.OrderID, err error) {
+func (s *Purchases) Buy(ctx context.Context, bid model.Bid, voucherID form.Field[int64], key string) (id model.OrderID, err error) {
 	if !voucherID.Given {
 		return 0, model.Invalid("voucherId", "不能为空", "is required")
 	}
@@ -45,15 +45,15 @@ func (s *Purchases) Buy(ctx context.Context, userID int64, voucherID form.Field[
 	if err != nil {
 		return 0, err
 	}
-	if err := s.limiter.Use(ctx, ordersPerMinute.ForUser(userID)); err != nil {
+	if err := s.limiter.Use(ctx, ordersPerMinute.ForUser(bid.UserID)); err != nil {
 		return 0, err
 	}
-	request := idempotency.Request{UserID: userID, Route: "buy", Key: key, Time: s.clock.Now(), Body: buyRequest{voucherID.Value}}
+	request := idempotency.Request{UserID: bid.UserID, Route: "buy", Key: key, Time: s.clock.Now(), Body: buyRequest{voucherID.Value}}
 	placed := false // stays so if the key replays an earlier order
 	buy := func(tx *sqldb.ShopTx) error {
 		placed = false
 		return idempotency.Once(tx, request, &id, func() (err error) {
-			id, err = s.placeIfOnSale(ctx, tx, userID, voucherID.Value)
+			id, err = s.placeIfOnSale(ctx, tx, bid, voucherID.Value)
 			placed = true
 			return err
 		})
@@ -68,7 +68,7 @@ func (s *Purchases) Buy(ctx context.Context, userID int64, voucherID form.Field[
 	return id, err
 }
 
-func (s *Purchases) placeIfOnSale(ctx context.Context, tx *sqldb.ShopTx, userID, voucherID int64) (model.OrderID, error) {
+func (s *Purchases) placeIfOnSale(ctx context.Context, tx *sqldb.ShopTx, bid model.Bid, voucherID int64) (model.OrderID, error) {
 	v, err := s.vouchers.GetIn(tx, voucherID)
 	if err != nil {
 		return 0, err
@@ -80,7 +80,10 @@ func (s *Purchases) placeIfOnSale(ctx context.Context, tx *sqldb.ShopTx, userID,
 	if refusal := v.OnSale(now); refusal != nil {
 		return 0, refusal
 	}
-	holders, err := s.placer.Place(ctx, tx, Placement{Voucher: v, Buyers: []int64{userID}, Now: now})
+	if !bid.Accepts(v.PayValue) {
+		return 0, model.PriceChanged(v.PayValue)
+	}
+	holders, err := s.placer.Place(ctx, tx, Placement{Voucher: v, Buyers: []int64{bid.UserID}, Now: now})
 	if err != nil {
 		return 0, err
 	}

@@ -24,15 +24,22 @@ type Progress struct {
 	reports  *reportrepo.Reports
 	vouchers *shoprepo.Vouchers
 	zone     *time.Location
+	clock    model.Clock
 }
 
-func NewProgress(reports *reportrepo.Reports, vouchers *shoprepo.Vouchers, zone *time.Location) *Progress {
-	return &Progress{reports, vouchers, zone}
+func NewProgress(reports *reportrepo.Reports, vouchers *shoprepo.Vouchers, zone *time.Location, clock model.Clock) *Progress {
+	return &Progress{reports, vouchers, zone, clock}
 }
 
 // Vouchers returns a page of all the shop's vouchers, with their orders counted by status.
-func (s *Progress) Vouchers(ctx context.Context, actor model.Actor, page model.Page) (list model.List[model.StaffVoucher], err error) {
-	vouchers, err := s.vouchers.Page(ctx, actor.ShopID, page)
+// The newest come first, unless runningFirst is set.
+func (s *Progress) Vouchers(ctx context.Context, actor model.Actor, runningFirst bool, page model.Page,
+) (list model.List[model.StaffVoucher], err error) {
+	order := shoprepo.NewestVouchersFirst()
+	if runningFirst {
+		order = shoprepo.RunningVouchersFirst(s.clock.Now())
+	}
+	vouchers, err := s.vouchers.Page(ctx, actor.ShopID, order, page)
 	if err != nil {
 		return list, err
 	}

@@ -49,7 +49,7 @@ func (s *Seckill) runCommit(ctx context.Context, voucherID int64, passes []pass,
 func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopTx, voucherID int64, passes []pass, outcomes []outcome) ([]model.Holder, error) {
 	buyers, expected := make([]int64, len(passes)), 0
 	for i, p := range passes {
-		buyers[i] = p.userID
+		buyers[i] = p.UserID
 		if p.tookUnit {
 			expected++
 		}
@@ -63,7 +63,7 @@ func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopTx, voucherID int64, p
 	if refusal == nil {
 		refusal, units = model.ErrSoldOut, *v.Stock
 	}
-	chosen, wonAt := chooseWinners(buyers, orderOf, units)
+	chosen, wonAt := chooseWinners(passes, orderOf, units, v.PayValue)
 	var winners []model.Holder
 	if len(chosen) > 0 {
 		if winners, err = s.placer.Place(ctx, tx, order.Placement{Voucher: v, Buyers: chosen, Reserved: expected, Now: now}); err != nil {
@@ -79,6 +79,8 @@ func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopTx, voucherID int64, p
 			outcomes[i] = outcome{id: orderOf[buyer]}
 		case orderOf[buyer] != 0:
 			outcomes[i] = outcome{refusal: model.AlreadyOrdered(orderOf[buyer])}
+		case int64(len(winners)) < units: // a unit is left, so the price kept this buyer from it
+			outcomes[i] = outcome{refusal: model.PriceChanged(v.PayValue)}
 		default:
 			outcomes[i] = outcome{refusal: refusal}
 		}
@@ -89,13 +91,13 @@ func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopTx, voucherID int64, p
 	return winners, nil
 }
 
-// chooseWinners takes the first buyers who have no order yet, one unit each.
+// chooseWinners takes the first buyers who have no order yet and accept the price, one unit each.
 // A buyer may be in a batch twice, so wonAt gives the index of the request that won.
-func chooseWinners(buyers []int64, orderOf map[int64]model.OrderID, units int64) (winners []int64, wonAt map[int64]int) {
-	wonAt = make(map[int64]int, len(buyers))
-	for i, buyer := range buyers {
-		if _, won := wonAt[buyer]; !won && orderOf[buyer] == 0 && int64(len(winners)) < units {
-			wonAt[buyer], winners = i, append(winners, buyer)
+func chooseWinners(passes []pass, orderOf map[int64]model.OrderID, units, price int64) (winners []int64, wonAt map[int64]int) {
+	wonAt = make(map[int64]int, len(passes))
+	for i, p := range passes {
+		if _, won := wonAt[p.UserID]; !won && orderOf[p.UserID] == 0 && p.Accepts(price) && int64(len(winners)) < units {
+			wonAt[p.UserID], winners = i, append(winners, p.UserID)
 		}
 	}
 	return winners, wonAt
@@ -119,7 +121,7 @@ func (s *Seckill) resolveUnknownCommit(shopID, voucherID int64, anyWinner model.
 		}
 		return errNothingToWrite
 	})
-	found, result := foundAbsent, cause
+	found, result := foundAbsent, sqldb.CommitCause(cause)
 	switch {
 	case !errors.Is(err, errNothingToWrite):
 		found, result = foundUnsettled, model.ErrOrderPending
@@ -142,7 +144,7 @@ func (s *Seckill) correctGate(ctx context.Context, voucherID int64, passes []pas
 		}
 		miscounted = miscounted || passes[i].tookUnit
 		if o.refusal.Code != model.CodeAlreadyOrdered {
-			losers = append(losers, passes[i].userID)
+			losers = append(losers, passes[i].UserID)
 		}
 	}
 	switch {

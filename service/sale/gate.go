@@ -21,21 +21,21 @@ const (
 var errNotFlashSale = model.Invalid("id", "是普通券，不是秒杀券", "is an ordinary voucher, not a flash sale")
 
 // runGate gives each buyer a pass. If Redis does not have the sale, it loads it and asks again.
-func (s *Seckill) runGate(ctx context.Context, voucherID int64, buyers []int64, passes []pass) error {
+func (s *Seckill) runGate(ctx context.Context, voucherID int64, bids []model.Bid, passes []pass) error {
 	giveEveryone := func(p pass) error {
-		for i, buyer := range buyers {
-			p.userID = buyer
+		for i, bid := range bids {
+			p.Bid = bid
 			passes[i] = p
 		}
 		return nil
 	}
 	for loads := 0; ; loads++ {
-		reply, err := s.gate.Admit(ctx, voucherID, buyers, s.clock.Now())
+		reply, err := s.gate.Admit(ctx, voucherID, bids, s.clock.Now())
 		if err != nil {
 			return err
 		}
 		if reply.Loaded {
-			s.issuePasses(ctx, voucherID, reply, buyers, passes)
+			s.issuePasses(ctx, voucherID, reply, bids, passes)
 			return nil
 		}
 		v, err := s.loadGate(ctx, voucherID, reply.Lease)
@@ -51,10 +51,10 @@ func (s *Seckill) runGate(ctx context.Context, voucherID int64, buyers []int64, 
 	}
 }
 
-func (s *Seckill) issuePasses(ctx context.Context, voucherID int64, reply salerepo.GateReply, buyers []int64, passes []pass) {
-	for i, buyer := range buyers {
+func (s *Seckill) issuePasses(ctx context.Context, voucherID int64, reply salerepo.GateReply, bids []model.Bid, passes []pass) {
+	for i, bid := range bids {
 		verdict := salerepo.Verdict(reply.Verdicts[i])
-		passes[i] = pass{userID: buyer, shopID: reply.ShopID, tookUnit: verdict == salerepo.Admitted}
+		passes[i] = pass{Bid: bid, shopID: reply.ShopID, tookUnit: verdict == salerepo.Admitted}
 		if verdict == salerepo.Refused {
 			passes[i].refusal = reply.Refusal
 		}

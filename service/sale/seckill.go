@@ -29,7 +29,7 @@ type Seckill struct {
 	log            *slog.Logger
 	unknownCommits *prometheus.CounterVec
 
-	gateStage   *batch.Batcher[int64, int64, pass]
+	gateStage   *batch.Batcher[int64, model.Bid, pass]
 	commitStage *batch.Batcher[int64, pass, outcome]
 }
 
@@ -50,8 +50,8 @@ func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.V
 
 // pass is what the gate gives a buyer.
 type pass struct {
+	model.Bid
 	refusal  *model.Error // if set, the buyer goes no further
-	userID   int64
 	shopID   int64
 	tookUnit bool // from the gate's count
 }
@@ -64,8 +64,8 @@ type outcome struct {
 
 // Buy places an order and returns its ID once it is committed. After
 // model.ErrOrderPending an order may have been placed; after any other error none was.
-func (s *Seckill) Buy(ctx context.Context, userID, voucherID int64) (model.OrderID, error) {
-	p, err := s.gateStage.Do(ctx, voucherID, userID)
+func (s *Seckill) Buy(ctx context.Context, bid model.Bid, voucherID int64) (model.OrderID, error) {
+	p, err := s.gateStage.Do(ctx, voucherID, bid)
 	if err != nil {
 		return 0, err
 	}

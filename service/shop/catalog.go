@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/voucherd/voucherd/service/stage"
 )
 
-// maxListed is how many of a shop's vouchers its page shows, newest first.
+// maxListed is how many of a shop's vouchers its page shows. Those that have ended are the first to be left out.
 const maxListed = 200
 
 // Catalog serves the reads of a waiting crowd from copies in memory. Every read checks
@@ -38,8 +39,8 @@ func NewCatalog(shops *shoprepo.Shops, vouchers *shoprepo.Vouchers, stamps *shop
 		return err
 	})
 	c.readList = stage.New(stages, "voucher_sql", func(ctx context.Context, shopID int64, _ []stage.None, lists [][]model.Voucher) error {
-		listed, err := vouchers.Listed(ctx, shopID, maxListed)
-		slices.Reverse(listed)
+		listed, err := vouchers.Listed(ctx, shopID, shoprepo.RunningVouchersFirst(clock.Now()), maxListed)
+		slices.SortFunc(listed, func(a, b model.Voucher) int { return cmp.Compare(a.ID, b.ID) })
 		for i := range lists {
 			lists[i] = listed
 		}

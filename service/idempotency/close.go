@@ -1,0 +1,89 @@
+package idempotency
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
+	idempotencyrepo "github.com/voucherd/voucherd/repository/idempotency"
+	"github.com/voucherd/voucherd/repository/ratelimit"
+)
+
+// closedHash is stored for a key that was closed unused. No request has that hash, so no release lets one use the key.
+const closedHash = "closed"
+
+// closesPerHour bounds the rows that closing leaves. A page closes a key only after a request has gone unanswered.
+var closesPerHour = ratelimit.Limit{
+	Name: "close-attempt", Max: 600, Window: time.Hour,
+	Refusal: model.Refuse(model.CodeRateLimited, "查询过于频繁，请稍后再试", "Too many attempts were closed; try again later"),
+}
+
+// actions are the stored names of the routes that take a key, with the type of each one's reply.
+var actions = map[string]struct {
+	global   bool
+	newReply func() any
+}{
+	"buy":         {newReply: func() any { return new(model.OrderID) }},
+	"top-up":      {newReply: func() any { return new(model.TopUp) }},
+	"redeem":      {newReply: func() any { return new(model.Ticket) }},
+	"undo":        {newReply: func() any { return new(model.Ticket) }},
+	"publish":     {newReply: func() any { return new(int64) }},
+	"restock":     {newReply: func() any { return new(model.Voucher) }},
+	"create-shop": {newReply: func() any { return new(int64) }, global: true},
+}
+
+// Attempts tells a client what became of a request that got no answer, without sending it again.
+type Attempts struct {
+	tables  *idempotencyrepo.Tables
+	limiter *ratelimit.Limiter
+	clock   model.Clock
+}
+
+func NewAttempts(tables *idempotencyrepo.Tables, limiter *ratelimit.Limiter, clock model.Clock) *Attempts {
+	return &Attempts{tables, limiter, clock}
+}
+
+// Attempt names the route and the shop of a key.
+type Attempt struct {
+	Action form.Field[string] `json:"action"`
+	ShopID form.Field[int64]  `json:"shopId"`
+}
+
+// Outcome is final: an attempt that is not done never will be.
+type Outcome struct {
+	Done   bool `json:"done"`
+	Result any  `json:"result,omitzero"` // the data of the request's reply
+}
+
+// Close returns the outcome of the user's request with this key. If none has committed, it uses
+// the key up, since the request may still be on its way.
+func (s *Attempts) Close(ctx context.Context, userID int64, attempt Attempt, key string) (Outcome, error) {
+	action, known := actions[attempt.Action.Value]
+	record := idempotencyrepo.Record{UserID: userID, Route: attempt.Action.Value, RequestHash: closedHash, CreateTime: s.clock.Now()}
+	var f form.Form
+	f.Require(Header, key != "")
+	f.Text(Header, form.Give(key), &record.RequestKey, maxKeyLength)
+	f.Check(known, "action", "必须是 %s 之一", "must be one of %s", strings.Join(slices.Sorted(maps.Keys(actions)), ", "))
+	if !action.global {
+		f.Require("shopId", attempt.ShopID.Value > 0)
+		record.ShopID = attempt.ShopID.Value
+	}
+	if f.Err() != nil {
+		return Outcome{}, f.Err()
+	}
+	if err := s.limiter.Use(ctx, closesPerHour.ForUser(userID)); err != nil {
+		return Outcome{}, err
+	}
+	first, err := s.tables.Claim(ctx, record)
+	if err != nil || first == nil || first.RequestHash == closedHash {
+		return Outcome{}, err
+	}
+	outcome := Outcome{Done: true, Result: action.newReply()}
+	return outcome, json.Unmarshal([]byte(first.Reply), outcome.Result)
+}
