@@ -2,8 +2,45 @@ package model
 
 import "time"
 
-// Stored returns t as the stores keep it: in UTC, to the millisecond.
-func Stored(t time.Time) time.Time { return t.UTC().Truncate(time.Millisecond) }
+// LastYear is the last that SQL and RFC 3339 can spell. People use its end to mean "never".
+const LastYear = 9999
+
+var lastInstant = time.Date(LastYear, time.December, 31, 23, 59, 59, 999e6, time.UTC)
+
+// Stored returns t as the stores keep it: in UTC, to the millisecond, and no later than LastYear's end.
+func Stored(t time.Time) time.Time {
+	if t.After(lastInstant) {
+		return lastInstant
+	}
+	return t.UTC().Truncate(time.Millisecond)
+}
+
+// Shown returns a stored time in zone, or in UTC if LastYear is over in zone by then.
+func Shown(t time.Time, zone *time.Location) time.Time {
+	if local := t.In(zone); local.Year() <= LastYear {
+		return local
+	}
+	return t.UTC()
+}
+
+// WhenClocksReach returns the first instant at which zone's clocks show the date and time that wall has in UTC.
+// If they skip that time, it is the first instant after the gap. time.Date promises neither.
+func WhenClocksReach(wall time.Time, zone *time.Location) time.Time {
+	const beyondAnyOffset = 24 * time.Hour
+	for from := wall.Add(-beyondAnyOffset).In(zone); ; {
+		_, offset := from.Zone()
+		t := wall.Add(-time.Duration(offset) * time.Second).In(zone)
+		if t.Before(from) {
+			return from
+		}
+		// With no change ahead, until is zero; on a leap year's last day, Go may give one that has passed.
+		_, until := from.ZoneBounds()
+		if !until.After(from) || t.Before(until) {
+			return t
+		}
+		from = until
+	}
+}
 
 // Clock tells the time. Tests and the demo inject their own.
 type Clock func() time.Time
@@ -20,13 +57,7 @@ func DayOf(t time.Time, zone *time.Location) Day { return DayOn(t.In(zone), zone
 // DayOn returns the business day with date's year, month and day, whatever zone date is in.
 func DayOn(date time.Time, zone *time.Location) Day {
 	y, m, d := date.Date()
-	start := func(d int) time.Time {
-		t := time.Date(y, m, d, 0, 0, 0, 0, zone)
-		if t.Hour() == 23 { // the clocks skipped midnight
-			return t.Add(time.Hour)
-		}
-		return t
-	}
+	start := func(d int) time.Time { return WhenClocksReach(time.Date(y, m, d, 0, 0, 0, 0, time.UTC), zone) }
 	return Day{start(d), start(d + 1)}
 }
 
@@ -49,7 +80,8 @@ func (p Period) Days(now time.Time, zone *time.Location) ([]Day, error) {
 		p.To = DayOf(now, zone).End
 	}
 	if p.From.IsZero() {
-		p.From = p.To.In(zone).AddDate(0, 0, -DefaultReportDays)
+		y, m, d := p.To.In(zone).Date()
+		p.From = DayOn(time.Date(y, m, d-DefaultReportDays, 0, 0, 0, 0, time.UTC), zone).Start
 	}
 	if !p.From.Before(p.To) {
 		return nil, Invalid("from", "不能晚于 to", "must not be after to")
@@ -59,7 +91,7 @@ func (p Period) Days(now time.Time, zone *time.Location) ([]Day, error) {
 		if len(days) == MaxReportDays {
 			return nil, Invalid("to", "与 from 最多相隔 %d 天", "may be at most %d days after from", MaxReportDays)
 		}
-		days = append(days, day)
+		days = append(days, Day{day.Start, Stored(day.End).In(zone)})
 	}
 	return days, nil
 }

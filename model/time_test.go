@@ -28,3 +28,11 @@ func TestBusinessDaysTileAYearOfClockChanges(t *testing.T) {
 		}
 	}
 }
+
+func TestDefaultReportHasThirtyDaysWhenTheFirstStartsInAGap(t *testing.T) {
+	zone := zoneNamed(t, "America/Santiago")
+	days, err := Period{}.Days(time.Date(2027, 10, 4, 12, 0, 0, 0, zone), zone)
+	require.NoError(t, err)
+	assert.Len(t, days, DefaultReportDays)
+	assert.Equal(t, "2027-09-05T01:00:00-03:00", days[0].Start.Format(time.RFC3339))
+}

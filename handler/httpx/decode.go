@@ -28,7 +28,8 @@ var (
 	wholeNumber = model.Text{Zh: "必须是整数", En: "must be a whole number"}
 	wholeFen    = model.Text{Zh: "必须是整数，以分为单位", En: "must be a whole number of fen"}
 	aNumber     = model.Text{Zh: "必须是数字", En: "must be a number"}
-	aTime       = model.Text{Zh: "必须是时间，如 2026-11-11 10:00", En: "must be a time, such as 2026-11-11 10:00"}
+	aTime       = model.Textf("必须是时间，如 2026-11-11 10:00，年份在 %d 到 %d 之间", "must be a time, such as 2026-11-11 10:00, in the years %d to %d",
+		form.FirstYear, model.LastYear)
 )
 
 // RawBody returns the body as it was sent. An access rule and the endpoint may both ask for it.
@@ -88,7 +89,7 @@ func decodingIn(zone *time.Location) json.Options {
 		field(aNumber, parseFloat),
 		field(model.Text{Zh: "必须是文本", En: "must be text"}, func(text string) (string, bool) { return text, true }),
 		field(model.Text{Zh: "必须是 true 或 false", En: "must be true or false"}, func(text string) (bool, bool) {
-			value, err := strconv.ParseBool(strings.TrimSpace(text))
+			value, err := strconv.ParseBool(form.Narrow(text))
 			return value, err == nil
 		}),
 		field(aTime, func(text string) (time.Time, bool) {

@@ -15,12 +15,13 @@ var timePattern = regexp.MustCompile(`^(\d{4})(?:\s*[-/.年]\s*(\d{1,2})\s*[-/.�
 
 var daySuffixes = strings.NewReplacer("日", " ", "号", " ")
 
-// Years that both SQL dialects store in every zone.
-const minYear, maxYear = 1970, 9998
+// FirstYear keeps out zero dates and slips of the finger.
+const FirstYear = 1970
 
 // ParseTime reads RFC 3339 and the year-first spellings that people type, such
 // as "2026/11/11 0:00" or "2026年11月11日". With no offset the time is in zone,
 // and with no time of day it is that day's start, which dateOnly reports.
+// model.WhenClocksReach decides a time that the zone skips or repeats.
 func ParseTime(s string, zone *time.Location) (t time.Time, dateOnly, ok bool) {
 	m := timePattern.FindStringSubmatch(strings.ToUpper(Narrow(daySuffixes.Replace(s))))
 	if m == nil {
@@ -37,14 +38,15 @@ func ParseTime(s string, zone *time.Location) (t time.Time, dateOnly, ok bool) {
 		zone = time.FixedZone("", seconds)
 	}
 	// time.Date would turn 30 February into a day in March.
-	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	if year < minYear || year > maxYear || int(date.Month()) != month || date.Day() != day || hour > 23 || minute > 59 || second > 59 {
+	wall := time.Date(year, time.Month(month), day, hour, minute, second, milli*1e6, time.UTC)
+	if int(wall.Month()) != month || wall.Day() != day || hour > 23 || minute > 59 || second > 59 {
 		return time.Time{}, false, false
 	}
-	if m[6] == "" {
-		return model.Stored(model.DayOn(date, zone).Start), true, true
+	t = model.Stored(model.WhenClocksReach(wall, zone))
+	if max(year, t.Year()) < FirstYear {
+		return time.Time{}, false, false
 	}
-	return model.Stored(time.Date(year, time.Month(month), day, hour, minute, second, milli*1e6, zone)), false, true
+	return t, m[6] == "", true
 }
 
 // digits reads what a pattern matched as a few digits; no match is 0.
