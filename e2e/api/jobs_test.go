@@ -23,3 +23,17 @@ func TestFailedBackgroundJobIsCountedAndLoggedByName(t *testing.T) {
 	assert.Positive(t, l.Metric(`voucherd_job_seconds_count{name="expire_orders"}`))
 	assert.Zero(t, l.Metric(`voucherd_job_failures_total{name="delete_tokens"}`))
 }
+
+func TestAStartDeletesExpiredTokensButNoKey(t *testing.T) {
+	l := startLife(t)
+	first := l.topUp(l.shop.Cashier, "k", 100).OK()
+	l.after(3 * 365 * 24 * time.Hour)
+	l.Exec(t, "UPDATE tb_user_token SET expire_time = ?", l.Clock.Now().Add(-time.Second))
+	l.Exec(t, "UPDATE tb_user_token SET expire_time = ? WHERE user_id = ?", l.Clock.Now().Add(time.Hour), first.Int("cashier.id"))
+
+	l.Restart()
+
+	l.AwaitMetric(`voucherd_job_seconds_count{name="delete_tokens"}`, 1)
+	assert.EqualValues(t, 1, l.rows("tb_user_token"))
+	assert.Equal(t, string(first.Body), string(l.topUp(l.shop.Cashier, "k", 100).Body))
+}

@@ -72,6 +72,14 @@ func (s *Server) start() {
 	})
 }
 
+// Restart stops the server, and starts it again on the same stores and clock.
+func (s *Server) Restart() {
+	s.t.Helper()
+	transport.CloseIdleConnections()
+	require.NoError(s.t, s.App.Stop())
+	s.start()
+}
+
 // Twin starts a second instance on the same stores and clock. It needs real servers.
 func (s *Server) Twin() *Server {
 	s.t.Helper()

@@ -12,8 +12,10 @@ import (
 // Job is work that is repeated for as long as the program runs.
 type Job struct {
 	Name  string
-	Every time.Duration // must be positive; the first run comes one interval after the start
-	Run   func(context.Context) error
+	Every time.Duration // must be positive
+	// AtStart has the first run come at once, not after one interval, which a program that restarts often may never see.
+	AtStart bool
+	Run     func(context.Context) error
 }
 
 // Report hears how each run of a job ended. Different jobs may call it at the same time.
@@ -47,17 +49,21 @@ func (r *Runner) Stop() {
 }
 
 func (j Job) repeat(ctx context.Context, turns <-chan time.Time, report Report) {
-	for {
+	if j.AtStart {
+		j.takeTurn(ctx, report)
+	}
+	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
-			return
 		case <-turns:
+			j.takeTurn(ctx, report)
 		}
-		start := time.Now()
-		err := j.runOnce(ctx)
-		if ctx.Err() != nil {
-			return
-		}
+	}
+}
+
+func (j Job) takeTurn(ctx context.Context, report Report) {
+	start := time.Now()
+	if err := j.runOnce(ctx); ctx.Err() == nil {
 		report(j.Name, time.Since(start), err)
 	}
 }

@@ -76,3 +76,15 @@ func TestStopWaitsForTheRunThatItCancelsAndDoesNotReportIt(t *testing.T) {
 		assert.True(t, cleanedUp)
 	})
 }
+
+func TestOnlyAJobThatAsksRunsAtTheStart(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var ran []string
+		idle := func(context.Context) error { return nil }
+		runner := Start(func(job string, _ time.Duration, _ error) { ran = append(ran, job) },
+			Job{Name: "eager", Every: time.Hour, AtStart: true, Run: idle}, Job{Name: "patient", Every: time.Hour, Run: idle})
+		time.Sleep(time.Minute)
+		runner.Stop()
+		assert.Equal(t, []string{"eager"}, ran)
+	})
+}

@@ -9,7 +9,7 @@ import (
 
 const (
 	// cleanupEvery can be long: an expired token is refused whether or not its row is there.
-	cleanupEvery = time.Hour
+	cleanupEvery = 5 * time.Minute
 	// cleanupFor bounds one run's load on SQL; what is left goes next time.
 	cleanupFor = 2 * time.Second
 	// cleanupBatch keeps each DELETE short.
@@ -18,7 +18,7 @@ const (
 
 // CleanupJob deletes expired tokens in the background.
 func (s *Sessions) CleanupJob() periodic.Job {
-	return periodic.Job{Name: "delete_tokens", Every: cleanupEvery, Run: s.deleteExpired}
+	return periodic.Job{Name: "delete_tokens", Every: cleanupEvery, AtStart: true, Run: s.deleteExpired}
 }
 
 func (s *Sessions) deleteExpired(ctx context.Context) error {
