@@ -116,3 +116,17 @@ func TestRacingRequestsAreEachAnswered(t *testing.T) {
 	require.Equal(t, map[string]int{"ok": 8}, Tally(firsts))
 	assert.EqualValues(t, 8, l.balance())
 }
+
+func TestAReplayedOrRefusedPublishLeavesNoRow(t *testing.T) {
+	s := Start(t)
+	shop := s.NewShop()
+	owner, body := shop.Owner.With("Idempotency-Key", "k"), shop.SaleBody(5)
+
+	replies := Together(6, func(int) *Reply { return owner.Post(body, "/voucher/seckill") })
+	id := owner.Post(body, "/voucher/seckill").OK().Int("")
+	owner.Post(shop.SaleBody(6), "/voucher/seckill").Invalid("Idempotency-Key")
+
+	assert.Equal(t, map[string]int{"ok": 6}, Tally(replies))
+	assert.Equal(t, []int64{id}, Column[int64](t, s.SQL, "SELECT id FROM tb_voucher_shop"))
+	s.User().Buy(id).OK()
+}

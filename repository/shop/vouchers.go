@@ -30,6 +30,11 @@ func (r *Vouchers) NewID(ctx context.Context, shopID int64) (int64, error) {
 	return row.ID, err
 }
 
+// DropID forgets an ID from NewID that no voucher got.
+func (r *Vouchers) DropID(ctx context.Context, id int64) error {
+	return r.db.Write(ctx).Where("id = ?", id).Delete(&voucherShop{}).Error
+}
+
 // ShopOf returns the ID of the shop that has the voucher.
 func (r *Vouchers) ShopOf(ctx context.Context, voucherID int64) (int64, error) {
 	row, err := sqldb.One[voucherShop](r.db.Read(ctx).Where("id = ?", voucherID), model.ErrVoucherNotFound)

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"errors"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
@@ -69,6 +70,10 @@ func (s *Vouchers) Publish(ctx context.Context, actor model.Actor, voucherType i
 		id = v.ID
 		return idempotency.Once(tx, request, &id, func() error { return s.vouchers.Add(tx, v) })
 	})
+	// The ID is in a global table, so it is not rolled back with the shop's transaction.
+	if stored := err == nil && id == v.ID; !stored && !errors.Is(err, sqldb.ErrUnknownOutcome) {
+		_ = s.vouchers.DropID(ctx, v.ID) // an ID that stays leads to no voucher, and does no harm
+	}
 	return id, err
 }
 
