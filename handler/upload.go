@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"mime/multipart"
 	"net/http"
 	"time"
 
@@ -17,15 +16,22 @@ const (
 	transferWithin = 3 * time.Minute
 	// maxUploadBody leaves room for the form around the file.
 	maxUploadBody = model.MaxUploadBytes + httpx.MaxBody
+	// turnAwayWithin is how long an upload that is turned away may go on sending.
+	turnAwayWithin = 250 * time.Millisecond
 )
-
-var errNoFile = model.Invalid("file", "不能为空，请以 multipart/form-data 上传", "is required, as a part of multipart/form-data")
 
 func (h *Handler) upload(r *httpx.Request) (any, error) {
 	request := r.Gin.Request
 	if request.ContentLength > maxUploadBody {
 		return nil, model.ErrUploadTooLarge
 	}
+	request.Body = http.MaxBytesReader(r.Gin.Writer, request.Body, maxUploadBody)
+	end, err := h.Uploads.Begin(r.UserID)
+	if err != nil {
+		return nil, turnAway(r, err)
+	}
+	defer end()
+
 	// The server's own deadlines are too short for a phone on a weak signal.
 	deadline := time.Now().Add(transferWithin)
 	connection := http.NewResponseController(r.Gin.Writer)
@@ -35,53 +41,30 @@ func (h *Handler) upload(r *httpx.Request) (any, error) {
 	ctx, cancel := context.WithDeadline(context.Background(), deadline.Add(httpx.AnswerWithin))
 	defer cancel()
 
-	request.Body = http.MaxBytesReader(r.Gin.Writer, request.Body, maxUploadBody)
-	// A browser reads no refusal until it has sent everything.
-	defer func() { _, _ = io.Copy(io.Discard, request.Body) }()
-	part, err := filePart(request)
-	if err != nil {
-		return nil, err
+	name, err := h.Uploads.Save(ctx, r.UserID, func() (io.Reader, error) { return r.FormFile("file") })
+	if model.AsError(err) == httpx.ErrPartHeader {
+		return nil, turnAway(r, err)
 	}
-	return h.Uploads.Save(ctx, r.UserID, uploadReader{part})
+	drain(r)
+	return name, err
 }
 
-func filePart(request *http.Request) (*multipart.Part, error) {
-	form, err := request.MultipartReader()
-	if err != nil {
-		return nil, errNoFile
-	}
-	for {
-		part, err := form.NextPart()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil, errNoFile
-		case err != nil:
-			return nil, uploadFault(err)
-		case part.FormName() == "file":
-			return part, nil
-		}
-	}
-}
+// drain reads what is left of the body, since a browser reads no refusal until it has sent everything.
+func drain(r *httpx.Request) { _, _ = io.Copy(io.Discard, r.Gin.Request.Body) }
 
-// uploadReader tells the sender's faults from the disk's.
-type uploadReader struct{ io.Reader }
-
-func (u uploadReader) Read(p []byte) (int, error) {
-	n, err := u.Reader.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = uploadFault(err)
+// turnAway refuses an upload that may not keep its connection.
+func turnAway(r *httpx.Request, refusal error) error {
+	r.Gin.Header("Connection", "close")
+	if http.NewResponseController(r.Gin.Writer).SetReadDeadline(time.Now().Add(turnAwayWithin)) == nil {
+		drain(r)
 	}
-	return n, err
-}
-
-func uploadFault(err error) error {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return model.ErrUploadTooLarge
-	}
-	return httpx.ErrBodyCut
+	return refusal
 }
 
 func (h *Handler) deleteOwnUpload(r *httpx.Request) (any, error) {
+	if err := r.RefuseHead(); err != nil {
+		return nil, err
+	}
 	name := r.Query("name")
 	if r.Require("name", name != ""); r.Err() != nil {
 		return nil, r.Err()

@@ -50,21 +50,38 @@ const noRoute = "none"
 
 var errNoMethod = model.Refuse(model.CodeMethodNotAllowed, "该接口不支持此请求方法", "The route does not take this method")
 
-// Handle adds a route.
+// Handle adds a route. A GET route answers HEAD too, for which net/http leaves out the body.
 func (s *Server) Handle(method, path string, e Endpoint) {
-	s.engine.Handle(method, path, s.serve(method+" "+path, e))
+	serve := s.serve(method+" "+path, e)
+	s.engine.Handle(method, path, serve)
+	if method == http.MethodGet {
+		s.engine.HEAD(path, serve)
+	}
 }
+
+// RefuseHead is for a GET route that changes something, which a HEAD must never do.
+func (r *Request) RefuseHead() error {
+	if !r.isHead() {
+		return nil
+	}
+	r.Gin.Header("Allow", http.MethodGet)
+	return errNoMethod
+}
+
+func (r *Request) isHead() bool { return r.Gin.Request.Method == http.MethodHead }
 
 // HandleUnknown sets the endpoint for paths that no route has.
 func (s *Server) HandleUnknown(e Endpoint) { s.engine.NoRoute(s.serve(noRoute, e)) }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.engine.ServeHTTP(w, r) }
 
-// Routes lists the router's routes as "GET /shop/:id".
+// Routes lists the router's routes as "GET /shop/:id". HEAD is part of GET.
 func (s *Server) Routes() []string {
 	var routes []string
 	for _, route := range s.engine.Routes() {
-		routes = append(routes, route.Method+" "+route.Path)
+		if route.Method != http.MethodHead {
+			routes = append(routes, route.Method+" "+route.Path)
+		}
 	}
 	return routes
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/voucherd/voucherd/service/account"
 )
 
-// maxUploadsPerMinute also bounds the disk that one user's unfinished uploads take.
 const maxUploadsPerMinute = 60
 
 var uploadsPerMinute = ratelimit.Limit{
@@ -40,17 +39,31 @@ type Uploads struct {
 	people  *account.Directory
 	limiter *ratelimit.Limiter
 	clock   model.Clock
+
+	transfers transfers
 }
 
 func NewUploads(uploads *communityrepo.Uploads, folder communityrepo.Folder, people *account.Directory,
 	limiter *ratelimit.Limiter, clock model.Clock,
 ) *Uploads {
-	return &Uploads{uploads, folder, people, limiter, clock}
+	return &Uploads{uploads, folder, people, limiter, clock, transfers{byUser: map[int64]int{}}}
 }
 
-// Save streams a picture to disk and returns its name.
-func (s *Uploads) Save(ctx context.Context, userID int64, content io.Reader) (string, error) {
+// Begin takes a place among the uploads in progress. Call end once the sender's connection is done with.
+func (s *Uploads) Begin(userID int64) (end func(), err error) {
+	if err := s.transfers.begin(userID); err != nil {
+		return nil, err
+	}
+	return func() { s.transfers.end(userID) }, nil
+}
+
+// Save streams a picture to disk and returns its name. It opens the content only if the user may upload.
+func (s *Uploads) Save(ctx context.Context, userID int64, open func() (io.Reader, error)) (string, error) {
 	if err := s.limiter.Use(ctx, uploadsPerMinute.ForUser(userID)); err != nil {
+		return "", err
+	}
+	content, err := open()
+	if err != nil {
 		return "", err
 	}
 	buffered := bufio.NewReader(content)
