@@ -1,7 +1,9 @@
 package api_test
 
 import (
+	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -58,4 +60,44 @@ func TestMetricsCountOutcomesAndStayOffThePublicPort(t *testing.T) {
 	s.Anonymous().Get("/debug/pprof/").Refused("no_route")
 	s.Anonymous().Get("/healthz").OK()
 	assert.Equal(t, "Asia/Shanghai", s.Anonymous().Get("/meta").Text("timezone"))
+}
+
+func TestSeriesThatAlertsUseAreThereFromTheStart(t *testing.T) {
+	s := Start(t)
+	for _, route := range []string{"none", "GET /shop/:id", "POST /voucher-order/seckill/:id", "POST /payment/notify"} {
+		for _, code := range []string{"ok", "internal", "busy"} {
+			assert.Zero(t, s.Metric(`voucherd_requests_total{code="`+code+`",route="`+route+`"}`))
+		}
+	}
+	for _, series := range []string{
+		`batch_failures_total{stage="commit"}`, `unknown_commits_total{found="unsettled"}`, `job_failures_total{name="fold_shop_names"}`,
+		`order_moves_total{move="refund"}`, "id_clashes_total", "stale_caches_total", "orders_placed_total",
+	} {
+		assert.Zero(t, s.Metric("voucherd_"+series))
+	}
+}
+
+func TestHeadIsGetWithoutTheBody(t *testing.T) {
+	s := Start(t)
+	shop, admin := s.NewShop(), s.Admin()
+	picture := admin.Upload(uploadPNG).OK().Text("")
+	paths := []string{"/imgs" + picture, "/nowhere", fmt.Sprintf("/shop/%d/orders?format=csv", shop.ID)}
+	const deletes = "/upload/blog/delete"
+	for _, route := range s.App.Handler.Routes() {
+		if path, ok := strings.CutPrefix(route, "GET "); ok && path != deletes {
+			paths = append(paths, regexp.MustCompile(`:\w+`).ReplaceAllString(strings.TrimSuffix(path, "*file"), fmt.Sprint(shop.ID)))
+		}
+	}
+	outline := func(r *Reply) []any {
+		return []any{r.Status, r.Header["Content-Type"], r.Header["Cache-Control"], r.Header["Etag"], r.Header["Location"]}
+	}
+	for _, client := range []*Client{admin, s.Anonymous()} {
+		for _, path := range paths {
+			assert.Equal(t, outline(client.Get(path)), outline(client.Do(http.MethodHead, nil, path)), path)
+		}
+	}
+
+	assert.Equal(t, http.StatusMethodNotAllowed, admin.Do(http.MethodHead, nil, deletes+"?name="+picture).Status)
+	assert.Equal(t, uploadPNG, admin.Get("/imgs"+picture).Body)
+	assert.Equal(t, http.StatusMethodNotAllowed, admin.Do(http.MethodHead, nil, "/voucher-order/seckill/1").Status)
 }

@@ -106,6 +106,9 @@ func (c *Client) Do(method string, body any, path string, args ...any) *Reply {
 	reply.Status, reply.Header = response.StatusCode, response.Header
 	reply.Body, err = io.ReadAll(response.Body)
 	assert.NoError(t, err, reply.call)
+	if method == http.MethodHead { // the contract has only its GET
+		return reply
+	}
 	if strings.HasPrefix(reply.Header.Get("Content-Type"), "application/json") {
 		assert.NoError(t, json.Unmarshal(reply.Body, &reply.Envelope), reply.call)
 	}

@@ -2,17 +2,22 @@ package httpx
 
 import (
 	"encoding/csv"
+	"errors"
 	"net/http"
 	"regexp"
 	"strings"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"github.com/voucherd/voucherd/model"
-	"github.com/voucherd/voucherd/model/form"
 )
 
 // stallLimit cuts off a client that stops reading an export.
 const stallLimit = 30 * time.Second
+
+// errHeadersSent ends an export for HEAD, whose rows would be read only to be thrown away.
+var errHeadersSent = errors.New("the headers are sent")
 
 // Column is one column of a sheet of T.
 type Column[T any] struct {
@@ -35,7 +40,7 @@ var interpreted = regexp.MustCompile(`(?i)^(?:[=+\-@#]|[\d\s.,:/%$¥()e+年月�
 
 // Text keeps a user's text as text.
 func (Cells) Text(s string) string {
-	if interpreted.MatchString(form.Narrow(s)) || strings.IndexAny(s, "\t\r\n") == 0 {
+	if interpreted.MatchString(strings.TrimSpace(width.Fold.String(s))) || strings.IndexAny(s, "\t\r\n") == 0 {
 		return "'" + s
 	}
 	return s
@@ -46,7 +51,7 @@ func (c Cells) Time(t *time.Time) string {
 	if t == nil {
 		return ""
 	}
-	return t.In(c.zone).Format(time.DateTime)
+	return model.Shown(*t, c.zone).Format(time.DateTime)
 }
 
 // Sheet streams the rows that produce writes, as CSV that Excel opens rightly.
@@ -67,6 +72,9 @@ func Sheet[T any](fileName string, columns []Column[T], produce func(write func(
 				}
 				_ = out.Write(record) // Error reports it below
 			}
+			if r.isHead() {
+				return errHeadersSent
+			}
 			for _, row := range rows {
 				for i, col := range columns {
 					record[i] = col.Cell(c, row)
@@ -76,10 +84,14 @@ func Sheet[T any](fileName string, columns []Column[T], produce func(write func(
 			out.Flush()
 			return out.Error()
 		}
-		if err := produce(write); err != nil {
-			return err
+		err := produce(write)
+		if err == nil {
+			err = write(nil)
 		}
-		return write(nil)
+		if errors.Is(err, errHeadersSent) {
+			return nil
+		}
+		return err
 	}
 }
 

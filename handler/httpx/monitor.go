@@ -11,6 +11,9 @@ import (
 	"github.com/voucherd/voucherd/model"
 )
 
+// codeOK labels a success.
+const codeOK model.Code = "ok"
+
 // monitor counts and logs requests. It logs a route's pattern, never a URL, header or body.
 type monitor struct {
 	log      *slog.Logger
@@ -33,9 +36,13 @@ func newMonitor(registry prometheus.Registerer, log *slog.Logger) *monitor {
 
 func (m *monitor) forRoute(route string) func(r *Request, refusal *model.Error, cause error, start time.Time) {
 	seconds := m.seconds.WithLabelValues(route)
+	// A series that starts at 1 shows no increase, so an alert would miss the first error.
+	for _, code := range []model.Code{codeOK, model.CodeInternal, model.CodeBusy} {
+		m.requests.WithLabelValues(route, string(code))
+	}
 	var lastLogged atomic.Int64
 	return func(r *Request, refusal *model.Error, cause error, start time.Time) {
-		took, code := time.Since(start), model.Code("ok")
+		took, code := time.Since(start), codeOK
 		if refusal != nil {
 			code = refusal.Code
 		}

@@ -56,7 +56,7 @@ func File(contentType string, body []byte) Responder {
 func encodingIn(zone *time.Location) json.Options {
 	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithMarshalers(json.MarshalToFunc(
 		func(encoder *jsontext.Encoder, t time.Time) error {
-			quoted := t.In(zone).AppendFormat(append(encoder.AvailableBuffer(), '"'), time.RFC3339Nano)
+			quoted := model.Shown(t, zone).AppendFormat(append(encoder.AvailableBuffer(), '"'), time.RFC3339Nano)
 			return encoder.WriteValue(append(quoted, '"'))
 		})))
 }
@@ -122,7 +122,7 @@ func (s *Server) writeRefusal(r *Request, refusal *model.Error) {
 func (r *Request) write(status int, body []byte) {
 	header := r.Gin.Writer.Header()
 	header["Content-Type"] = jsonType
-	if r.Gin.Request.Method == http.MethodGet { // nothing caches the other methods
+	if method := r.Gin.Request.Method; method == http.MethodGet || method == http.MethodHead { // nothing caches the other methods
 		header["Cache-Control"] = noStore
 	}
 	r.Gin.Status(status)
