@@ -149,3 +149,28 @@ func checkHandOver(t *testing.T, writer, other *instance, lost func(first, again
 	s.moveOrdersOn(other)
 	writer.site.requireCleanAudit()
 }
+
+func TestRunningReleaseOutlivesTheMigrationAndItsShopsAreFound(t *testing.T) {
+	eachRelease(t, func(t *testing.T, r release) {
+		site := mySQLSite(t)
+		old := site.start(r.Binary)
+		admin := old.newUsers(1, "--admin")[0]
+		add := func(name string) int64 {
+			return admin.Post(M{"name": name, "typeId": 1, "address": "1 Test Road"}, "/shop").OK().Int("")
+		}
+		renamed := add("Côtes du Nord")
+		add("Côtes du Sud")
+
+		today := site.start(Today)
+		await(t, "the names to be folded", func() bool { return len(Column[int](t, site.mySQL, "SELECT 1 FROM tb_folded_name")) == 2 })
+		admin.Do(http.MethodPut, M{"id": renamed, "name": "Crêpes"}, "/shop").OK()
+		add("Côtes de l’Est")
+
+		find := func(text string) []any {
+			return today.Anonymous().Get("/shop/of/name?name=%s", text).OK().Each("", "name")
+		}
+		require.Equal(t, []any{"Côtes du Sud", "Côtes de l’Est"}, find("cotes"))
+		require.Equal(t, []any{"Crêpes"}, find("crepes"))
+		require.Contains(t, r.Binary.Run(t, site.env, "migrate").Stderr, "run the newer voucherd", "it may run on, but not start")
+	})
+}

@@ -3,7 +3,6 @@ package shop
 
 import (
 	"context"
-	"strings"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -99,23 +98,16 @@ func (r *Shops) Find(ctx context.Context, query model.ShopQuery) ([]model.Shop, 
 	return r.page(ctx, q.Order(clause.OrderBy{Expression: order}), query.Page)
 }
 
-var likeEscaper = strings.NewReplacer("!", "!!", "%", "!%", "_", "!_")
-
-// Search lists the shops whose name holds text, whatever its case.
-func (r *Shops) Search(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
-	q := r.db.Read(ctx).Model(&model.Shop{}).Order("id")
-	if text != "" {
-		q = q.Where("LOWER(name) LIKE LOWER(?) ESCAPE '!'", "%"+likeEscaper.Replace(text)+"%")
-	}
-	return r.page(ctx, q, page)
-}
-
 // page picks the page's IDs first, which an index can do without reading whole rows.
 func (r *Shops) page(ctx context.Context, q *gorm.DB, page model.Page) ([]model.Shop, error) {
 	var ids []int64
 	if err := q.Offset(page.Offset()).Limit(page.Size).Pluck("id", &ids).Error; err != nil {
 		return nil, err
 	}
+	return r.inOrder(ctx, ids)
+}
+
+func (r *Shops) inOrder(ctx context.Context, ids []int64) ([]model.Shop, error) {
 	byID, err := r.ByID(ctx, ids)
 	if err != nil {
 		return nil, err

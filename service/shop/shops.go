@@ -5,9 +5,11 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
+	"github.com/voucherd/voucherd/pkg/periodic"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/service/access"
 	"github.com/voucherd/voucherd/service/idempotency"
@@ -115,11 +117,19 @@ func (s *Shops) Find(ctx context.Context, query model.ShopQuery) ([]model.Shop, 
 	return shops, err
 }
 
-// Search lists the shops whose name holds the text.
+// Search lists the shops whose name holds the text, whatever the case, width and accents of either.
 func (s *Shops) Search(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
 	var f form.Form
 	if f.Text("name", form.Give(text), &text, 128); f.Err() != nil {
 		return nil, f.Err()
 	}
 	return s.shops.Search(ctx, text, page)
+}
+
+// foldEvery can be long: a search finds a shop whether or not its name has been folded.
+const foldEvery = 5 * time.Minute
+
+// FoldJob keeps searches quick, by folding new names in the background.
+func (s *Shops) FoldJob() periodic.Job {
+	return periodic.Job{Name: "fold_shop_names", Every: foldEvery, AtStart: true, Run: s.shops.FoldNames}
 }
