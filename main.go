@@ -111,10 +111,21 @@ func tokenCommand() *cobra.Command {
 	var admin bool
 	cmd := command("token PHONE", "Print a login token, creating the user if need be", 1,
 		func(cmd *cobra.Command, cfg config.Config, args []string) error {
-			return app.PrintTokens(cmd.Context(), cfg, cmd.OutOrStdout(), args[0], count, admin)
+			ctx, phone := cmd.Context(), args[0]
+			if count > 1 { // one phone was typed on purpose, but the ones after it were not
+				if err := app.WarnOfAccounts(ctx, cfg, cmd.ErrOrStderr(), phone, count); err != nil {
+					return err
+				}
+			}
+			if cmd.Flags().Changed("admin") && !admin {
+				if err := app.DemoteAdmins(ctx, cfg, phone, count); err != nil {
+					return err
+				}
+			}
+			return app.PrintTokens(ctx, cfg, cmd.OutOrStdout(), phone, count, admin)
 		})
 	cmd.Flags().IntVar(&count, "count", 1, "how many consecutive phones; a token per line")
-	cmd.Flags().BoolVar(&admin, "admin", false, "make the users admins of the platform")
+	cmd.Flags().BoolVar(&admin, "admin", false, "make the users admins of the platform; --admin=false takes that away")
 	return cmd
 }
 

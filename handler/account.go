@@ -6,7 +6,7 @@ import (
 )
 
 func (h *Handler) sendCode(r *httpx.Request) (any, error) {
-	return nil, h.CodeLogin.SendCode(r.Ctx, r.Query("phone"))
+	return nil, h.CodeLogin.SendCode(r.Ctx, r.Query("phone"), r.Origin())
 }
 
 func (h *Handler) login(r *httpx.Request) (any, error) {

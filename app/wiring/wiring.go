@@ -49,7 +49,7 @@ type Services struct {
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
-	return []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob()}
+	return []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.Shops.FoldJob()}
 }
 
 // Close blocks until all queued work has run.
@@ -102,11 +102,12 @@ func NewIssuer(db *sqldb.DB, clock model.Clock) *account.Issuer {
 }
 
 func (b *builder) wireAccounts() {
-	codes, issuer := accountrepo.NewLoginCodes(b.Redis), NewIssuer(b.DB, b.Clock)
+	codes, tokenCache, issuer := accountrepo.NewLoginCodes(b.Redis), accountrepo.NewTokenCache(b.Redis), NewIssuer(b.DB, b.Clock)
 	b.People = account.NewDirectory(b.users, b.Clock)
-	b.Sessions = account.NewSessions(accountrepo.NewTokens(b.DB), accountrepo.NewTokenCache(b.Redis), b.stages, b.Clock)
-	b.CodeLogin = account.NewCodeLogin(codes, issuer, b.limiter, sms.Senders(b.Config.SMS, b.Log), b.Config.SMS.HourlyCap, b.Log)
-	b.Passwords = account.NewPasswords(b.users, codes, issuer, b.Sessions, b.limiter, b.Clock)
+	b.Sessions = account.NewSessions(accountrepo.NewTokens(b.DB), tokenCache, b.stages, b.Clock)
+	limits := account.NewCodeLimits(b.Config.SMS.HourlyCap, b.Config.HTTP.TrustedProxies)
+	b.CodeLogin = account.NewCodeLogin(b.users, codes, issuer, b.limiter, limits, sms.Senders(b.Config.SMS, b.Log), b.Log)
+	b.Passwords = account.NewPasswords(b.users, accountrepo.NewPasswords(b.DB), codes, tokenCache, b.limiter, b.Clock)
 }
 
 func (b *builder) wireShops() {

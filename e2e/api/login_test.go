@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/voucherd/voucherd/app"
 	"github.com/voucherd/voucherd/config"
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
@@ -68,7 +69,7 @@ func (s *smsInbox) tryCode(phone, code string) *Reply {
 func TestEverySpellingOfAPhoneIsOneAccount(t *testing.T) {
 	s := startWithSMS(t)
 	ids := map[int64]bool{}
-	for _, typed := range []string{"13800000001", "+86 138 0000 0001", "138-0000-0001", "１３８００００００01", " 0086 13800000001 "} {
+	for _, typed := range []string{"13800000001", "+86 138 0000 0001", "138-0000-0001", "１３８００００００01", " 0086 13800000001 ", "138\ufe0d-0000-0001"} {
 		s.DeleteKeys(t, "limit:code-minute:*")
 		sent := s.askForCode(typed).OK()
 		assert.JSONEq(t, `{"success":true}`, string(sent.Body))
@@ -111,6 +112,7 @@ func TestCodeAllowsOneUseAndFiveGuesses(t *testing.T) {
 
 func TestCodesAreLimitedByPhoneAndForTheSite(t *testing.T) {
 	s := startWithSMS(t, func(c *config.Config) { c.SMS.HourlyCap = 12 })
+	require.NoError(t, app.PrintTokens(t.Context(), s.Config, io.Discard, "13800000001", 4, false)) // accounts may use the whole cap
 	for range 10 {
 		s.DeleteKeys(t, "limit:code-minute:*")
 		s.askForCode("13800000001").OK()
@@ -139,6 +141,8 @@ func TestFailedSMSIsExplainedAndCanBeAskedForAgain(t *testing.T) {
 	s.tryCode(phone, s.code(phone)).OK() // it arrived after all
 
 	s.answerWith(nil)
+	s.askForCode(phone).Refused("rate_limited")
+	s.DeleteKeys(t, "limit:code-minute:*")
 	s.askForCode(phone).OK()
 	assert.Contains(t, s.Log.String(), "502")
 	assert.NotContains(t, s.Log.String(), "webhook-secret")

@@ -3,7 +3,9 @@ package api_test
 import (
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -124,4 +126,53 @@ func TestWrongPasswordsAreLimitedByPhone(t *testing.T) {
 	passwordLogin(s, user.Phone, "a password").Refused("rate_limited")
 	passwordLogin(s, other.Phone, "a password").OK()
 	s.Anonymous().Post(M{"phone": user.Phone, "code": codeFromLog(t, s, user.Phone)}, "/user/login").OK()
+}
+
+func TestNoLoginWithTheOldPasswordOutlivesItsChange(t *testing.T) {
+	s := Start(t, withCodesInLog)
+	user := s.User()
+	user.Do(http.MethodPut, M{"password": "first password"}, "/user/password").OK()
+	change := M{"password": "second password", "code": codeFromLog(t, s, user.Phone)}
+
+	// Logins follow each other without a pause, so some are being checked when the change commits.
+	tokens := make(chan string)
+	var logins sync.WaitGroup
+	for range 3 {
+		logins.Go(func() {
+			for {
+				token, ok := passwordLogin(s, user.Phone, "first password").Data.(string)
+				if !ok {
+					return
+				}
+				s.WithToken(token).Get("/user/me") // caches it
+				tokens <- token
+			}
+		})
+	}
+	var changed *Reply
+	logins.Go(func() { changed = user.Do(http.MethodPut, change, "/user/password") })
+	go func() { logins.Wait(); close(tokens) }()
+	var won []string
+	for token := range tokens {
+		won = append(won, token)
+	}
+
+	changed.OK()
+	for _, token := range won {
+		s.WithToken(token).Get("/user/me").Refused("unauthorized")
+	}
+	assert.EqualValues(t, 1, s.Int(t, "SELECT COUNT(*) FROM tb_user_token"))
+}
+
+func TestOnlyOneOfRacingPasswordChangesHolds(t *testing.T) {
+	s := Start(t)
+	for name, user := range map[string]*Client{"replacing": userWithPassword(t, s, "old password"), "the first": s.User()} {
+		password := func(i int) string { return strings.Repeat("new", 3+i) }
+		replies := Together(3, func(i int) *Reply {
+			return user.Do(http.MethodPut, M{"password": password(i), "oldPassword": "old password"}, "/user/password")
+		})
+
+		require.Equal(t, map[string]int{"ok": 1, "invalid_password": 2}, Tally(replies), name)
+		passwordLogin(s, user.Phone, password(slices.IndexFunc(replies, func(r *Reply) bool { return r.Success }))).OK()
+	}
 }

@@ -76,6 +76,31 @@ func TestDemoSellsAndKeepsItsDataAcrossRestarts(t *testing.T) {
 	assert.True(t, strings.HasSuffix(printed, "+08:00"), printed)
 }
 
+func TestTokenChangesTheAdminRoleOnlyWhenToldTo(t *testing.T) {
+	env, db := emptySQLite(t)
+	adminsAfter := func(args ...string) []string {
+		result := Run(t, env, append([]string{"token"}, args...)...)
+		require.Zero(t, result.Exit, result.Stderr)
+		return Column[string](t, db, "SELECT phone FROM tb_user WHERE is_admin = 1 ORDER BY phone")
+	}
+	both := []string{"13800000001", "13800000002"}
+	assert.Equal(t, both, adminsAfter("13800000001", "--count=2", "--admin"))
+	assert.Equal(t, both, adminsAfter("13800000001"))
+	assert.Equal(t, both[1:], adminsAfter("13800000001", "--admin=false"))
+}
+
+func TestTokensForARangeWarnOfTheAccountsInIt(t *testing.T) {
+	env, _ := emptySQLite(t)
+	assert.Empty(t, Run(t, env, "token", "13800000499", "--count=3").Stderr)
+	assert.Empty(t, Run(t, env, "token", "13800000499").Stderr)
+
+	result := Run(t, env, "token", "13800000001", "--count=600")
+
+	assert.Equal(t, "voucherd: warning: 3 of the 600 phones already have accounts; the tokens log in as those users\n", result.Stderr)
+	assert.Len(t, strings.Fields(result.Stdout), 600)
+	assert.Zero(t, result.Exit)
+}
+
 func TestDemoLeavesARealDatabaseAlone(t *testing.T) {
 	t.Setenv("VOUCHERD_TEST_STACK", "") // the demo is on by default only with the embedded database
 	s := Start(t)

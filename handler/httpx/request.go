@@ -98,7 +98,7 @@ func (r *Request) Period() model.Period {
 	from, _ := read("from")
 	to, dateOnly := read("to")
 	if dateOnly {
-		to = model.DayOf(to, r.server.zone).End.UTC()
+		to = model.Stored(model.DayOf(to, r.server.zone).End)
 	}
 	r.Check(from.IsZero() || to.IsZero() || from.Before(to), "from", "不能晚于 to", "must not be after to")
 	return model.Period{From: from, To: to}
@@ -112,6 +112,12 @@ func (r *Request) Token() string {
 		token = token[len(scheme):]
 	}
 	return strings.TrimSpace(token)
+}
+
+// Origin is the way that the request came.
+func (r *Request) Origin() model.Origin {
+	forwarded := strings.Join(r.Gin.Request.Header.Values("X-Forwarded-For"), ",")
+	return append(strings.Split(forwarded, ","), r.Gin.Request.RemoteAddr)
 }
 
 // IdempotencyKey returns the key, or "".

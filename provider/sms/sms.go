@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -16,10 +18,13 @@ import (
 	"github.com/voucherd/voucherd/config"
 )
 
-// timeout lets the refusal reach a client that gives up after 2 s.
-const timeout = 1300 * time.Millisecond
+// timeout is room for a slow provider, and ends before a stopping server cuts its requests off.
+const timeout = 7 * time.Second
 
-// Sender delivers a login code to a phone. After context.DeadlineExceeded the code may still arrive.
+// ErrUnanswered wraps a failure after which the message may still arrive.
+var ErrUnanswered = errors.New("the provider did not say whether it sent the message")
+
+// Sender delivers a login code to a phone. It sets its own time limit.
 type Sender interface {
 	Send(ctx context.Context, phone, code string) error
 }
@@ -57,18 +62,26 @@ func (s webhookSender) Send(ctx context.Context, phone, code string) error {
 	if err != nil {
 		return err
 	}
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
 	if err != nil {
 		return withoutURL(err)
 	}
 	request.Header.Set("Content-Type", "application/json")
 	response, err := s.client.Do(request)
-	if err != nil {
+	switch {
+	case err != nil && connected.Load():
+		return fmt.Errorf("%w: %w", ErrUnanswered, withoutURL(err))
+	case err != nil:
 		return withoutURL(err)
 	}
 	_ = response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the webhook answered %d", response.StatusCode)
+	switch status := response.StatusCode; {
+	case status == http.StatusGatewayTimeout:
+		return fmt.Errorf("%w: the webhook answered %d", ErrUnanswered, status)
+	case status/100 != 2:
+		return fmt.Errorf("the webhook answered %d", status)
 	}
 	return nil
 }

@@ -18,22 +18,30 @@ func NewLoginCodes(r *cache.Redis) *LoginCodes { return &LoginCodes{r} }
 
 func codeKey(phone model.Phone) string { return "login:code:" + string(phone) }
 
+// go-redis may send any of these scripts twice. A second save must not renew the code's guesses, or undo its use.
 var saveCodeScript = redis.NewScript(`
+if redis.call('HGET', KEYS[1], 'saved') == ARGV[4] then return 1 end
 redis.call('DEL', KEYS[1])
-redis.call('HSET', KEYS[1], 'code', ARGV[1], 'guesses', ARGV[2])
+redis.call('HSET', KEYS[1], 'code', ARGV[1], 'guesses', ARGV[2], 'saved', ARGV[4])
 return redis.call('PEXPIRE', KEYS[1], ARGV[3])`)
 
 // Save replaces the phone's login code.
 func (r *LoginCodes) Save(ctx context.Context, phone model.Phone, code string, guesses int, life time.Duration) error {
-	return saveCodeScript.Run(ctx, r.redis.Client(), []string{codeKey(phone)}, code, guesses, life.Milliseconds()).Err()
+	return saveCodeScript.Run(ctx, r.redis.Client(), []string{codeKey(phone)}, code, guesses, life.Milliseconds(), rand.Text()).Err()
 }
 
-// Drop removes the phone's login code, as best it can.
-func (r *LoginCodes) Drop(ctx context.Context, phone model.Phone) {
-	r.redis.BestEffort(ctx, func(ctx context.Context) error { return r.redis.Client().Del(ctx, codeKey(phone)).Err() })
+var dropCodeScript = redis.NewScript(`
+if redis.call('HGET', KEYS[1], 'code') == ARGV[1] then redis.call('DEL', KEYS[1]) end
+return 1`)
+
+// Drop removes a login code, as best it can. A newer code of the phone stays.
+func (r *LoginCodes) Drop(ctx context.Context, phone model.Phone, code string) {
+	r.redis.BestEffort(ctx, func(ctx context.Context) error {
+		return dropCodeScript.Run(ctx, r.redis.Client(), []string{codeKey(phone)}, code).Err()
+	})
 }
 
-// The script stores which call used the code. If go-redis sends that same call again, it succeeds again.
+// The script stores which call used the code, and which ones guessed. The same call again has the same answer, and costs nothing.
 var useCodeScript = redis.NewScript(`
 local code, used = unpack(redis.call('HMGET', KEYS[1], 'code', 'used'))
 if not code then return 0 end
@@ -42,6 +50,7 @@ if code == ARGV[1] then
   redis.call('HSET', KEYS[1], 'used', ARGV[2])
   return 1
 end
+if redis.call('HSETNX', KEYS[1], 'guess:' .. ARGV[2], 1) == 0 then return 0 end
 if redis.call('HINCRBY', KEYS[1], 'guesses', -1) <= 0 then redis.call('DEL', KEYS[1]) end
 return 0`)
 

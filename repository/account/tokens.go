@@ -28,11 +28,6 @@ func (r *Tokens) Extend(ctx context.Context, hashes []string, until time.Time) e
 	return r.db.Write(ctx).Model(&model.Token{}).Where("hash IN ?", hashes).Update("expire_time", until).Error
 }
 
-// Others returns the hashes of at most limit of a user's tokens, leaving one out.
-func (r *Tokens) Others(ctx context.Context, userID int64, except string, limit int) ([]string, error) {
-	return sqldb.Column[string](r.db.Read(ctx).Model(&model.Token{}).Where("user_id = ? AND hash <> ?", userID, except).Limit(limit), "hash")
-}
-
 // Delete ends logins.
 func (r *Tokens) Delete(ctx context.Context, hashes []string) error {
 	return r.db.Write(ctx).Where("hash IN ?", hashes).Delete(&model.Token{}).Error

@@ -4,7 +4,6 @@ package account
 import (
 	"context"
 	"strings"
-	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
@@ -80,9 +79,15 @@ func (r *Users) MakeAdmins(ctx context.Context, ids []int64) error {
 	return r.db.Write(ctx).Model(&model.User{}).Where("id IN ?", ids).Update("is_admin", true).Error
 }
 
-// SetPassword stores the hash of a user's password.
-func (r *Users) SetPassword(ctx context.Context, userID int64, hash string, now time.Time) error {
-	return r.db.Write(ctx).Exec("UPDATE tb_user SET password = ?, update_time = ? WHERE id = ?", hash, now, userID).Error
+// Demote takes the admin role from those of the phones' users who have it.
+func (r *Users) Demote(ctx context.Context, phones []model.Phone) error {
+	return r.db.Write(ctx).Model(&model.User{}).Where("phone IN ? AND is_admin = ?", phones, true).Update("is_admin", false).Error
+}
+
+// Count returns how many of the phones have an account.
+func (r *Users) Count(ctx context.Context, phones []model.Phone) (n int64, err error) {
+	err = r.db.Read(ctx).Model(&model.User{}).Where("phone IN ?", phones).Count(&n).Error
+	return n, err
 }
 
 // maxRoles bounds the shops that one user's account lists.

@@ -2,7 +2,9 @@
 package ratelimit
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"strconv"
 	"time"
@@ -38,35 +40,61 @@ type Limiter struct{ redis *cache.Redis }
 
 func NewLimiter(r *cache.Redis) *Limiter { return &Limiter{r} }
 
+// receiptLife outlasts the request that made a use, and so every repeat of its scripts.
+const receiptLife = 30 * time.Second
+
+// Receipt names the uses that one call counted. go-redis sends a script again when its reply is lost,
+// so each use leaves a key beside its counter, by which the scripts know what they have done.
+type Receipt struct {
+	id     string
+	quotas []Quota
+}
+
+// keys are the counter's and the use's. The hash tag puts both in one Cluster slot.
+func (r Receipt) keys(q Quota) []string { return []string{q.key, "{" + q.key + "}:" + r.id} }
+
+// A use's key ends with its window at the latest, so that it is not given back to the next one.
 var useScript = redis.NewScript(`
+if redis.call('EXISTS', KEYS[2]) == 1 then return 1 end
 if tonumber(redis.call('GET', KEYS[1]) or '0') >= tonumber(ARGV[1]) then return 0 end
 if redis.call('INCR', KEYS[1]) == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end
+redis.call('SET', KEYS[2], 'counted', 'PX', math.max(1, math.min(redis.call('PTTL', KEYS[1]), tonumber(ARGV[3]))))
 return 1`)
 
 // Use counts one use of every quota. If one is used up, it counts none and returns that limit's refusal.
 func (r *Limiter) Use(ctx context.Context, quotas ...Quota) error {
-	for i, q := range quotas {
-		allowed, err := useScript.Run(ctx, r.redis.Client(), []string{q.key}, q.limit.Max, q.limit.Window.Milliseconds()).Bool()
-		if err == nil && !allowed {
-			err = q.limit.Refusal
-		}
-		if err != nil {
-			r.GiveBack(ctx, quotas[:i]...)
-			return err
-		}
-	}
-	return nil
+	_, err := r.Reserve(ctx, quotas...)
+	return err
 }
 
+// Reserve is Use for a caller who may have to give the uses back.
+func (r *Limiter) Reserve(ctx context.Context, quotas ...Quota) (Receipt, error) {
+	receipt := Receipt{id: rand.Text()}
+	for _, q := range quotas {
+		allowed, err := useScript.Run(ctx, r.redis.Client(), receipt.keys(q),
+			q.limit.Max, q.limit.Window.Milliseconds(), receiptLife.Milliseconds()).Bool()
+		if allowed || err != nil { // a call that failed may have counted
+			receipt.quotas = append(receipt.quotas, q)
+		}
+		if !allowed {
+			r.GiveBack(ctx, receipt)
+			return Receipt{}, cmp.Or[error](err, q.limit.Refusal)
+		}
+	}
+	return receipt, nil
+}
+
+// The use's key stays, so that a copy of useScript that arrives late counts nothing.
 var giveBackScript = redis.NewScript(`
-if redis.call('DECR', KEYS[1]) <= 0 then redis.call('DEL', KEYS[1]) end
+if redis.call('GET', KEYS[2]) == 'counted' and redis.call('DECR', KEYS[1]) <= 0 then redis.call('DEL', KEYS[1]) end
+redis.call('SET', KEYS[2], 'given back', 'PX', ARGV[1])
 return 1`)
 
-// GiveBack undoes one use of each quota, as best it can.
-func (r *Limiter) GiveBack(ctx context.Context, quotas ...Quota) {
+// GiveBack undoes the receipt's uses, as best it can.
+func (r *Limiter) GiveBack(ctx context.Context, receipt Receipt) {
 	r.redis.BestEffort(ctx, func(ctx context.Context) error {
-		for _, q := range quotas {
-			if err := giveBackScript.Run(ctx, r.redis.Client(), []string{q.key}).Err(); err != nil {
+		for _, q := range receipt.quotas {
+			if err := giveBackScript.Run(ctx, r.redis.Client(), receipt.keys(q), receiptLife.Milliseconds()).Err(); err != nil {
 				return err
 			}
 		}

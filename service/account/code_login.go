@@ -20,45 +20,32 @@ const (
 	codeGuesses = 5
 )
 
-// Limits are by phone, never by address: behind nginx all buyers share one.
 var (
-	codesPerMinute = ratelimit.Limit{
-		Name: "code-minute", Max: 1, Window: time.Minute,
-		Refusal: model.Refuse(model.CodeRateLimited, "验证码每分钟只能发送一次", "A code can be sent only once a minute"),
-	}
-	codesPerDay = ratelimit.Limit{
-		Name: "code-day", Max: 10, Window: 24 * time.Hour,
-		Refusal: model.Refuse(model.CodeRateLimited, "该手机号今天的验证码次数已用完", "This phone has had its 10 codes for the day"),
-	}
-)
-
-var (
-	errCodesSite  = model.Refuse(model.CodeRateLimited, "验证码请求过多，请稍后再试", "The site is sending too many codes; try again later")
 	errNoSMS      = model.Refuse(model.CodeSMSUnavailable, "短信服务未配置", "SMS is not set up on this server")
 	errSMSFailed  = model.Refuse(model.CodeSMSUnavailable, "短信发送失败，请重试", "The SMS could not be sent; try again")
-	errSMSTimeout = model.Refuse(model.CodeSMSUnavailable, "短信服务超时，请重试", "The SMS service did not answer in time; try again")
+	errSMSTimeout = model.Refuse(model.CodeSMSUnavailable, "短信服务超时；若一分钟内仍未收到验证码，请重试",
+		"The SMS service did not answer in time; if no code comes within a minute, ask again")
 )
 
 // CodeLogin logs people in with a code that it sends to their phone.
 type CodeLogin struct {
-	codes     *accountrepo.LoginCodes
-	issuer    *Issuer
-	limiter   *ratelimit.Limiter
-	senders   []sms.Sender
-	siteQuota ratelimit.Quota
-	log       *slog.Logger
+	users   *accountrepo.Users
+	codes   *accountrepo.LoginCodes
+	issuer  *Issuer
+	limiter *ratelimit.Limiter
+	limits  CodeLimits
+	senders []sms.Sender
+	log     *slog.Logger
 }
 
-// NewCodeLogin sends at most hourlyCap codes an hour, to all phones together.
-func NewCodeLogin(codes *accountrepo.LoginCodes, issuer *Issuer, limiter *ratelimit.Limiter,
-	senders []sms.Sender, hourlyCap int, log *slog.Logger,
+func NewCodeLogin(users *accountrepo.Users, codes *accountrepo.LoginCodes, issuer *Issuer, limiter *ratelimit.Limiter,
+	limits CodeLimits, senders []sms.Sender, log *slog.Logger,
 ) *CodeLogin {
-	codesPerHour := ratelimit.Limit{Name: "code-site", Max: hourlyCap, Window: time.Hour, Refusal: errCodesSite}
-	return &CodeLogin{codes, issuer, limiter, senders, codesPerHour.For("all"), log}
+	return &CodeLogin{users, codes, issuer, limiter, limits, senders, log}
 }
 
-// SendCode sends a new login code to the phone.
-func (s *CodeLogin) SendCode(ctx context.Context, typed string) error {
+// SendCode sends a new login code to the phone. It waits for a slow provider beyond ctx's deadline.
+func (s *CodeLogin) SendCode(ctx context.Context, typed string, origin model.Origin) error {
 	phone, err := form.ParsePhone(typed)
 	if err != nil {
 		return err
@@ -66,31 +53,32 @@ func (s *CodeLogin) SendCode(ctx context.Context, typed string) error {
 	if len(s.senders) == 0 {
 		return errNoSMS
 	}
-	thisMinute := codesPerMinute.For(string(phone))
-	quotas := []ratelimit.Quota{thisMinute, codesPerDay.For(string(phone)), s.siteQuota}
-	if err := s.limiter.Use(ctx, quotas...); err != nil {
+	user, err := s.users.ByPhone(ctx, phone)
+	if model.IgnoreNotFound(err) != nil {
 		return err
 	}
-	switch err = s.deliver(ctx, phone); {
-	case errors.Is(err, context.DeadlineExceeded):
-		// The code may still arrive, so it stays valid and counts for the day. The user may ask again at once.
-		s.limiter.GiveBack(ctx, thisMinute)
-	case err != nil:
-		s.codes.Drop(ctx, phone)
-		s.limiter.GiveBack(ctx, quotas...)
+	receipt, err := s.limiter.Reserve(ctx, s.limits.quotas(phone, user != nil, origin)...)
+	if err != nil {
+		return err
+	}
+	code := digits.Random(codeDigits)
+	if err = s.codes.Save(ctx, phone, code, codeGuesses, codeLife); err == nil {
+		ctx = context.WithoutCancel(ctx)
+		err = s.deliver(ctx, phone, code)
+	}
+	// A code that may still arrive stays valid, and counts like any other.
+	if err != nil && !errors.Is(err, sms.ErrUnanswered) {
+		s.codes.Drop(ctx, phone, code)
+		s.limiter.GiveBack(ctx, receipt)
 	}
 	return err
 }
 
-func (s *CodeLogin) deliver(ctx context.Context, phone model.Phone) error {
-	code := digits.Random(codeDigits)
-	if err := s.codes.Save(ctx, phone, code, codeGuesses, codeLife); err != nil {
-		return err
-	}
+func (s *CodeLogin) deliver(ctx context.Context, phone model.Phone, code string) error {
 	for _, sender := range s.senders {
 		if err := sender.Send(ctx, string(phone), code); err != nil {
 			s.log.Warn("SMS failed", "phone", phone.Masked(), "err", err)
-			if errors.Is(err, context.DeadlineExceeded) {
+			if errors.Is(err, sms.ErrUnanswered) {
 				return errors.Join(errSMSTimeout, err)
 			}
 			return errSMSFailed

@@ -37,18 +37,27 @@ func (s *Issuer) LogIn(ctx context.Context, admin bool, phones ...model.Phone) (
 			return nil, err
 		}
 	}
-	return s.issue(ctx, ids...)
-}
-
-func (s *Issuer) issue(ctx context.Context, userIDs ...int64) ([]string, error) {
-	expiry := s.clock.Now().Add(tokenLife)
-	secrets := make([]string, len(userIDs))
-	tokens := make([]model.Token, len(userIDs))
-	for i, id := range userIDs {
-		secrets[i] = rand.Text()
-		tokens[i] = model.Token{Hash: hashToken(secrets[i]), UserID: id, ExpireTime: expiry}
+	now := s.clock.Now()
+	secrets, tokens := make([]string, len(ids)), make([]model.Token, len(ids))
+	for i, id := range ids {
+		secrets[i], tokens[i] = newToken(id, now)
 	}
 	return secrets, s.tokens.Add(ctx, tokens)
+}
+
+// Demote takes the admin role from the phones' users.
+func (s *Issuer) Demote(ctx context.Context, phones ...model.Phone) error {
+	return s.users.Demote(ctx, phones)
+}
+
+// CountAccounts returns how many of the phones have an account.
+func (s *Issuer) CountAccounts(ctx context.Context, phones ...model.Phone) (int64, error) {
+	return s.users.Count(ctx, phones)
+}
+
+func newToken(userID int64, now time.Time) (secret string, token model.Token) {
+	secret = rand.Text()
+	return secret, model.Token{Hash: hashToken(secret), UserID: userID, ExpireTime: now.Add(tokenLife)}
 }
 
 // hashToken keeps 128 bits, as many as a token has.

@@ -40,24 +40,28 @@ var (
 		Code: model.CodeInvalidPassword, Field: "oldPassword",
 		Message: model.Text{Zh: "原密码错误", En: "The old password is wrong"},
 	}
+	errPasswordChanged = &model.Error{
+		Code: model.CodeInvalidPassword, Field: "oldPassword",
+		Message: model.Text{Zh: "密码刚被另一个请求修改", En: "Another request has just changed the password"},
+	}
 	errNoProof = model.Invalid("oldPassword", "不能为空；忘记密码时请改填验证码 code", "is required, or a login code in its place")
 )
 
 // Passwords logs people in by phone and password, and lets them set one.
 type Passwords struct {
-	users    *accountrepo.Users
-	codes    *accountrepo.LoginCodes
-	issuer   *Issuer
-	sessions *Sessions
-	limiter  *ratelimit.Limiter
-	clock    model.Clock
-	hashers  hashers
+	users     *accountrepo.Users
+	passwords *accountrepo.Passwords
+	codes     *accountrepo.LoginCodes
+	cache     *accountrepo.TokenCache
+	limiter   *ratelimit.Limiter
+	clock     model.Clock
+	hashers   hashers
 }
 
-func NewPasswords(users *accountrepo.Users, codes *accountrepo.LoginCodes, issuer *Issuer,
-	sessions *Sessions, limiter *ratelimit.Limiter, clock model.Clock,
+func NewPasswords(users *accountrepo.Users, passwords *accountrepo.Passwords, codes *accountrepo.LoginCodes,
+	cache *accountrepo.TokenCache, limiter *ratelimit.Limiter, clock model.Clock,
 ) *Passwords {
-	return &Passwords{users, codes, issuer, sessions, limiter, clock, newHashers()}
+	return &Passwords{users, passwords, codes, cache, limiter, clock, newHashers()}
 }
 
 // Login exchanges a password for a token. A phone with no account, or with no
@@ -77,32 +81,32 @@ func (s *Passwords) Login(ctx context.Context, typedPhone, password string) (str
 	if err := s.verify(ctx, user, password, errWrongPassword); err != nil {
 		return "", err
 	}
-	tokens, err := s.issuer.issue(ctx, user.ID)
-	if err != nil {
+	secret, token := newToken(user.ID, s.clock.Now())
+	if err := s.passwords.AddLogin(ctx, user, token, errWrongPassword); err != nil {
 		return "", err
 	}
-	return tokens[0], nil
+	return secret, nil
 }
 
 // verify returns the error wrong unless the password is the user's. The guess is counted
 // first, so that guesses sent together cannot pass the limit.
 func (s *Passwords) verify(ctx context.Context, user *model.User, password string, wrong *model.Error) error {
-	guesses := wrongPasswords.For(string(user.Phone))
-	if err := s.limiter.Use(ctx, guesses); err != nil {
+	guess, err := s.limiter.Reserve(ctx, wrongPasswords.For(string(user.Phone)))
+	if err != nil {
 		return err
 	}
 	hash := user.Password
 	if !model.UsableHash(hash) {
 		hash = decoyHash
 	}
-	err := s.hashers.inTurn(ctx, func() error {
+	err = s.hashers.inTurn(ctx, func() error {
 		if bcrypt.CompareHashAndPassword([]byte(hash), []byte(password)) != nil || hash == decoyHash || password == "" {
 			return wrong
 		}
 		return nil
 	})
 	if !errors.Is(err, wrong) {
-		s.limiter.GiveBack(ctx, guesses)
+		s.limiter.GiveBack(ctx, guess)
 	}
 	return err
 }
@@ -131,10 +135,9 @@ func (s *Passwords) Set(ctx context.Context, userID int64, token string, in form
 	if err != nil {
 		return err
 	}
-	if err := s.users.SetPassword(ctx, userID, string(hash), s.clock.Now()); err != nil || user.Password == "" {
-		return err
-	}
-	return s.sessions.endOthers(ctx, userID, token)
+	ended, err := s.passwords.Set(ctx, user, string(hash), hashToken(token), s.clock.Now(), errPasswordChanged)
+	// Also if the caller has hung up, or after a failed COMMIT, which may have taken effect.
+	return errors.Join(err, s.cache.AddTombstones(context.WithoutCancel(ctx), ended))
 }
 
 // checkProof asks for the old password or a login code before a password is replaced.

@@ -15,8 +15,6 @@ const (
 	extendAfter = time.Hour
 	// maxTokenLength refuses junk before it costs a lookup.
 	maxTokenLength = 64
-	// tokensPerPage bounds one statement for a user with very many logins.
-	tokensPerPage = 500
 )
 
 // Sessions turns login tokens into users, and ends logins.
@@ -82,26 +80,10 @@ func (s *Sessions) lookUpInSQL(ctx context.Context, _ stage.None, hashes []strin
 
 // Logout ends a login on every instance at once.
 func (s *Sessions) Logout(ctx context.Context, token string) error {
-	return s.end(ctx, []string{hashToken(token)})
-}
-
-func (s *Sessions) end(ctx context.Context, hashes []string) error {
+	hashes := []string{hashToken(token)}
 	// SQL first: a tombstone alone would let the token come back when it expires.
 	if err := s.tokens.Delete(ctx, hashes); err != nil {
 		return err
 	}
 	return s.cache.AddTombstones(ctx, hashes)
-}
-
-// endOthers ends all of a user's logins but the one with this token.
-func (s *Sessions) endOthers(ctx context.Context, userID int64, token string) error {
-	for {
-		hashes, err := s.tokens.Others(ctx, userID, hashToken(token), tokensPerPage)
-		if err != nil || len(hashes) == 0 {
-			return err
-		}
-		if err := s.end(ctx, hashes); err != nil {
-			return err
-		}
-	}
 }
