@@ -43,7 +43,7 @@ func gateway(h *Handler, r *httpx.Request) error {
 	if err != nil {
 		return err
 	}
-	return h.Verifier.Verify(body, r.Gin.Request.Header)
+	return h.verifyNotification(r, body)
 }
 
 // The rules for the order in the path. They set the request's Order.

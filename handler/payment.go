@@ -2,15 +2,29 @@ package handler
 
 import (
 	"github.com/voucherd/voucherd/handler/httpx"
+	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
+	"github.com/voucherd/voucherd/service/payment"
 )
 
 func (h *Handler) notify(r *httpx.Request) (any, error) {
 	var in form.Notification
-	if err := r.Body(&in); err != nil {
-		return nil, err
+	err := r.Body(&in)
+	if err == nil {
+		err = h.Payments.Notify(r.Ctx, in)
 	}
-	return nil, h.Payments.Notify(r.Ctx, in)
+	body, _ := r.RawBody() // the route's rule has read it
+	h.Payments.LogRefusal(body, err)
+	return nil, err
+}
+
+// verifyNotification checks the signature. What anyone can send is not logged, but a late notification is.
+func (h *Handler) verifyNotification(r *httpx.Request, body []byte) error {
+	err := h.Verifier.Verify(body, r.Gin.Request.Header)
+	if model.AsError(err) == payment.ErrStale {
+		h.Payments.LogRefusal(body, err)
+	}
+	return err
 }
 
 func (h *Handler) refundsOwed(r *httpx.Request) (any, error) {

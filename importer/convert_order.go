@@ -75,7 +75,7 @@ func (o *importedOrder) replay(r rowReader) {
 			act.PayType = r.payType()
 		}
 		after, _ := o.After(act)
-		o.Events = append(o.Events, model.NewEvent(o.Order, after, act))
+		o.Events = append(o.Events, model.NewEvents(o.Order, after, act)...)
 		o.Order = after
 	}
 	for column, kept := range map[string]*time.Time{"pay_time": o.PayTime, "use_time": o.UseTime, "refund_time": o.RefundTime} {

@@ -18,6 +18,8 @@ const (
 	MoveUndo       Move = "undo"
 	MoveRefund     Move = "refund"
 	MoveRefundSent Move = "refund_sent"
+	// MoveReplacePayment lets another gateway payment pay an order whose own has gone back.
+	MoveReplacePayment Move = "replace_payment"
 )
 
 // StoredMoves are the moves that the state table has, each once.
@@ -52,14 +54,18 @@ var transitions = []struct {
 	{Paid, MoveExpire, PayType.Gateway, Refunding},
 	{Paid, MoveExpire, nil, Refunded},
 	{Refunding, MoveRefundSent, nil, Refunded},
+	{Paid, MoveReplacePayment, PayType.Gateway, Paid},
+	{Redeemed, MoveReplacePayment, PayType.Gateway, Redeemed},
+	{Refunded, MoveReplacePayment, PayType.Gateway, Paid},
 }
 
 // Act is a move, with who makes it and when.
 type Act struct {
-	Move    Move
-	ActorID int64   // 0 for the sweep and for a gateway
-	PayType PayType // how, for MovePay
-	Now     time.Time
+	Move      Move
+	ActorID   int64   // 0 for the sweep and for a gateway
+	PayType   PayType // how, for MovePay and MoveReplacePayment
+	TakesUnit bool    // MoveReplacePayment revives an order of a flash sale
+	Now       time.Time
 }
 
 // After returns the order as act leaves it, and false if act is not possible.
@@ -70,6 +76,14 @@ func (o Order) After(act Act) (Order, bool) {
 	}
 	now := &act.Now
 	switch {
+	case act.Move == MoveReplacePayment && to == o.Status:
+		o.PayType = act.PayType
+		return o, true // its times go on saying when it reached this status
+	case act.Move == MoveReplacePayment:
+		o.PayType, o.RefundTime = act.PayType, nil
+		if act.TakesUnit {
+			o.Live = new(1)
+		}
 	case act.Move == MovePay:
 		o.PayType, o.PayTime = act.PayType, now
 	case to == Redeemed && o.Status == Unpaid:
@@ -107,6 +121,9 @@ func (o *Order) inTime(act Act) bool {
 		return !o.Overdue(act.Now)
 	case MoveExpire:
 		return o.Overdue(act.Now)
+	case MoveReplacePayment: // a refunded order has the deadlines of an unpaid one
+		deadline := earlier(o.PayBy, o.UseBy)
+		return o.Status.Live() || deadline == nil || act.Now.Before(*deadline)
 	case MoveUndo:
 		return o.UseTime != nil && !act.Now.After(o.UseTime.Add(UndoWindow))
 	default:
@@ -128,14 +145,22 @@ type Event struct {
 	CreateTime time.Time   `json:"time"`
 }
 
-// NewEvent records that act turned before into after.
-func NewEvent(before, after Order, act Act) Event {
-	return Event{
+// NewEvents records that act turned before into after.
+func NewEvents(before, after Order, act Act) []Event {
+	e := Event{
 		ShopID: before.ShopID, OrderID: before.ID, Move: act.Move, FromStatus: before.Status, ToStatus: after.Status,
 		// Undoing a counter payment clears the order's pay type; the event keeps it.
 		PayType: max(before.PayType, after.PayType),
 		Amount:  before.PayValue, ActorID: act.ActorID, CreateTime: act.Now,
 	}
+	if act.Move != MoveReplacePayment {
+		return []Event{e}
+	}
+	// An event has one pay type, so the statement needs two: one takes the old payment off, and one books the new.
+	off, on := e, e
+	off.ToStatus, off.PayType = Unpaid, before.PayType
+	on.Move, on.FromStatus, on.PayType = MovePay, Unpaid, after.PayType
+	return []Event{off, on}
 }
 
 // EventView is an event with its actor's name.

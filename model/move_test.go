@@ -42,6 +42,18 @@ func TestOnlyTheListedMovesArePossible(t *testing.T) {
 	}
 }
 
+func TestOnlyAGatewaysPaymentCanBeReplaced(t *testing.T) {
+	for payType := NotPaid; payType <= PayCounter; payType++ {
+		var moves string
+		for status := Unpaid; status <= Refunded; status++ {
+			if after, ok := (Order{Status: status, PayType: payType}).After(Act{Move: MoveReplacePayment, PayType: PayWeChat}); ok {
+				moves += fmt.Sprintf("%d:%d ", status, after.Status)
+			}
+		}
+		assert.Equal(t, map[PayType]string{PayAlipay: "2:2 3:3 6:2 ", PayWeChat: "2:2 3:3 6:2 "}[payType], moves, payType)
+	}
+}
+
 func TestOverdueOrderSaysWhenItExpiredBeforeItIsSwept(t *testing.T) {
 	placed := time.Date(2026, 11, 11, 12, 0, 0, 0, time.UTC)
 	order := NewOrder(&Voucher{PayWithin: new(int64(60)), UseBy: new(placed.Add(time.Hour))}, placed)

@@ -32,11 +32,18 @@ type Payment struct {
 	PayType       PayType       `json:"payType"`
 	TransactionID string        `json:"transactionId"`
 	Amount        int64         `json:"amount"`
-	Applied       bool          `json:"-"` // it is the payment that paid its order
+	Applied       bool          `json:"-"` // it is the payment that pays its order
 	Status        PaymentStatus `json:"-"`
 	Reason        RefundReason  `json:"reason,omitzero"`
 	RefundID      string        `json:"-"` // the transaction ID in the gateway's refund notification
-	RefundBy      int64         `json:"-"` // the owner who said that it was sent
+	RefundBy      int64         `json:"-"` // the owner who said that it was sent, or RefundConfirmed
 	CreateTime    time.Time     `json:"createTime"`
 	RefundTime    *time.Time    `json:"refundTime,omitzero"`
 }
+
+// RefundConfirmed in RefundBy means that the payment went back for certain, although RefundID does not name it.
+const RefundConfirmed = -1
+
+// WentBack reports whether the gateway or the owner has said that the money went back.
+// The payment of a redeemed order stays kept even so.
+func (p *Payment) WentBack() bool { return p.RefundID != "" || p.RefundBy != 0 }

@@ -15,18 +15,20 @@ import (
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
+func (l *life) notifyWith(header http.Header, body []byte) *Reply {
+	gateway := l.Anonymous()
+	for name := range header {
+		gateway = gateway.With(name, header.Get(name))
+	}
+	return gateway.Post(body, "/payment/notify")
+}
+
 func TestNotificationWithoutAFreshSignatureChangesNothing(t *testing.T) {
 	l := startLife(t)
 	id := l.order(l.shop.Ordinary())
 	body, err := json.Marshal(M{"type": "paid", "orderId": id, "transactionId": "T1", "amount": Price, "payType": byWeChat})
 	require.NoError(t, err)
-	send := func(header http.Header) *Reply {
-		gateway := l.Anonymous()
-		for name := range header {
-			gateway = gateway.With(name, header.Get(name))
-		}
-		return gateway.Post(body, "/payment/notify")
-	}
+	send := func(header http.Header) *Reply { return l.notifyWith(header, body) }
 	now := time.Now()
 	redated := Sign(body, now.Add(-time.Hour))
 	redated.Set("Webhook-Timestamp", strconv.FormatInt(now.Unix(), 10))
@@ -74,6 +76,32 @@ func TestNotificationThatCannotBeBookedIsRefusedAndLogged(t *testing.T) {
 	for _, transaction := range []string{"T-unknown", "R-partial", "R-redeemed"} {
 		assert.Contains(t, l.Log.String(), "transaction="+transaction)
 	}
+}
+
+func TestUnreadableNotificationIsLoggedIfItIsSigned(t *testing.T) {
+	l := startLife(t)
+	const start = `{"type": "paid", "orderId": "7", "transactionId": "T1", "payType": 2, `
+	logged := func(header http.Header, body string) string {
+		before := len(l.Log.String())
+		require.False(t, l.notifyWith(header, []byte(body)).Success, body)
+		return l.Log.String()[before:]
+	}
+	for body, want := range map[string]string{
+		start + `"amount": 79.9}`:                   `whole number of fen" type=paid order=7 payType=2 transaction=T1 amount=79.9` + "\n",
+		`{"amount": [1], "transactionId": "T1"}`:    `transaction=T1 amount=[1]`,
+		start + `"amount": 8000`:                    `order=7 payType=2 transaction=T1 amount=8000 body="{\"type\"`,
+		start + `"amount": 1, "amount": 2}`:         `\"amount\": 2}"`,
+		start + `"total_fee": 8000}`:                `total_fee\": 8000`,
+		"out_trade_no=7&total=80.00\nlevel=ERROR x": `body="out_trade_no=7&total=80.00\nlevel=ERROR x"`,
+		`[` + start + `"amount": 8000}]`:            `body="[{`,
+	} {
+		line := logged(Sign([]byte(body), time.Now()), body)
+		assert.Equal(t, 1, strings.Count(line, "a gateway's notification was refused"), line)
+		assert.Contains(t, line, want)
+		assert.NotContains(t, logged(Sign([]byte("{}"), time.Now().Add(-time.Hour)), body), "notification", "anyone can send this")
+	}
+	late := start + `"amount": 8000}`
+	assert.Regexp(t, "more than 5 minutes.* transaction=T1", logged(Sign([]byte(late), time.Now().Add(-time.Hour)), late))
 }
 
 func TestUndoingARedemptionFinishesARefundThatCameTooLate(t *testing.T) {

@@ -25,13 +25,17 @@ type randomLife struct {
 	outcomes map[string]int
 }
 
-// VOUCHERD_TEST_SEED tries another run.
-func TestRandomOperationsAgreeWithAModel(t *testing.T) {
+func testSeed() uint64 {
 	seed, err := strconv.ParseUint(os.Getenv("VOUCHERD_TEST_SEED"), 10, 64)
 	if err != nil {
-		seed = 1
+		return 1
 	}
-	l := startLife(t)
+	return seed
+}
+
+// VOUCHERD_TEST_SEED tries another run.
+func TestRandomOperationsAgreeWithAModel(t *testing.T) {
+	l, seed := startLife(t), testSeed()
 	l.Clock.Advance(-12*time.Hour - 20*time.Minute) // midnight comes soon
 	firstDay := l.today()
 	r := &randomLife{

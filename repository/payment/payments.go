@@ -42,10 +42,15 @@ func (r *Payments) SetOwed(tx *sqldb.ShopTx, orderIDs []model.OrderID) error {
 		model.PaymentOwed, model.ReasonRefund, tx.ShopID(), orderIDs, model.PaymentKept).Error
 }
 
-// Save stores what can change of a payment: whether it went back, when, and who reported that.
+// Save stores what can change of a payment: whether it pays its order, and whether it went back, when, and who reported that.
 func (r *Payments) Save(tx *sqldb.ShopTx, p model.Payment) error {
 	return tx.ShopRows().Model(&model.Payment{}).Where("id = ?", p.ID).Updates(map[string]any{
-		"transaction_id": p.TransactionID, "status": p.Status, "reason": p.Reason,
+		"applied": p.Applied, "status": p.Status, "reason": p.Reason,
 		"refund_id": p.RefundID, "refund_by": p.RefundBy, "refund_time": p.RefundTime,
 	}).Error
+}
+
+// Remove deletes the row of an early refund, once its payment has a row.
+func (r *Payments) Remove(tx *sqldb.ShopTx, id int64) error {
+	return tx.ShopRows().Where("id = ?", id).Delete(&model.Payment{}).Error
 }

@@ -73,14 +73,14 @@ func (r *Reports) OrdersAfter(ctx context.Context, shopID int64, query model.Ord
 	return append(orders, later...), err
 }
 
-// RefundsBooked returns when each of the orders stopped being paid, by the event that the statement counts as its refund.
+// RefundsBooked returns when each of the orders last stopped being paid, by the event that the statement counts as its refund.
 func (r *Reports) RefundsBooked(ctx context.Context, shopID int64, ids []model.OrderID) (map[model.OrderID]*time.Time, error) {
 	times := map[model.OrderID]*time.Time{}
 	if len(ids) == 0 {
 		return times, nil
 	}
-	events, err := sqldb.All[model.Event](r.db.Report(ctx).Table(r.db.WithIndex("tb_order_event", "ix_event_order")).Select("order_id, create_time").
-		Where("shop_id = ? AND order_id IN ? AND from_status = ? AND to_status IN (?, ?)", shopID, ids, model.Paid, model.Refunding, model.Refunded))
+	events, err := sqldb.All[model.Event](r.db.Report(ctx).Table(r.db.WithIndex("tb_order_event", "ix_event_order")).Select("id, order_id, create_time").
+		Where("shop_id = ? AND order_id IN ? AND from_status = ? AND to_status IN (?, ?)", shopID, ids, model.Paid, model.Refunding, model.Refunded).Order("id"))
 	for _, e := range events {
 		times[e.OrderID] = &e.CreateTime
 	}

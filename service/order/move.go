@@ -2,21 +2,24 @@ package order
 
 import (
 	"errors"
+	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// errStockNotLocked is a mistake in the program. Locking the stock row after an order could deadlock with a sale.
-var errStockNotLocked = errors.New("a move frees a unit, but its transaction did not set Scope.FreesUnits")
+// errStockNotLocked ends a transaction that needs the stock row and has not locked it.
+// Locking it after an order could deadlock with a sale.
+var errStockNotLocked = errors.New("a move frees or takes a unit, but its transaction did not set Scope.FreesUnits")
 
 // Tx is a transaction in which orders of one voucher move.
 type Tx struct {
 	*sqldb.ShopTx
 	mover       *Mover
-	stockLocked bool
+	voucher     *model.Voucher // as it was when its stock row was locked; nil if it is not
 	events      []model.Event
 	freedBuyers []int64 // whose units went back on sale
+	newHolders  []int64 // whose orders took a unit again
 }
 
 // Lock locks one of the shop's orders, and returns it as it is now.
@@ -33,6 +36,29 @@ func (tx *Tx) Move(order model.Order, act model.Act) (model.Order, error) {
 	return after, tx.MoveAll([]model.Order{order}, act)
 }
 
+// ReplacePayment has a payment of the given type pay an order whose own has gone back, and returns the order.
+// A refunded order is paid again only within its deadlines and, in a flash sale, if its buyer can have a unit.
+func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType, now time.Time) (model.Order, error) {
+	act := model.Act{Move: model.MoveReplacePayment, PayType: payType, Now: now}
+	switch after, possible := order.After(act); {
+	case !possible || after == order:
+		return order, nil
+	case order.Status.Live():
+		return tx.Move(order, act)
+	case tx.voucher == nil:
+		return order, errStockNotLocked
+	case tx.voucher.Type == model.VoucherOrdinary:
+		return tx.Move(order, act)
+	}
+	holds, err := tx.mover.writer.Holds(tx.ShopTx, order.VoucherID, order.UserID)
+	if err != nil || holds || *tx.voucher.Stock <= 0 {
+		return order, err
+	}
+	act.TakesUnit, tx.newHolders = true, append(tx.newHolders, order.UserID)
+	tx.mover.writer.TakeUnitsAtCommit(tx.ShopTx, order.VoucherID, 1)
+	return tx.Move(order, act)
+}
+
 // MoveAll makes the same move of locked orders, and writes all that comes with it: the stock,
 // the money and the events. The number of statements does not grow with the number of orders.
 func (tx *Tx) MoveAll(orders []model.Order, act model.Act) error {
@@ -40,7 +66,7 @@ func (tx *Tx) MoveAll(orders []model.Order, act model.Act) error {
 	if err != nil {
 		return err
 	}
-	if len(e.freedBuyers) > 0 && !tx.stockLocked {
+	if len(e.freedBuyers) > 0 && tx.voucher == nil {
 		return errStockNotLocked
 	}
 	s, shopTx := tx.mover, tx.ShopTx
@@ -96,7 +122,7 @@ func effectsOf(orders []model.Order, act model.Act) (effects, error) {
 			e.updates[change] = &update{before: before, after: after}
 		}
 		e.updates[change].ids = append(e.updates[change].ids, before.ID)
-		e.events = append(e.events, model.NewEvent(before, after, act))
+		e.events = append(e.events, model.NewEvents(before, after, act)...)
 		if entry, ok := ledgerEntry(after, act); ok {
 			e.entries = append(e.entries, entry)
 		}

@@ -43,7 +43,7 @@ func NewMover(writer *orderrepo.Writer, vouchers *shoprepo.Vouchers, balances *o
 // Scope says which orders a transaction may move.
 type Scope struct {
 	ShopID, VoucherID int64
-	// FreesUnits must be set if a move may put units back on sale. The stock row is then locked before any order.
+	// FreesUnits must be set if a move may put units back on sale, or take one again. The stock row is then locked before any order.
 	// Without it, such a move is an error.
 	FreesUnits bool
 }
@@ -51,10 +51,10 @@ type Scope struct {
 // InVoucher runs fn as one transaction on orders of one voucher. fn may run more than once.
 func (s *Mover) InVoucher(ctx context.Context, scope Scope, fn func(*Tx) error) error {
 	tx := &Tx{}
-	err := s.writer.InShop(ctx, scope.ShopID, func(shopTx *sqldb.ShopTx) error {
-		*tx = Tx{ShopTx: shopTx, mover: s, stockLocked: scope.FreesUnits}
+	err := s.writer.InShop(ctx, scope.ShopID, func(shopTx *sqldb.ShopTx) (err error) {
+		*tx = Tx{ShopTx: shopTx, mover: s}
 		if scope.FreesUnits {
-			if _, err := s.vouchers.Lock(shopTx, scope.VoucherID); err != nil {
+			if tx.voucher, err = s.vouchers.Lock(shopTx, scope.VoucherID); err != nil {
 				return err
 			}
 		}
@@ -71,6 +71,9 @@ func (s *Mover) InVoucher(ctx context.Context, scope Scope, fn func(*Tx) error) 
 			// The buyers may still hold their orders, so their marks stay. A stray mark is harmless.
 			s.gate.Reset(ctx, scope.VoucherID)
 		}
+	}
+	for _, buyer := range tx.newHolders { // whatever the outcome, since a stray mark is harmless
+		s.gate.Mark(ctx, scope.VoucherID, buyer)
 	}
 	if err == nil {
 		for _, e := range tx.events {
@@ -89,6 +92,15 @@ func (s *Mover) WithOrder(ctx context.Context, seen *model.Order, freesUnits boo
 		}
 		return fn(tx, order)
 	})
+}
+
+// WithOrderThenStock is WithOrder for a caller that learns only under the order's lock whether a unit moves.
+// Few do, so it first tries without the stock row, for which a running sale competes.
+func (s *Mover) WithOrderThenStock(ctx context.Context, seen *model.Order, fn func(*Tx, model.Order) error) error {
+	if err := s.WithOrder(ctx, seen, false, fn); !errors.Is(err, errStockNotLocked) {
+		return err
+	}
+	return s.WithOrder(ctx, seen, true, fn)
 }
 
 // RefusedMove is a move that the state table does not allow. Explaining it takes

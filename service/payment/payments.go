@@ -26,27 +26,47 @@ func NewPayments(payments *paymentrepo.Payments, orders *orderrepo.Orders, mover
 	return &Payments{payments, orders, mover, clock, log}
 }
 
-// withPayments runs fn with the order locked and its payments read. The order's lock guards them too.
-func (s *Payments) withPayments(ctx context.Context, seen *model.Order, freesUnit bool,
-	fn func(*order.Tx, model.Order, []model.Payment) error,
-) error {
-	return s.mover.WithOrder(ctx, seen, freesUnit, func(tx *order.Tx, o model.Order) error {
-		known, err := s.payments.OfOrder(tx.ShopTx, o.ID)
-		if err != nil {
+// record has note enter some news in the book of the locked order, whose lock guards its payments too, and settles the order.
+// It returns the order and its book as that leaves them. actorID is 0 for a gateway.
+func (s *Payments) record(ctx context.Context, seen *model.Order, actorID int64, note func(*book, model.Order) error,
+) (settled model.Order, b *book, err error) {
+	err = s.mover.WithOrderThenStock(ctx, seen, func(tx *order.Tx, o model.Order) (err error) {
+		if b, err = s.read(tx, o.ID); err != nil {
 			return err
 		}
-		return fn(tx, o, known)
+		if err := note(b, o); err != nil {
+			return err
+		}
+		settled, err = s.settleAndSave(tx, o, b, model.Act{ActorID: actorID, Now: s.clock.Now()})
+		return err
 	})
+	return settled, b, err
 }
 
-// firstMatch tries each rule in turn on the gateway's payments, oldest first, and returns the first that fits.
-func firstMatch(known []model.Payment, gateway model.PayType, rules ...func(model.Payment) bool) (model.Payment, bool) {
-	for _, fits := range rules {
-		for _, p := range known {
-			if p.PayType == gateway && fits(p) {
-				return p, true
-			}
+func (s *Payments) read(tx *order.Tx, id model.OrderID) (*book, error) {
+	stored, err := s.payments.OfOrder(tx.ShopTx, id)
+	return openBook(stored), err
+}
+
+func (s *Payments) settleAndSave(tx *order.Tx, o model.Order, b *book, act model.Act) (model.Order, error) {
+	o, err := b.settle(tx, o, act)
+	if err != nil {
+		return o, err
+	}
+	write, remove := b.changes()
+	for _, p := range remove { // first, since a payment may take over an early refund's transaction ID
+		if err := s.payments.Remove(tx.ShopTx, p.ID); err != nil {
+			return o, err
 		}
 	}
-	return model.Payment{}, false
+	for _, p := range write {
+		store := s.payments.Save
+		if p.ID == 0 {
+			store = s.payments.Add
+		}
+		if err := store(tx.ShopTx, p); err != nil {
+			return o, err
+		}
+	}
+	return o, nil
 }

@@ -2,7 +2,6 @@ package payment
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -24,35 +23,17 @@ func (s *Payments) MarkSent(ctx context.Context, actor model.Actor, paymentID in
 	if err != nil {
 		return err
 	}
-	const freesUnit = false // an order whose refund is owed has given its unit back already
-	return s.withPayments(ctx, seen, freesUnit, func(tx *order.Tx, o model.Order, known []model.Payment) error {
-		i := slices.IndexFunc(known, func(k model.Payment) bool { return k.ID == paymentID })
-		if i < 0 || known[i].Status == model.PaymentKept {
+	_, _, err = s.record(ctx, seen, actor.UserID, func(b *book, o model.Order) error {
+		switch p := b.find(func(p *model.Payment) bool { return p.ID == paymentID }); {
+		case p == nil: // an early refund, which has gone back already
+		case p.Status == model.PaymentKept:
 			return model.Refuse(model.CodeWrongState, "这笔款项无需退回：订单%s", "This payment is not owed back: its order is %s", o.Status.Name())
+		case p.Status == model.PaymentOwed || isGuess(p):
+			p.RefundBy = actor.UserID
 		}
-		return s.finishRefund(tx, o, known[i], model.Act{ActorID: actor.UserID, Now: s.clock.Now()})
+		return nil
 	})
-}
-
-// finishRefund records that p went back, and finishes the refund of the order that it paid.
-func (s *Payments) finishRefund(tx *order.Tx, o model.Order, p model.Payment, act model.Act) (err error) {
-	if p.Status == model.PaymentSent {
-		return s.payments.Save(tx.ShopTx, p)
-	}
-	if p.Status == model.PaymentKept { // refunded at the gateway itself, so the voucher must stop working
-		act.Move = model.MoveRefund
-		if o, err = tx.Move(o, act); err != nil {
-			return err
-		}
-	}
-	if p.Applied {
-		act.Move = model.MoveRefundSent
-		if _, err = tx.Move(o, act); err != nil {
-			return err
-		}
-	}
-	p.Status, p.RefundBy, p.RefundTime = model.PaymentSent, act.ActorID, &act.Now
-	return s.payments.Save(tx.ShopTx, p)
+	return err
 }
 
 // AfterUndo refunds an order whose gateway sent the money back while it was redeemed.
@@ -61,13 +42,9 @@ func (s *Payments) AfterUndo(tx *order.Tx, o model.Order, now time.Time) (model.
 	if !o.PayType.Gateway() {
 		return o, nil
 	}
-	known, err := s.payments.OfOrder(tx.ShopTx, o.ID)
-	p, refunded := firstMatch(known, o.PayType, func(k model.Payment) bool { return k.Applied && k.RefundID != "" })
-	if !refunded {
+	b, err := s.read(tx, o.ID)
+	if err != nil {
 		return o, err
 	}
-	if err := s.finishRefund(tx, o, p, model.Act{Now: now}); err != nil {
-		return o, err
-	}
-	return tx.Lock(o.ID)
+	return s.settleAndSave(tx, o, b, model.Act{Now: now})
 }

@@ -1,7 +1,6 @@
 package payment
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
 
@@ -13,7 +12,9 @@ import (
 var (
 	errNoSecret     = model.Refuse(model.CodeUnauthorized, "未配置 payment.secret，不接受支付通知", "Notifications are refused: payment.secret is not set")
 	errBadSignature = model.Refuse(model.CodeUnauthorized, "签名无效", "The signature is missing or wrong")
-	errStale        = model.Refuse(model.CodeUnauthorized, "时间戳与服务器时间相差超过 5 分钟", "The timestamp is more than 5 minutes from the server's time")
+
+	// ErrStale refuses a notification that is rightly signed, but not just now.
+	ErrStale = model.Refuse(model.CodeUnauthorized, "时间戳与服务器时间相差超过 5 分钟", "The timestamp is more than 5 minutes from the server's time")
 )
 
 // Verifier checks that a notification comes from whoever has payment.secret.
@@ -37,11 +38,12 @@ func (s *Verifier) Verify(body []byte, headers http.Header) error {
 	if s.webhook == nil {
 		return errNoSecret
 	}
-	switch err := s.webhook.Verify(body, headers); {
-	case errors.Is(err, webhooks.ErrMessageTooOld), errors.Is(err, webhooks.ErrMessageTooNew):
-		return errStale
-	case err != nil:
+	switch {
+	case s.webhook.Verify(body, headers) == nil:
+		return nil
+	case s.webhook.VerifyIgnoringTimestamp(body, headers) == nil:
+		return ErrStale
+	default:
 		return errBadSignature
 	}
-	return nil
 }

@@ -1,0 +1,65 @@
+package payment
+
+import (
+	"slices"
+
+	"github.com/voucherd/voucherd/model"
+)
+
+// book is an order's payments, while one transaction works out which of them have gone back.
+type book struct {
+	stored   []model.Payment  // as they were read
+	payments []*model.Payment // those that came in, oldest first
+	early    []model.Payment  // refunds for which no payment is known yet
+	arrived  bool             // the transaction has added a payment
+}
+
+func openBook(stored []model.Payment) *book {
+	b := &book{stored: stored}
+	for i := range stored {
+		if p := &stored[i]; p.Status == model.PaymentSent && !p.WentBack() { // an import's, which nobody reported
+			p.RefundBy = model.RefundConfirmed
+		}
+		if p := stored[i]; p.Reason == model.ReasonEarly {
+			b.early = append(b.early, p)
+		} else {
+			b.payments = append(b.payments, &p)
+		}
+	}
+	return b
+}
+
+// find tries each rule in turn on the payments, oldest first, and returns the first that fits, or nil.
+func (b *book) find(rules ...func(*model.Payment) bool) *model.Payment {
+	for _, fits := range rules {
+		if i := slices.IndexFunc(b.payments, fits); i >= 0 {
+			return b.payments[i]
+		}
+	}
+	return nil
+}
+
+// findLike is find among the payments of like's gateway and amount.
+func (b *book) findLike(like model.Payment, rules ...func(*model.Payment) bool) *model.Payment {
+	alike := book{payments: slices.DeleteFunc(slices.Clone(b.payments), func(p *model.Payment) bool {
+		return p.PayType != like.PayType || p.Amount != like.Amount
+	})}
+	return alike.find(rules...)
+}
+
+// payer is the payment that paid the order, or nil.
+func (b *book) payer() *model.Payment {
+	return b.find(func(p *model.Payment) bool { return p.Applied })
+}
+
+// changes lists the rows to add, which have no ID, and to save; and the early refunds that have found their payment.
+func (b *book) changes() (write, remove []model.Payment) {
+	rows := slices.Clone(b.early)
+	for _, p := range b.payments {
+		rows = append(rows, *p)
+	}
+	remove = slices.DeleteFunc(slices.Clone(b.stored), func(stored model.Payment) bool {
+		return slices.ContainsFunc(rows, func(p model.Payment) bool { return p.ID == stored.ID })
+	})
+	return slices.DeleteFunc(rows, func(p model.Payment) bool { return slices.Contains(b.stored, p) }), remove
+}
