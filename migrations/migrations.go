@@ -9,10 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"time"
+	"strings"
 
+	"github.com/go-sql-driver/mysql"
 	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 )
 
 //go:embed mysql/*.sql sqlite/*.sql
@@ -59,15 +59,8 @@ func (t Target) inspect(ctx context.Context) (provider *goose.Provider, current,
 	sources := provider.ListSources()
 	latest = sources[len(sources)-1].Version
 
-	// tb_setting is made first, so an instance that is still migrating does not look foreign.
-	if (t.has(ctx, "tb_voucher_order") || t.has(ctx, "tb_user")) && !t.has(ctx, "tb_setting") {
-		return nil, 0, 0, ErrForeign
-	}
-	if t.has(ctx, t.versionTable()) {
-		err := t.DB.QueryRowContext(ctx, "SELECT COALESCE(MAX(version_id), 0) FROM "+t.versionTable()).Scan(&current)
-		if err != nil {
-			return nil, 0, 0, fmt.Errorf("read the schema version: %w", err)
-		}
+	if current, err = t.version(ctx); err != nil {
+		return nil, 0, 0, err
 	}
 	if current > latest {
 		return nil, 0, 0, fmt.Errorf("the database has schema version %d, but this voucherd knows only up to %d: "+
@@ -76,21 +69,51 @@ func (t Target) inspect(ctx context.Context) (provider *goose.Provider, current,
 	return provider, current, latest, nil
 }
 
+// version is 0 for an empty database.
+func (t Target) version(ctx context.Context) (current int64, err error) {
+	has := map[string]bool{}
+	// tb_setting is made before the other two and looked for after them, so an instance that is still migrating does not look foreign.
+	for _, table := range []string{"tb_voucher_order", "tb_user", "tb_setting", t.versionTable()} {
+		if has[table], err = t.has(ctx, table); err != nil {
+			return 0, fmt.Errorf("look for %s: %w", table, err)
+		}
+	}
+	if (has["tb_voucher_order"] || has["tb_user"]) && !has["tb_setting"] {
+		return 0, ErrForeign
+	}
+	if has[t.versionTable()] {
+		if err := t.DB.QueryRowContext(ctx, "SELECT COALESCE(MAX(version_id), 0) FROM "+t.versionTable()).Scan(&current); err != nil {
+			return 0, fmt.Errorf("read the schema version: %w", err)
+		}
+	}
+	return current, nil
+}
+
 // apply takes the lock itself, because goose makes its version table before it would take one.
 func (t Target) apply(ctx context.Context, provider *goose.Provider) error {
-	if t.MySQL {
-		locker, err := lock.NewMySQLTableLocker(
-			lock.WithTableName(t.Qualifier+"goose_lock"), lock.WithTableLockTimeout(time.Second, 600))
-		if err != nil {
-			return err
-		}
-		if err := locker.Lock(ctx, t.DB); err != nil {
-			return err
-		}
-		// The lock is a lease, so one that cannot be given back lapses by itself.
-		defer func() { _ = locker.Unlock(context.WithoutCancel(ctx), t.DB) }()
+	unlock, err := t.lock(ctx)
+	if err != nil {
+		return err
 	}
-	_, err := provider.Up(ctx)
+	defer unlock()
+	if err := t.finishVersionTable(ctx); err != nil {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// finishVersionTable adds the first row, without which goose refuses the table. On MySQL, making the
+// table commits by itself, so a process that ends just then leaves it empty.
+func (t Target) finishVersionTable(ctx context.Context) error {
+	if made, err := t.has(ctx, t.versionTable()); err != nil || !made {
+		return err
+	}
+	var rows int
+	if err := t.DB.QueryRowContext(ctx, "SELECT COUNT(*) FROM "+t.versionTable()).Scan(&rows); err != nil || rows > 0 {
+		return err
+	}
+	_, err := t.DB.ExecContext(ctx, "INSERT INTO "+t.versionTable()+" (version_id, is_applied) VALUES (0, 1)")
 	return err
 }
 
@@ -109,8 +132,21 @@ func (t Target) provider() (*goose.Provider, error) {
 func (t Target) versionTable() string { return t.Qualifier + "goose_db_version" }
 
 // has asks the table itself, which works alike on every engine.
-func (t Target) has(ctx context.Context, table string) bool {
-	var one int
-	err := t.DB.QueryRowContext(ctx, "SELECT 1 FROM "+table+" WHERE 1 = 0").Scan(&one)
-	return errors.Is(err, sql.ErrNoRows)
+func (t Target) has(ctx context.Context, table string) (bool, error) {
+	switch err := t.DB.QueryRowContext(ctx, "SELECT 1 FROM "+table+" WHERE 1 = 0").Scan(new(int)); {
+	case errors.Is(err, sql.ErrNoRows):
+		return true, nil
+	case err == nil, isNoSuchTable(err, table):
+		return false, nil
+	default:
+		return false, err
+	}
+}
+
+func isNoSuchTable(err error, table string) bool {
+	const noSuchTable = 1146
+	if e, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		return e.Number == noSuchTable || strings.Contains(e.Message, "table "+table+" not found") // in no vschema of Vitess
+	}
+	return strings.Contains(err.Error(), "no such table")
 }
