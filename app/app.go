@@ -88,6 +88,7 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 			return fmt.Errorf("demo: %w", err)
 		}
 	}
+	a.warnIfExposed(cfg, opts.Log)
 	a.jobs = append(a.jobs, services.Jobs()...)
 	a.startJobs(opts.Log, registry)
 
@@ -95,6 +96,21 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 	a.Handler = handler.New(services.Services, site, opts.Log, registry)
 	a.serve(apiServer(a.Handler), limitConnections(listener), opts.Log)
 	return nil
+}
+
+// warnIfExposed points out the conveniences of a trial that other machines can reach.
+func (a *App) warnIfExposed(cfg config.Config, log *slog.Logger) {
+	if tcp, ok := a.Addr.(*net.TCPAddr); ok && tcp.IP.IsLoopback() {
+		return
+	}
+	if a.Demo != nil {
+		log.Warn("the demo is on beyond loopback, and each start prints an admin's link; for real use set demo to false, on an empty database",
+			"addr", a.Addr.String())
+	}
+	if cfg.SMS.LogCodes {
+		log.Warn("login codes are logged beyond loopback, so whoever reads the log can log in as anyone; for real use set sms.log_codes to false",
+			"addr", a.Addr.String())
+	}
 }
 
 // Failed yields an error if a listener breaks while the server runs.

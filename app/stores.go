@@ -17,6 +17,7 @@ import (
 	"github.com/voucherd/voucherd/config"
 	"github.com/voucherd/voucherd/importer"
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository"
 	"github.com/voucherd/voucherd/repository/cache"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
@@ -38,16 +39,28 @@ func openSQL(ctx context.Context, cfg config.Config, prepare func(*sqldb.DB) err
 			return nil, fmt.Errorf("%s: %w", setting, err)
 		}
 		defer func() { _ = lock.Close() }()
-		db, err = sqldb.OpenSQLite(ctx, filepath.Join(cfg.DataDir, SQLiteFile))
-	} else {
-		db, err = sqldb.OpenMySQL(ctx, cfg.Database.DSN, cfg.Database.MaxConns)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", setting, err)
+		if db, err = sqldb.OpenSQLite(ctx, filepath.Join(cfg.DataDir, SQLiteFile)); err != nil {
+			return nil, fmt.Errorf("%s: %w", setting, err)
+		}
+	} else if db, err = openMySQL(ctx, cfg.Database); err != nil {
+		return nil, err
 	}
 	if err := prepare(db); err != nil {
 		_ = db.Close()
 		return nil, fmt.Errorf("%s: %w", setting, err)
+	}
+	return db, nil
+}
+
+// openMySQL names the setting at fault in its error.
+func openMySQL(ctx context.Context, cfg config.Database) (*sqldb.DB, error) {
+	secure, err := cfg.TLSConfig()
+	if err != nil {
+		return nil, err
+	}
+	db, err := sqldb.OpenMySQL(ctx, cfg.DSN, cfg.MaxConns, sqldb.WithTLS(secure))
+	if err != nil {
+		return nil, config.Blame("database.dsn", err)
 	}
 	return db, nil
 }
@@ -99,6 +112,10 @@ func (a *App) startSQL(ctx context.Context, cfg config.Config, log *slog.Logger)
 		return nil, err
 	}
 	a.onStop(db.Close)
+	// An outage will pass, but on a server that can never take a write voucherd should not look started.
+	if err := db.Ready(ctx); err != nil && !repository.Unavailable(err) {
+		return nil, fmt.Errorf("database.dsn: %w", err)
+	}
 	switch gaps, err := db.DurabilityGaps(ctx); {
 	case err != nil:
 		log.Warn("cannot tell whether MySQL's commits are durable", "err", err)
@@ -119,17 +136,17 @@ func (a *App) startRedis(ctx context.Context, cfg config.Redis, log *slog.Logger
 	}
 	redis, err := cache.Open(ctx, cfg, log, metrics)
 	if err != nil {
-		return nil, fmt.Errorf("redis.addrs: %w", err)
+		return nil, err
 	}
 	a.onStop(redis.Close)
 	return redis, nil
 }
 
-// storesReady returns a check that both stores answer.
+// storesReady returns a check that both stores answer, and that SQL takes writes.
 func storesReady(db *sqldb.DB, redis *cache.Redis) func(context.Context) error {
 	return func(ctx context.Context) error {
 		var g errgroup.Group
-		g.Go(func() error { return db.Ping(ctx) })
+		g.Go(func() error { return db.Ready(ctx) })
 		g.Go(func() error { return redis.Ping(ctx) })
 		if err := g.Wait(); err != nil {
 			return fmt.Errorf("%w: %w", model.ErrBusy, err)

@@ -41,6 +41,11 @@ type Config struct {
 type Database struct {
 	DSN      string `key:"database.dsn" parse:"dsn"`
 	MaxConns int    `key:"database.max_conns" default:"48" min:"4"` // leaves room for reads beside a sale's transactions
+
+	TLSCAFile     string `key:"database.tls_ca_file" needs:"database.dsn"`
+	TLSCertFile   string `key:"database.tls_cert_file" needs:"database.tls_key_file"`
+	TLSKeyFile    string `key:"database.tls_key_file" needs:"database.tls_cert_file"`
+	TLSServerName string `key:"database.tls_server_name" needs:"database.dsn"`
 }
 
 // Embedded reports whether the store is the SQLite file in the data folder.
@@ -56,6 +61,11 @@ type Redis struct {
 	SentinelPassword string   `key:"redis.sentinel_password" parse:"password" needs:"redis.master_name"`
 	Cluster          bool     `key:"redis.cluster" needs:"redis.addrs"`
 	TLS              bool     `key:"redis.tls" needs:"redis.addrs"`
+
+	TLSCAFile     string `key:"redis.tls_ca_file" needs:"redis.addrs"`
+	TLSCertFile   string `key:"redis.tls_cert_file" needs:"redis.tls_key_file"`
+	TLSKeyFile    string `key:"redis.tls_key_file" needs:"redis.tls_cert_file"`
+	TLSServerName string `key:"redis.tls_server_name" needs:"redis.addrs"`
 }
 
 // Embedded reports whether Redis runs inside the process.

@@ -9,11 +9,14 @@ import (
 
 // check refuses settings that contradict each other.
 func (c *Config) check() error {
-	r := c.Redis
+	d, r := c.Database, c.Redis
+	const unchecked = "can be any only with tls_ca_file, or anyone's certificate would pass"
 	err := cmp.Or(
 		refuse("redis.cluster", r.Cluster && r.MasterName != "", "cannot go with redis.master_name; choose Cluster or Sentinel"),
 		refuse("redis.db", r.Cluster && r.DB != 0, "must be 0 with redis.cluster"),
 		refuse("redis.addrs", len(r.Addrs) > 1 && !r.Cluster && r.MasterName == "", "several addresses need redis.cluster or redis.master_name"),
+		refuse("database.tls_server_name", d.TLSServerName == anyName && d.TLSCAFile == "", unchecked),
+		refuse("redis.tls_server_name", r.TLSServerName == anyName && r.TLSCAFile == "", unchecked),
 		refuse("metrics.addr", sameSocket(c.Metrics.Addr, c.HTTP.Addr), "must not be http.addr, because metrics show sales volume"),
 	)
 	for _, key := range keys {

@@ -9,8 +9,9 @@ import (
 	"errors"
 	"io"
 	"net"
+	"regexp"
 	"slices"
-	"strings"
+	"syscall"
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/redis/go-redis/v9"
@@ -20,43 +21,59 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// mysqlUnavailable are the errors of a server that is full, stopping, stalled or read-only.
+// mysqlUnavailable are the errors of a server that is overloaded, stopping, stalled or read-only.
 var mysqlUnavailable = []uint16{
-	1040, 1203, // too many connections
-	1053, 1927, 4031, // shutting down, connection killed, idle too long
-	1205, 1213, // lock wait timed out, deadlock
-	1317, 3024, // interrupted
-	1290, 1836, // read-only, as during a failover
+	1040, 1203, 1226, // too many connections, or a user's limit is reached
+	1037, 1041, 1135, 1637, // out of memory, threads or transaction slots
+	1053, 1927, 3169, 4031, // shutting down, connection killed, idle too long
+	1158, 1159, 1160, 1161, // the network failed
+	1205, 1213, 3101, // lock wait timed out, deadlock, a conflict in a replication group
+	1317, 1969, 3024, // interrupted
+	1290, 1792, 1836, 1874, // read-only, as during a failover
+	1047, 3032, 3168, // out of its cluster, or offline
 	2002, 2003, 2006, 2013, // Vitess cannot reach a shard
 }
 
-// redisUnavailable start the replies of a Redis that is loading, full or failing over.
-var redisUnavailable = []string{"LOADING", "READONLY", "CLUSTERDOWN", "MASTERDOWN", "TRYAGAIN", "MOVED", "ASK", "BUSY",
-	"NOREPLICAS", "OOM", "MISCONF", "ERR max number of clients"}
+// vitessOther is the number of every Vitess error that has no MySQL one, whether it will pass or not.
+const vitessOther = 1105
 
-// Unavailable reports whether err means that a store did not serve the call,
-// rather than that the call was wrong.
+var (
+	// vitessUnavailable are those of a shard that is failing over, restarting or being moved.
+	vitessUnavailable = regexp.MustCompile(`code = Unavailable|VT1400[1-3]|VT15001|no healthy tablet|no available tablet|` +
+		`primary is not serving|is being resharded|shards are not available|shard is missing|enforce denied tables|` +
+		`buffer (is )?full|before failover finished|in state (NOT_SERVING|SHUTTING_DOWN)|(wrong|invalid) tablet type|` +
+		`tx engine can't accept|tabletserver is shutdown`)
+	// redisUnavailable are the replies of a Redis that is loading, full or failing over. Redis 6 wraps those that a script met.
+	redisUnavailable = regexp.MustCompile(`^(ERR Error running script .* -)?` +
+		`(LOADING|READONLY|CLUSTERDOWN|MASTERDOWN|TRYAGAIN|MOVED|ASK|BUSY|NOREPLICAS|OOM|MISCONF|ERR max number of clients)\b`)
+	// redisUnreachable are go-redis's own errors of its pool, Sentinels and Cluster, most of which have no type.
+	redisUnreachable = regexp.MustCompile(`redis: (client is closed|connection|timed out|all sentinels|cluster (has no|topology)|CLUSTER SHARDS)`)
+)
+
+var unavailable = []error{
+	context.DeadlineExceeded, context.Canceled, io.EOF, io.ErrUnexpectedEOF, syscall.ENOSPC, syscall.EDQUOT,
+	sqldb.ErrUnknownOutcome, sqldb.ErrLostRace, sqldb.ErrDisk, mysql.ErrInvalidConn, driver.ErrBadConn, sql.ErrConnDone, sql.ErrTxDone,
+}
+
+// Unavailable reports whether err means that a store did not serve the call and
+// may do so later, rather than that the call or the set-up is wrong.
 func Unavailable(err error) bool {
+	if slices.ContainsFunc(unavailable, func(known error) bool { return errors.Is(err, known) }) {
+		return true
+	}
 	if e, ok := errors.AsType[*mysql.MySQLError](err); ok {
-		return slices.Contains(mysqlUnavailable, e.Number) || errors.Is(err, sqldb.ErrUnknownOutcome)
+		return slices.Contains(mysqlUnavailable, e.Number) || e.Number == vitessOther && vitessUnavailable.MatchString(e.Message)
 	}
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		return e.Code()&0xff == sqlite3.SQLITE_BUSY || e.Code() == sqlite3.SQLITE_INTERRUPT
 	}
 	if e, ok := errors.AsType[redis.Error](err); ok {
-		return slices.ContainsFunc(redisUnavailable, func(p string) bool { return strings.HasPrefix(e.Error(), p) })
+		return redisUnavailable.MatchString(e.Error())
 	}
-	if _, ok := errors.AsType[net.Error](err); ok {
-		return true
+	if e, ok := errors.AsType[net.Error](err); ok {
+		// A file's error, such as a denied permission, also passes for a net.Error.
+		_, ofFile := e.(syscall.Errno) //nolint:errorlint // a network's error wraps an Errno too
+		return !ofFile
 	}
-	for _, known := range []error{
-		context.DeadlineExceeded, context.Canceled, io.EOF, io.ErrUnexpectedEOF, sqldb.ErrUnknownOutcome, sqldb.ErrLostRace,
-		mysql.ErrInvalidConn, driver.ErrBadConn, sql.ErrConnDone, sql.ErrTxDone,
-	} {
-		if errors.Is(err, known) {
-			return true
-		}
-	}
-	// go-redis has no type for its pool's and its Sentinels' errors.
-	return err != nil && strings.Contains(err.Error(), "redis: ")
+	return err != nil && redisUnreachable.MatchString(err.Error())
 }

@@ -3,7 +3,6 @@ package cache
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -45,17 +44,18 @@ type Redis struct {
 	missedUpdates prometheus.Counter
 }
 
-// Open connects to a single server, through Sentinel, or to a Cluster.
+// Open connects to a single server, through Sentinel, or to a Cluster. Its error names the setting at fault.
 func Open(ctx context.Context, cfg config.Redis, log *slog.Logger, metrics prometheus.Registerer) (*Redis, error) {
+	secure, err := cfg.TLSConfig()
+	if err != nil {
+		return nil, err
+	}
 	options := &redis.UniversalOptions{
 		Addrs: cfg.Addrs, Username: cfg.Username, Password: cfg.Password, DB: cfg.DB,
 		MasterName: cfg.MasterName, SentinelPassword: cfg.SentinelPassword, IsClusterMode: cfg.Cluster,
 		DialTimeout: redisTimeout, ReadTimeout: redisTimeout, WriteTimeout: redisTimeout, DialerRetries: 1,
-		ContextTimeoutEnabled: true, DisableIdentity: true, Protocol: 2,
+		ContextTimeoutEnabled: true, DisableIdentity: true, Protocol: 2, TLSConfig: secure,
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
-	}
-	if cfg.TLS {
-		options.TLSConfig = &tls.Config{MinVersion: tls.VersionTLS12}
 	}
 	r := &Redis{client: newRedisClient(options), cluster: cfg.Cluster, log: log}
 	r.missedUpdates = promauto.With(metrics).NewCounter(prometheus.CounterOpts{
@@ -63,9 +63,12 @@ func Open(ctx context.Context, cfg config.Redis, log *slog.Logger, metrics prome
 	})
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	if err := r.Ping(ctx); err != nil {
+	if err = r.Ping(ctx); err == nil {
+		err = r.checkVersion(ctx)
+	}
+	if err != nil {
 		_ = r.Close()
-		return nil, fmt.Errorf("cannot use Redis at %s: %w", strings.Join(cfg.Addrs, ","), err)
+		return nil, config.Blame("redis.addrs", fmt.Errorf("cannot use Redis at %s: %w", strings.Join(cfg.Addrs, ","), err))
 	}
 	return r, nil
 }

@@ -26,6 +26,7 @@ type DB struct {
 	spare     *gorm.DB // one connection, for a read that open transactions are waiting for
 	pools     []*sql.DB
 	schema    migrations.Target
+	disk      *disk
 }
 
 // tableNames maps entities to the tables that are not simply tb_ and their name.
@@ -45,22 +46,26 @@ func (n naming) TableName(entity string) string {
 // addPool wraps a pool in GORM, and remembers it for Close.
 func (db *DB) addPool(pool *sql.DB, dialector gorm.Dialector) (*gorm.DB, error) {
 	db.pools = append(db.pools, pool)
-	return gorm.Open(dialector, &gorm.Config{
+	opened, err := gorm.Open(dialector, &gorm.Config{
 		SkipDefaultTransaction: true,
 		DisableAutomaticPing:   true,
 		Logger:                 logger.Discard, // GORM's own logger prints bound values
 		NamingStrategy:         naming{schema.NamingStrategy{TablePrefix: "tb_", SingularTable: true}},
 	})
+	if err != nil {
+		return nil, err
+	}
+	return opened, db.disk.watch(opened)
 }
 
 // Migrate brings the schema up to date and returns its version.
-func (db *DB) Migrate(ctx context.Context) (int64, error) { return migrations.Up(ctx, db.schema) }
+func (db *DB) Migrate(ctx context.Context) (int64, error) {
+	version, err := migrations.Up(ctx, db.schema)
+	return version, explain(db.disk.note(err))
+}
 
 // CheckSchema fails unless the schema is up to date.
 func (db *DB) CheckSchema(ctx context.Context) error { return migrations.Check(ctx, db.schema) }
-
-// Ping reports whether the store answers.
-func (db *DB) Ping(ctx context.Context) error { return db.Read(ctx).Exec("SELECT 1").Error }
 
 // Close closes every pool.
 func (db *DB) Close() error {

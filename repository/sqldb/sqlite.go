@@ -23,7 +23,7 @@ const sqliteParams = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_prag
 // OpenSQLite opens the database file at path, creating it if need be.
 func OpenSQLite(ctx context.Context, path string) (*DB, error) {
 	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + sqliteParams
-	db := &DB{}
+	db := &DB{disk: &disk{name: path}}
 	var errs [4]error
 	// One writing connection makes writers queue in order rather than poll for the file's lock.
 	db.writer, errs[0] = db.sqlitePool(ctx, dsn, 1)

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"gorm.io/gorm"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // maxAttempts bounds how often a transaction is run after deadlocks and lost races.
@@ -36,7 +37,7 @@ func (tx *ShopTx) ShopRows() *gorm.DB { return tx.gorm.Where("shop_id = ?", tx.s
 // InShop runs fn in a transaction on one shop's rows, and commits unless fn
 // fails. fn may run more than once. A failed COMMIT wraps ErrUnknownOutcome.
 func (db *DB) InShop(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
-	run := func() error { return inShopOn(ctx, db.writer, shopID, fn) }
+	run := func() error { return db.inShopOn(ctx, db.writer, shopID, fn) }
 	if pool, shared := db.writer.ConnPool.(*sharedPool); shared {
 		return pool.withinShare(ctx, shopID, run)
 	}
@@ -47,16 +48,16 @@ func (db *DB) InShop(ctx context.Context, shopID int64, fn func(*ShopTx) error) 
 // ExecThenQuery and the commit with its deferred writes take one round trip each.
 // It does not count against the shop's share of connections, so it never waits for the shop's other work.
 func (db *DB) InPipeline(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
-	return inShopOn(ctx, db.pipelines, shopID, fn)
+	return db.inShopOn(ctx, db.pipelines, shopID, fn)
 }
 
 // InGlobal is InShop for the tables that belong to no shop.
 func (db *DB) InGlobal(ctx context.Context, fn func(*gorm.DB) error) error {
-	return transact(ctx, db.writer, func(tx *transaction) error { return fn(tx.gorm) })
+	return db.transact(ctx, db.writer, func(tx *transaction) error { return fn(tx.gorm) })
 }
 
-func inShopOn(ctx context.Context, pool *gorm.DB, shopID int64, fn func(*ShopTx) error) error {
-	return transact(ctx, pool, func(tx *transaction) error { return fn(&ShopTx{tx, shopID}) })
+func (db *DB) inShopOn(ctx context.Context, pool *gorm.DB, shopID int64, fn func(*ShopTx) error) error {
+	return db.transact(ctx, pool, func(tx *transaction) error { return fn(&ShopTx{tx, shopID}) })
 }
 
 // transaction is one attempt, from BEGIN to COMMIT or ROLLBACK.
@@ -90,9 +91,9 @@ func (tx *transaction) exec(writes ...Statement) error {
 	return nil
 }
 
-func transact(ctx context.Context, pool *gorm.DB, fn func(*transaction) error) error {
+func (db *DB) transact(ctx context.Context, pool *gorm.DB, fn func(*transaction) error) error {
 	for attempt := 1; ; attempt++ {
-		err := transactOnce(ctx, pool, fn)
+		err := db.transactOnce(ctx, pool, fn)
 		if !ShouldRetry(err, attempt) {
 			return err
 		}
@@ -104,7 +105,7 @@ func ShouldRetry(err error, attempt int) bool {
 	return attempt < maxAttempts && (isMySQLError(err, mysqlDeadlock) || errors.Is(err, ErrLostRace))
 }
 
-func transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transaction) error) error {
+func (db *DB) transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transaction) error) error {
 	tx := &transaction{gorm: pool.WithContext(ctx).Begin()}
 	if tx.gorm.Error != nil {
 		return tx.gorm.Error
@@ -125,9 +126,10 @@ func transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transaction) erro
 		return err
 	}
 	committing = true
-	err := awaitEnd(ctx, tx.gorm.Commit)
+	err := db.disk.note(awaitEnd(ctx, tx.gorm.Commit))
 	// A duplicate key or a deadlock comes from a write that was sent with COMMIT, so COMMIT never ran.
-	if err == nil || IsDuplicate(err) || isMySQLError(err, mysqlDeadlock) {
+	// Nor has SQLite committed what it could not write.
+	if err == nil || IsDuplicate(err) || isMySQLError(err, mysqlDeadlock) || isSQLiteError(err, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE) {
 		return err
 	}
 	return failedCommit{err}
