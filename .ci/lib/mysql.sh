@@ -21,11 +21,23 @@ launch_mariadb() {
 	launch_sql mariadbd --character-set-server=utf8mb4
 }
 
+launch_old_mysql() {
+	local mysqld=$tools/old-mysql/bin/mysqld
+	need "$mysqld" old-mysql
+	need mysql mysql
+	new_server mysql mysql "$(free_ports 1)"
+	"$mysqld" --no-defaults --initialize-insecure --user="$(id -un)" --datadir="$state/mysql/data" >"$state/mysql/log" 2>&1 ||
+		die "cannot initialise MySQL: $(tail "$state/mysql/log")"
+	launch_sql "$mysqld"
+}
+
 # The socket's path is relative to the data folder, since a socket's path has at most 107 bytes.
 launch_sql() {
+	local options
+	read -ra options <<<"${VOUCHERD_TEST_MYSQL_OPTIONS-}"
 	launch mysql "$1" --no-defaults --user="$(id -un)" --datadir="$state/mysql/data" --tmpdir="$state/mysql" \
 		--bind-address=127.0.0.1 --port="$(port_of mysql)" --socket=mysql.sock --skip-name-resolve \
-		--innodb-buffer-pool-size=1G --max-connections=1000 "${@:2}"
+		--innodb-buffer-pool-size=1G --max-connections=1000 "${@:2}" "${options[@]}"
 }
 
 sql_as_root() (

@@ -57,7 +57,7 @@ func TestSaleSurvivesASentinelFailover(t *testing.T) {
 			pair, sentinels := r.nodes("redis", "redis-2"), r.nodes("sentinel-1", "sentinel-2", "sentinel-3")
 			allName := func(name string) bool {
 				return sentinels.count(func(s *redis.Client) bool {
-					return strings.Contains(info(s, "master0"), "status=ok,address="+r.addr(t, name))
+					return strings.Contains(info(s, "master0"), "status=ok,address="+r.Addr(t, name))
 				}) == len(sentinels)
 			}
 			r.await("a replica in step", func() bool { return pair.count(isInStep) == 1 })
@@ -72,7 +72,7 @@ func TestSaleSurvivesASentinelFailover(t *testing.T) {
 
 			// Sentinel would do this too, but only after some seconds.
 			mendPrimary()
-			require.NoError(t, pair[primary].Do(t.Context(), "REPLICAOF", "127.0.0.1", r.number(t, replica, "port")).Err())
+			require.NoError(t, pair[primary].Do(t.Context(), "REPLICAOF", "127.0.0.1", r.Number(t, replica, "port")).Err())
 		})
 	}
 }

@@ -202,7 +202,7 @@ func emptyRedis(r *rig) struck {
 // restoreRedis saves a snapshot, and ends by putting it back: counters, counts and marks of an earlier moment.
 func restoreRedis(r *rig) struck {
 	ctx := r.t.Context()
-	discard := undo(r.t, func() { _ = os.Remove(filepath.Join(r.dir, "redis", "dump.rdb")) })
+	discard := undo(r.t, func() { _ = os.Remove(filepath.Join(r.Dir, "redis", "dump.rdb")) })
 	require.NoError(r.t, r.redis.Set(ctx, "age", "old", 0).Err())
 	require.NoError(r.t, r.redis.Save(ctx).Err())
 	require.NoError(r.t, r.redis.Set(ctx, "age", "new", 0).Err())

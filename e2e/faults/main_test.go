@@ -15,6 +15,6 @@ import (
 func TestMain(m *testing.M) {
 	harness.Main(m)
 	for _, s := range stacks {
-		s.stop()
+		s.Stop()
 	}
 }

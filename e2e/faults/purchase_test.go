@@ -83,7 +83,13 @@ func TestFailedInsertCommitsNothingAndFreesTheSale(t *testing.T) {
 		assert.NoError(t, err)
 	})
 
-	l.expect("busy", l.in, l.buy)
+	reply, err := l.send(l.in, l.buy) // kept out of the history, where an internal error is a breach
+	require.NoError(t, err)
+	assert.Equal(t, "internal", reply.Code)
+	log := l.in.process.Load().Stderr
+	l.await("the cause in the log", func() bool {
+		return regexp.MustCompile(`ERROR .*code=internal.*constraint 'refuse'`).MatchString(log.String())
+	})
 	allow()
 
 	assert.EqualValues(t, 1, l.sale.stock())

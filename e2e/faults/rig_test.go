@@ -67,12 +67,12 @@ func newRig(t *testing.T, kind string) *rig {
 }
 
 func (r *rig) newInstance(index int) *instance {
-	direct := r.addr(r.t, "mysql")
+	direct := r.Addr(r.t, "mysql")
 	in := &instance{index: index, sql: newLink(r.t, direct)}
-	in.env = append(slices.Clone(r.settings), "VOUCHERD_PAYMENT_SECRET="+harness.PaymentSecret,
+	in.env = append(slices.Clone(r.Settings), "VOUCHERD_PAYMENT_SECRET="+harness.PaymentSecret,
 		"VOUCHERD_DATABASE_DSN="+strings.Replace(r.config.Database.DSN, direct, in.sql.addr, 1))
 	if r.redis != nil {
-		in.redis = newLink(r.t, r.addr(r.t, "redis"))
+		in.redis = newLink(r.t, r.Addr(r.t, "redis"))
 		in.env = append(in.env, "VOUCHERD_REDIS_ADDRS="+in.redis.addr)
 	}
 	return in
@@ -81,10 +81,10 @@ func (r *rig) newInstance(index int) *instance {
 // spawn starts a server that cannot outlive the test process, and shows its log if the test fails.
 func spawn(t *testing.T, env ...string) *harness.Process {
 	p := harness.Spawn(t, env...)
-	killer := newGuard(t, "kill", "-KILL", strconv.Itoa(p.Cmd.Process.Pid))
+	killer := harness.NewGuard(t, "kill", "-KILL", strconv.Itoa(p.Cmd.Process.Pid))
 	go func() {
 		<-p.Exited
-		killer.dismiss()
+		killer.Dismiss()
 	}()
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -186,7 +186,7 @@ func (r *rig) judge() {
 			r.t.Errorf("broken (%d in all): %s: %s", len(breaches), breach.Rule, breach.Detail)
 		}
 	}
-	audit := harness.Run(r.t, r.settings, "audit")
+	audit := harness.Run(r.t, r.Settings, "audit")
 	assert.Zero(r.t, audit.Exit, "%s%s", audit.Stdout, audit.Stderr)
 }
 

@@ -22,7 +22,7 @@ func TestStartWarnsWhenCommitsAreNotDurable(t *testing.T) {
 	s := useStack(t, "mysql")
 	stores := harness.Stores{SQL: harness.OpenSQL(t, s.config)}
 	startLog := func() string {
-		log := spawn(t, s.settings...).Stderr
+		log := spawn(t, s.Settings...).Stderr
 		require.Eventually(t, func() bool { return strings.Contains(log.String(), "serving") }, longWait, 10*time.Millisecond)
 		return log.String()
 	}

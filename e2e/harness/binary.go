@@ -42,14 +42,17 @@ func Main(m *testing.M) {
 }
 
 // Binary is voucherd as built from one source tree.
-type Binary struct{ path func() (string, error) }
+type Binary struct {
+	path    func() (string, error)
+	wrapper []string
+}
 
 // Today is the binary of the working tree.
 var Today = NewBinary(Root())
 
 // NewBinary returns the binary of the source in a folder. It is built once, at its first use.
 func NewBinary(source string) Binary {
-	return Binary{sync.OnceValues(func() (string, error) {
+	return Binary{path: sync.OnceValues(func() (string, error) {
 		dir, err := SharedDir()
 		if err != nil {
 			return "", err
@@ -62,6 +65,12 @@ func NewBinary(source string) Binary {
 		}
 		return filepath.Join(dir, "voucherd"), nil
 	})}
+}
+
+// Under returns the binary as the last argument of another command, which must exec it.
+func (b Binary) Under(wrapper ...string) Binary {
+	b.wrapper = wrapper
+	return b
 }
 
 // Command is Today.Command.
@@ -87,7 +96,8 @@ func (b Binary) Command(t testing.TB, env []string, args ...string) *exec.Cmd {
 	t.Helper()
 	path, err := b.path()
 	require.NoError(t, err)
-	cmd := exec.Command(path, args...)
+	line := slices.Concat(b.wrapper, []string{path}, args)
+	cmd := exec.Command(line[0], line[1:]...)
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "VOUCHERD_") }), env...)
 	return cmd
