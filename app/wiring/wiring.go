@@ -49,7 +49,7 @@ type Services struct {
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
-	return []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.Shops.FoldJob()}
+	return []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.Shops.NamesJob()}
 }
 
 // Close blocks until all queued work has run.

@@ -70,7 +70,7 @@ func TestSeriesThatAlertsUseAreThereFromTheStart(t *testing.T) {
 		}
 	}
 	for _, series := range []string{
-		`batch_failures_total{stage="commit"}`, `unknown_commits_total{found="unsettled"}`, `job_failures_total{name="fold_shop_names"}`,
+		`batch_failures_total{stage="commit"}`, `unknown_commits_total{found="unsettled"}`, `job_failures_total{name="read_shop_names"}`,
 		`order_moves_total{move="refund"}`, "id_clashes_total", "stale_caches_total", "orders_placed_total",
 	} {
 		assert.Zero(t, s.Metric("voucherd_"+series))

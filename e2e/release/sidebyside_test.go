@@ -162,13 +162,13 @@ func TestRunningReleaseOutlivesTheMigrationAndItsShopsAreFound(t *testing.T) {
 		add("Côtes du Sud")
 
 		today := site.start(Today)
-		await(t, "the names to be folded", func() bool { return len(Column[int](t, site.mySQL, "SELECT 1 FROM tb_folded_name")) == 2 })
-		admin.Do(http.MethodPut, M{"id": renamed, "name": "Crêpes"}, "/shop").OK()
-		add("Côtes de l’Est")
-
 		find := func(text string) []any {
 			return today.Anonymous().Get("/shop/of/name?name=%s", text).OK().Each("", "name")
 		}
+		require.Len(t, find("cotes"), 2)
+		admin.Do(http.MethodPut, M{"id": renamed, "name": "Crêpes"}, "/shop").OK()
+		add("Côtes de l’Est")
+
 		require.Equal(t, []any{"Côtes du Sud", "Côtes de l’Est"}, find("cotes"))
 		require.Equal(t, []any{"Crêpes"}, find("crepes"))
 		require.Contains(t, r.Binary.Run(t, site.env, "migrate").Stderr, "run the newer voucherd", "it may run on, but not start")

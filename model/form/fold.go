@@ -15,7 +15,6 @@ var lookAlikes = strings.NewReplacer(
 )
 
 // Fold returns a name as a search compares it: whatever its case, width, accents and invisible characters.
-// Folded names are stored, so a change here needs a migration that empties tb_folded_name.
 func Fold(name string) string {
 	caseless := cases.Fold().String(norm.NFKD.String(name))
 	plain := norm.NFC.String(strings.Map(foldRune, caseless))

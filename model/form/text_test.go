@@ -3,7 +3,6 @@ package form
 import (
 	"testing"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"golang.org/x/text/unicode/norm"
@@ -42,6 +41,6 @@ func FuzzFold(f *testing.F) {
 		f.Add(name)
 	}
 	f.Fuzz(func(t *testing.T, name string) {
-		assert.LessOrEqual(t, utf8.RuneCountInString(Fold(name)), 18*utf8.RuneCountInString(name), "it must fit its column")
+		assert.Equal(t, Fold(name), Fold(" \u200b"+name+" "))
 	})
 }

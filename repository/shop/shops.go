@@ -3,6 +3,7 @@ package shop
 
 import (
 	"context"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -98,16 +99,35 @@ func (r *Shops) Find(ctx context.Context, query model.ShopQuery) ([]model.Shop, 
 	return r.page(ctx, q.Order(clause.OrderBy{Expression: order}), query.Page)
 }
 
+// Name is what a shop is called.
+type Name struct {
+	ID   int64
+	Name string
+}
+
+// NameChange selects the shops that were updated since a time, and those whose ID is above another.
+type NameChange struct {
+	Since   time.Time
+	AboveID int64
+}
+
+// Names returns at most limit of the selected shops' names, in order of ID, from after one ID.
+func (r *Shops) Names(ctx context.Context, change NameChange, after int64, limit int) ([]Name, error) {
+	return sqldb.All[Name](r.db.Read(ctx).Table("tb_shop").Select("id", "name").
+		Where("id > ? AND (id > ? OR update_time >= ?)", after, change.AboveID, change.Since).Order("id").Limit(limit))
+}
+
 // page picks the page's IDs first, which an index can do without reading whole rows.
 func (r *Shops) page(ctx context.Context, q *gorm.DB, page model.Page) ([]model.Shop, error) {
 	var ids []int64
 	if err := q.Offset(page.Offset()).Limit(page.Size).Pluck("id", &ids).Error; err != nil {
 		return nil, err
 	}
-	return r.inOrder(ctx, ids)
+	return r.InOrder(ctx, ids)
 }
 
-func (r *Shops) inOrder(ctx context.Context, ids []int64) ([]model.Shop, error) {
+// InOrder returns those of the shops that exist, in the order of ids.
+func (r *Shops) InOrder(ctx context.Context, ids []int64) ([]model.Shop, error) {
 	byID, err := r.ByID(ctx, ids)
 	if err != nil {
 		return nil, err

@@ -51,6 +51,8 @@ func once[T any](keys idempotencyrepo.Keys, request Request, reply *T, do func()
 	switch {
 	case err != nil:
 		return err
+	case first != nil && first.RequestHash == closedHash:
+		return model.Invalid(Header, "已被关闭，请换一个", "was closed through /attempts/close: use a new one")
 	case first != nil && first.RequestHash != record.RequestHash:
 		return model.Invalid(Header, "已用于内容不同的请求", "was already used for a request with another body")
 	case first != nil:

@@ -19,11 +19,12 @@ import (
 type Shops struct {
 	shops  *shoprepo.Shops
 	stamps *shoprepo.Stamps
+	names  *nameIndex
 	clock  model.Clock
 }
 
 func NewShops(shops *shoprepo.Shops, stamps *shoprepo.Stamps, clock model.Clock) *Shops {
-	return &Shops{shops, stamps, clock}
+	return &Shops{shops, stamps, &nameIndex{shops: shops, clock: clock}, clock}
 }
 
 // Types lists the categories of shops.
@@ -123,13 +124,20 @@ func (s *Shops) Search(ctx context.Context, text string, page model.Page) ([]mod
 	if f.Text("name", form.Give(text), &text, 128); f.Err() != nil {
 		return nil, f.Err()
 	}
-	return s.shops.Search(ctx, text, page)
+	if text == "" {
+		return s.shops.Find(ctx, model.ShopQuery{Page: page})
+	}
+	ids, err := s.names.search(ctx, text, page)
+	if err != nil {
+		return nil, err
+	}
+	return s.shops.InOrder(ctx, ids)
 }
 
-// foldEvery can be long: a search finds a shop whether or not its name has been folded.
-const foldEvery = 5 * time.Minute
+// reloadEvery can be long, since each search catches up by itself.
+const reloadEvery = 5 * time.Minute
 
-// FoldJob keeps searches quick, by folding new names in the background.
-func (s *Shops) FoldJob() periodic.Job {
-	return periodic.Job{Name: "fold_shop_names", Every: foldEvery, AtStart: true, Run: s.shops.FoldNames}
+// NamesJob reads the shops' names in the background, so that no search has to read them all.
+func (s *Shops) NamesJob() periodic.Job {
+	return periodic.Job{Name: "read_shop_names", Every: reloadEvery, AtStart: true, Run: s.names.reload}
 }

@@ -1,4 +1,4 @@
--- The SQLite form of ../mysql/00004_keys_and_search.sql, which has the comments.
+-- The SQLite form of ../mysql/00004_global_keys.sql, which has the comments.
 
 -- +goose Up
 CREATE TABLE tb_global_idempotency (
@@ -9,11 +9,4 @@ CREATE TABLE tb_global_idempotency (
   reply TEXT NOT NULL,
   create_time DATETIME NOT NULL,
   PRIMARY KEY (user_id, route, request_key)
-);
-
-CREATE TABLE tb_folded_name (
-  shop_id INTEGER NOT NULL,
-  name TEXT NOT NULL,
-  folded TEXT NOT NULL,
-  PRIMARY KEY (shop_id)
 );
