@@ -2,12 +2,16 @@
 # docker compose exec voucherd voucherd token 13800000001 --admin
 #
 # Set MYSQL_PASSWORD, MYSQL_ROOT_PASSWORD and REDIS_PASSWORD in the environment or in .env before the
-# first start: MySQL reads its passwords only while its volume is empty.
+# first start: MySQL reads its passwords only while its volume is empty. Any VOUCHERD_ setting can go there too.
+# In .env, put a value that holds $, # or a backslash in single quotes; see docs/operations.md.
 name: voucherd
 
 services:
   voucherd:
-    build: .
+    build:
+      context: .
+      args:
+        GOPROXY:
     restart: unless-stopped
     ports:
       - "127.0.0.1:8081:8081"
@@ -17,15 +21,37 @@ services:
       VOUCHERD_DATABASE_DSN: voucherd:${MYSQL_PASSWORD:-voucherd-mysql}@tcp(mysql:3306)/voucherd
       VOUCHERD_REDIS_ADDRS: redis:6379
       VOUCHERD_REDIS_PASSWORD: ${REDIS_PASSWORD:-voucherd-redis}
-      # Passed on only when set in the environment or in .env.
-      VOUCHERD_SMS_WEBHOOK_URL:
-      VOUCHERD_SMS_LOG_CODES:
-      VOUCHERD_PAYMENT_SECRET:
+      # Every other setting is passed on when it is set. env_file would also hand over MySQL's root password.
+      VOUCHERD_DATABASE_MAX_CONNS:
+      VOUCHERD_DATABASE_TLS_CA_FILE:
+      VOUCHERD_DATABASE_TLS_CERT_FILE:
+      VOUCHERD_DATABASE_TLS_KEY_FILE:
+      VOUCHERD_DATABASE_TLS_SERVER_NAME:
       VOUCHERD_DEMO:
+      VOUCHERD_HTTP_TRUSTED_PROXIES:
+      VOUCHERD_LOG_FORMAT:
+      VOUCHERD_LOG_LEVEL:
+      VOUCHERD_METRICS_ADDR:
+      VOUCHERD_PAYMENT_SECRET:
+      VOUCHERD_REDIS_CLUSTER:
+      VOUCHERD_REDIS_DB:
+      VOUCHERD_REDIS_MASTER_NAME:
+      VOUCHERD_REDIS_SENTINEL_PASSWORD:
+      VOUCHERD_REDIS_TLS:
+      VOUCHERD_REDIS_TLS_CA_FILE:
+      VOUCHERD_REDIS_TLS_CERT_FILE:
+      VOUCHERD_REDIS_TLS_KEY_FILE:
+      VOUCHERD_REDIS_TLS_SERVER_NAME:
+      VOUCHERD_REDIS_USERNAME:
+      VOUCHERD_SMS_HOURLY_CAP:
+      VOUCHERD_SMS_LOG_CODES:
+      VOUCHERD_SMS_WEBHOOK_URL:
+      VOUCHERD_TIMEZONE:
+      VOUCHERD_UPLOAD_DIR:
     volumes:
       - data:/data
     healthcheck:
-      test: ["CMD", "wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8081/readyz"]
+      test: ["CMD", "wget", "-Y", "off", "-q", "-O", "/dev/null", "http://127.0.0.1:8081/readyz"]
       interval: 5s
       timeout: 3s
       start_period: 60s
@@ -39,6 +65,16 @@ services:
   mysql:
     image: mysql:8.4
     restart: unless-stopped
+    # The image pastes the passwords into SQL and into an option file as they are, so they are escaped for it.
+    entrypoint:
+      - bash
+      - -ec
+      - |
+        escape() { printf %s "$$1" | LC_ALL=C sed "s/[\\\\'\"]/\\\\&/g"; }
+        MYSQL_PASSWORD=$$(escape "$$MYSQL_PASSWORD") MYSQL_ROOT_PASSWORD=$$(escape "$$MYSQL_ROOT_PASSWORD") exec docker-entrypoint.sh "$$@"
+      - entrypoint
+    # voucherd needs five times its database.max_conns.
+    command: ["mysqld", "--max-connections=${MYSQL_MAX_CONNECTIONS:-1000}"]
     environment:
       MYSQL_DATABASE: voucherd
       MYSQL_USER: voucherd

@@ -235,6 +235,14 @@ func TestManualListsEverySetting(t *testing.T) {
 	assert.False(t, mustLoad(t, example).Redis.Embedded())
 }
 
+func TestComposePassesEverySettingOn(t *testing.T) {
+	compose, err := os.ReadFile("../docker-compose.yml")
+	require.NoError(t, err)
+	for _, key := range keys {
+		assert.Contains(t, string(compose), "\n      "+envName(key)+":")
+	}
+}
+
 // The compiler does not read tags, and a misspelt one would be ignored.
 func TestEveryDeclarationIsWellFormed(t *testing.T) {
 	for key, field := range settings {
