@@ -41,7 +41,7 @@ paths:
   /readyz:
     get:
       tags: [Service]
-      summary: Both stores answer, or 503
+      summary: SQL takes writes and Redis answers, or 503
       security: []
       responses:
         "200": {$ref: "#/components/responses/Done"}

@@ -9,7 +9,7 @@ type Role = 'cashier' | 'owner' | 'admin';
 /** Where the router is: the path, its :parts, and the query after it. */
 interface Place { path: string; params: Values; query: Values }
 /** What a console view of one shop is given. */
-interface ShopPlace extends Place { shop: Shop; role: Role; base: string }
+interface ShopPlace extends Place { me: Me; shop: Shop; role: Role; base: string }
 
 interface Me { id: number; nickName: string; phone: string; admin: boolean; roles: { shopId: number; shopName: string; role: Role }[] }
 interface Person { id: number; nickName: string; phone: string }
@@ -31,14 +31,17 @@ interface StaffVoucher extends Voucher {
 interface Progress extends StaffVoucher { stepSeconds: number; points: { time: string; orders: number }[] }
 
 interface OrderEvent { move: string; time: string; payType?: number; actorName?: string }
+interface OrderPayment { payType: number; transactionId: string; amount: number; status: number; reason?: string; createTime: string }
 interface Order {
   id: string; shopId: number; voucherId: number; title: string; payValue: number; actualValue: number; status: number;
   createTime: string; payType?: number; payBy?: string; useBy?: string; useTime?: string;
-  shopName?: string; buyer?: Person; events?: OrderEvent[]; redeemCode?: string;
+  shopName?: string; buyer?: Person; events?: OrderEvent[]; payments?: OrderPayment[]; redeemCode?: string;
 }
-interface Ticket extends Order { buyer: Person; redeemable: boolean; toCollect: number; redeemedBy?: string; undoUntil?: string }
+interface Ticket extends Order {
+  buyer: Person; redeemable: boolean; toCollect: number; handBack?: number; redemptionId?: number; redeemedBy?: string; undoUntil?: string;
+}
 
-interface Entry { kind: string; amount: number; balance: number; createTime: string; orderId?: string }
+interface Entry { id?: number; kind: string; amount: number; balance: number; createTime: string; orderId?: string }
 interface Balance { amount: number; entries: Entry[]; total: number }
 interface TopUp extends Entry { buyer: Person; cashier: Person }
 interface Payment { id: number; orderId: string; payType: number; transactionId: string; amount: number; reason: string; createTime: string }
@@ -46,7 +49,7 @@ interface Payment { id: number; orderId: string; payType: number; transactionId:
 interface Sum { count: number; amount: number }
 interface StatementDay {
   date: string; closed: boolean; orders: number; paid: Sum; redeemed: Sum; refunded: Sum; unused: Sum;
-  paidBy: { balance: Sum; alipay: Sum; wechat: Sum; counter: Sum };
+  paidBy: { balance: Sum; alipay: Sum; wechat: Sum; counter: Sum; other?: Sum };
 }
 interface DailyCount { date: string; issued: number; orders: number }
 

@@ -30,7 +30,7 @@ func logIn(s *Server, b *tab, phone string) {
 }
 
 func TestAVisitorLogsInToBuyAndLogsOut(t *testing.T) {
-	s := Start(t, logCodes)
+	s := start(t, logCodes)
 	sale := s.NewShop().Sale(5)
 	b := newTab(t, s.URL, "en").open("/")
 	b.click("Test shop")
@@ -55,7 +55,7 @@ func TestAVisitorLogsInToBuyAndLogsOut(t *testing.T) {
 }
 
 func TestAnExpiredLoginAsksAgainAndCarriesOn(t *testing.T) {
-	s := Start(t, logCodes)
+	s := start(t, logCodes)
 	shop, customer := s.NewShop(), s.User()
 	order := customer.Buy(shop.Sale(5)).OK().Text("")
 	b := newTab(t, s.URL, "en").enter("app", customer.Token)
@@ -69,7 +69,7 @@ func TestAnExpiredLoginAsksAgainAndCarriesOn(t *testing.T) {
 
 func TestAPasswordLogsIn(t *testing.T) {
 	const password = " spaces count "
-	s := Start(t)
+	s := start(t)
 	shop := s.NewShop()
 	shop.Cashier.Do(http.MethodPut, M{"password": password}, "/user/password").OK()
 	b := newTab(t, s.URL, "en").open("/admin/")
@@ -80,7 +80,7 @@ func TestAPasswordLogsIn(t *testing.T) {
 }
 
 func TestTheLastUnitGoesToSomeoneElse(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	p, shop, rival := newProxy(t, s), s.NewShop(), s.User()
 	sale := shop.Sale(1)
 	b := newTab(t, p.URL, "zh-CN").enter("app", s.User().Token).visit("/shop/%d", shop.ID)
@@ -95,7 +95,7 @@ func TestTheLastUnitGoesToSomeoneElse(t *testing.T) {
 }
 
 func TestTheBuyButtonSeesAnUnknownOutcomeThrough(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	p, shop := newProxy(t, s), s.NewShop()
 	sale, ordinary := shop.Sale(1), shop.Ordinary()
 	b := newTab(t, p.URL, "en").enter("app", s.User().Token).visit("/shop/%d", shop.ID)
@@ -103,8 +103,8 @@ func TestTheBuyButtonSeesAnUnknownOutcomeThrough(t *testing.T) {
 
 	p.spoil(fmt.Sprint("/seckill/", sale), answerPending, neverAnswer)
 	b.click("Grab it")
-	b.see("Checking whether you got it")
-	b.seeIn("button[aria-busy]", "Grab it")
+	b.see("No answer yet. Checking…")
+	assert.Len(t, b.texts(".voucher button[aria-busy]"), 1)
 	b.seeIn("main", "Order ID")
 	assert.EqualValues(t, 1, s.Orders(sale))
 
@@ -120,7 +120,7 @@ func TestTheBuyButtonSeesAnUnknownOutcomeThrough(t *testing.T) {
 }
 
 func TestTheCountdownFollowsTheServersClock(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop, customer := s.NewShop(), s.User()
 	s.Clock.Advance(48 * time.Hour)
 	shop.Sale(5, M{"beginTime": s.Clock.Now().Add(time.Hour), "title": "Later"})
@@ -136,7 +136,7 @@ func TestTheCountdownFollowsTheServersClock(t *testing.T) {
 }
 
 func TestABuyerCancelsAndRefunds(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop, customer := s.NewShop(), s.User()
 	sale := shop.Sale(1, M{"payWithin": 600})
 	shop.TopUp(customer, 10000)
@@ -158,7 +158,7 @@ func TestABuyerCancelsAndRefunds(t *testing.T) {
 }
 
 func TestAViewThatFailsCanBeTriedAgain(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	p := newProxy(t, s)
 	b := newTab(t, p.URL, "en").enter("app", s.User().Token)
 	b.expectLog("status of 502")
@@ -179,7 +179,7 @@ func TestAViewThatFailsCanBeTriedAgain(t *testing.T) {
 }
 
 func TestTheLanguageFollowsTheBrowserUntilItIsSwitched(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	b := newTab(t, s.URL, "fr,zh-TW,en").open("/app/#/shop/999999")
 	b.see("店铺不存在")
 	b.click("English")
@@ -189,7 +189,7 @@ func TestTheLanguageFollowsTheBrowserUntilItIsSwitched(t *testing.T) {
 }
 
 func TestTheConsoleAndTheBuyerPagesKeepSeparateLogins(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop, customer := s.NewShop(), s.User()
 	b := newTab(t, s.URL, "en").enter("app", customer.Token)
 	assert.Equal(t, s.URL+"/app/#/", run(b, chromedp.Location()))
@@ -206,7 +206,7 @@ func TestTheConsoleAndTheBuyerPagesKeepSeparateLogins(t *testing.T) {
 }
 
 func TestAmountsAreReadAsPeopleTypeThem(t *testing.T) {
-	b := newTab(t, Start(t).URL, "en").open("/app/")
+	b := newTab(t, start(t).URL, "en").open("/app/")
 	read := func(typed string) string {
 		return eval[string](b, fmt.Sprintf(`import('../shared/format.js').then(({ parseDecimal }) => String(parseDecimal(%q, 2)))`, typed))
 	}

@@ -20,7 +20,7 @@ import (
 )
 
 func TestEachRoleSeesOnlyWhatItMayDo(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop, other := s.NewShop(), s.NewShop()
 	sale := shop.Sale(5)
 	b := newTab(t, s.URL, "en").enter("admin", shop.Cashier.Token)
@@ -39,7 +39,7 @@ func TestEachRoleSeesOnlyWhatItMayDo(t *testing.T) {
 }
 
 func TestTheCounterTakesMoneyForAnOrderFoundByPhoneAndUndoesIt(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop, customer := s.NewShop(), s.User()
 	order := customer.Buy(shop.Sale(5)).OK().Text("")
 	status := func() int64 { return customer.Get("/voucher-order/%s", order).Int("status") }
@@ -64,7 +64,7 @@ func TestTheCounterTakesMoneyForAnOrderFoundByPhoneAndUndoesIt(t *testing.T) {
 }
 
 func TestTheCounterHandsCashBackToABuyerWhoPaidMeanwhile(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop, customer := s.NewShop(), s.User()
 	order := customer.Buy(shop.Sale(5)).OK().Text("")
 	b := newTab(t, s.URL, "en").enter("admin", shop.Cashier.Token)
@@ -80,7 +80,7 @@ func TestTheCounterHandsCashBackToABuyerWhoPaidMeanwhile(t *testing.T) {
 }
 
 func TestATopUpWhoseReplyIsLostCountsOnce(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	p, shop, customer := newProxy(t, s), s.NewShop(), s.User()
 	b := newTab(t, p.URL, "en").enter("admin", shop.Owner.Token).visit("/shop/%d/top-up", shop.ID)
 	b.expectLog("status of 502")
@@ -96,22 +96,22 @@ func TestATopUpWhoseReplyIsLostCountsOnce(t *testing.T) {
 }
 
 func TestATryThatThePageGaveUpOnIsNotMistakenForTheNext(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	p, shop, customer := newProxy(t, s), s.NewShop(), s.User()
 	order := customer.Buy(shop.Sale(5)).OK().Text("")
 	b := newTab(t, p.URL, "en").enter("admin", shop.Cashier.Token)
 	b.expectLog("status of 502")
-	// The page's patience then ends after one try.
-	eval[bool](b, `(() => { let now = 0; performance.now = () => now += 20000; return true })()`)
 	lookUp := func() {
 		b.fill("Voucher code", customer.Get("/voucher-order/%s", order).Text("redeemCode"))
 		b.click("Look up")
 	}
 
-	p.spoil("/redeem", loseReply)
+	p.breakAt("/redeem")
 	lookUp()
 	b.click("I took ¥80.00: redeem")
+	b.outwait()
 	b.seeIn(".verdict.warn", "No answer")
+	p.mend()
 	lookUp()
 	b.click("Undo")
 	b.seeIn(".verdict", "Undone")
@@ -120,18 +120,20 @@ func TestATryThatThePageGaveUpOnIsNotMistakenForTheNext(t *testing.T) {
 	b.seeIn(".verdict.good", "Redeemed")
 	assert.EqualValues(t, 3, customer.Get("/voucher-order/%s", order).Int("status"))
 
-	p.spoil("/top-up", loseReply)
+	p.breakAt("/top-up")
 	b.click("Top-ups")
-	for _, want := range []string{"The outcome is not known yet", "count as one", "Balance ¥100.00"} {
-		b.fill("Buyer’s phone", customer.Phone, "Amount (¥)", "50")
-		b.click("Top up")
-		b.click("Confirm")
-		b.see(want)
-	}
+	b.topUp(customer.Phone, "50")
+	b.outwait()
+	b.topUp(customer.Phone, "50")
+	b.see("Nothing was sent, since the last try")
+	p.mend()
+	b.topUp(customer.Phone, "50")
+	b.click("Do both")
+	b.seeIn(".verdict.good", "Balance ¥100.00")
 }
 
 func TestAnOwnerSearchesOrdersAndSettlesARefund(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop, crowd := s.NewShop(), s.Users(21)
 	sale := shop.Sale(30)
 	var orders []string
@@ -171,7 +173,7 @@ func TestAnOwnerSearchesOrdersAndSettlesARefund(t *testing.T) {
 }
 
 func TestTheAdminCreatesAShopAndNamesItsOwner(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	owner := s.User()
 	owner.Buy(s.NewShop().Sale(1)).OK()
 	b := newTab(t, s.URL, "en").enter("admin", s.Admin().Token)
@@ -204,7 +206,7 @@ func TestTheAdminCreatesAShopAndNamesItsOwner(t *testing.T) {
 
 func TestTheConsoleUploadsAShopsPictures(t *testing.T) {
 	const foreign = "https://pictures.invalid/old.jpg"
-	s := Start(t)
+	s := start(t)
 	shop := s.NewShop()
 	shop.Owner.Do(http.MethodPut, M{"id": shop.ID, "images": foreign}, "/shop").OK()
 	images := func() []string { return strings.Split(s.Anonymous().Get("/shop/%d", shop.ID).Text("images"), ",") }
@@ -250,7 +252,7 @@ func blankPNG(t *testing.T, side int) []byte {
 }
 
 func TestTheAPIViewerCallsTheServer(t *testing.T) {
-	b := newTab(t, newProxy(t, Start(t)).URL, "en").open("/docs/")
+	b := newTab(t, newProxy(t, start(t)).URL, "en").open("/docs/")
 	b.see("Buy in a flash sale")
 	for _, width := range []int64{phoneWidth, desktopWidth} {
 		b.resize(width)

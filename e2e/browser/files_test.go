@@ -7,8 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
 type served struct {
@@ -32,7 +30,7 @@ func fetch(t *testing.T, address, etag string) served {
 }
 
 func TestPagesAreServedWithTheirTypeAndAStrictPolicy(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	other := fetch(t, s.URL+"/shared/dom.js", "").header.Get("ETag")
 	for path, contentType := range map[string]string{
 		"/app/": "text/html", "/admin/": "text/html", "/docs/": "text/html", "/admin/main.js": "text/javascript",
@@ -49,7 +47,7 @@ func TestPagesAreServedWithTheirTypeAndAStrictPolicy(t *testing.T) {
 }
 
 func TestAnythingButAPagesFileIsNotFound(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	for _, path := range []string{"/shared/", "/app/missing.js", "/app/../admin/main.js", "/app/%2e%2e/web.go", "/docs/swagger-initializer.js"} {
 		file := fetch(t, s.URL+path, "")
 		assert.Equal(t, http.StatusNotFound, file.status, path)
@@ -58,7 +56,7 @@ func TestAnythingButAPagesFileIsNotFound(t *testing.T) {
 }
 
 func TestAnAddressWithoutItsSlashLeadsToThePage(t *testing.T) {
-	site := newProxy(t, Start(t)).URL
+	site := newProxy(t, start(t)).URL
 	for path, location := range map[string]string{"/": "app/", "/app": "app/", "/admin": "admin/", "/docs": "docs/"} {
 		file := fetch(t, site+path, "")
 		assert.Equal(t, []any{http.StatusFound, location}, []any{file.status, file.header.Get("Location")}, path)

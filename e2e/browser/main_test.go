@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed" // the script that finds things on a page
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
+	"github.com/voucherd/voucherd/config"
 	"github.com/voucherd/voucherd/e2e/harness"
 )
 
@@ -24,8 +26,21 @@ var probe string
 var stopChromium = func() {}
 
 func TestMain(m *testing.M) {
+	// The tests mostly wait: for a control to be still, for a retry or for a poll.
+	if err := flag.Set("test.parallel", "5"); err != nil {
+		panic(err)
+	}
 	harness.Main(m)
 	stopChromium()
+}
+
+// start serves for one test, which runs beside the others unless they would share a stack's servers.
+func start(t *testing.T, tweaks ...func(*config.Config)) *harness.Server {
+	t.Helper()
+	if harness.Stack() == "" {
+		t.Parallel()
+	}
+	return harness.Start(t, tweaks...)
 }
 
 var findChromium = sync.OnceValue(func() string {
@@ -52,7 +67,7 @@ var startChromium = sync.OnceValues(func() (context.Context, error) {
 })
 
 // idle holds windows between tests, since opening one takes longer than most tests do.
-var idle []context.Context
+var idle = make(chan context.Context, 16)
 
 // borrowWindow lends a blank window that shares no storage with any other.
 func borrowWindow(t *testing.T) (window context.Context) {
@@ -62,9 +77,9 @@ func borrowWindow(t *testing.T) (window context.Context) {
 	}
 	chromium, err := startChromium()
 	require.NoError(t, err)
-	if last := len(idle) - 1; last >= 0 {
-		window, idle = idle[last], idle[:last]
-	} else {
+	select {
+	case window = <-idle:
+	default:
 		window, _ = chromedp.NewContext(chromium, chromedp.WithNewBrowserContext()) // it closes with the browser
 		_, err = chromedp.Call(window, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe})
 		require.NoError(t, err)
@@ -72,9 +87,10 @@ func borrowWindow(t *testing.T) (window context.Context) {
 	t.Cleanup(func() {
 		ctx, cancel := context.WithTimeout(window, patience)
 		defer cancel()
-		_, err := chromedp.Run(ctx, chromedp.Evaluate[bool]("localStorage.clear(), true"))
+		// A page may write as it is left, so the clearing comes after that.
+		_, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`addEventListener("pagehide", () => localStorage.clear()), true`))
 		require.NoError(t, errors.Join(err, chromedp.Do(ctx, chromedp.Navigate("about:blank"))))
-		idle = append(idle, window)
+		idle <- window
 	})
 	return window
 }

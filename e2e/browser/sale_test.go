@@ -16,7 +16,7 @@ import (
 
 // The whole story runs under a prefix, so that any absolute address breaks it.
 func TestASaleFromPublishingToTheStatement(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	site, shop, customer := newProxy(t, s).URL, s.NewShop(), s.User()
 
 	owner := newTab(t, site, "en").enter("admin", shop.Owner.Token)
@@ -65,7 +65,7 @@ func TestASaleFromPublishingToTheStatement(t *testing.T) {
 }
 
 func TestPublishingShowsErrorsBesideTheirFieldsAndUsesTheBusinessZone(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop := s.NewShop()
 	owner := newTab(t, s.URL, "en").enter("admin", shop.Owner.Token)
 	owner.click("New voucher")
@@ -93,7 +93,7 @@ func TestPublishingShowsErrorsBesideTheirFieldsAndUsesTheBusinessZone(t *testing
 }
 
 func TestAnOwnerEditsPausesAndRestocks(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	shop := s.NewShop()
 	sale := shop.Sale(5, M{"payWithin": 100})
 	before := shop.Owner.Get("/voucher/%d", sale).OK()
@@ -122,7 +122,7 @@ func TestAnOwnerEditsPausesAndRestocks(t *testing.T) {
 }
 
 func TestPublishingAndRestockingCountOnceWhenTheReplyIsLost(t *testing.T) {
-	s := Start(t)
+	s := start(t)
 	p, shop := newProxy(t, s), s.NewShop()
 	owner := newTab(t, p.URL, "en").enter("admin", shop.Owner.Token)
 	owner.expectLog("status of 502")
@@ -143,7 +143,7 @@ func TestPublishingAndRestockingCountOnceWhenTheReplyIsLost(t *testing.T) {
 
 func TestMarkupStaysText(t *testing.T) {
 	const markup = `<img src=x onerror="window.ran=1"><b>bold</b>`
-	s := Start(t)
+	s := start(t)
 	shop, customer := s.NewShop(), s.User()
 	shop.Owner.Do(http.MethodPut, M{"id": shop.ID, "name": markup, "address": markup}, "/shop").OK()
 	sale := shop.Sale(5, M{"title": markup, "subTitle": markup, "rules": markup})

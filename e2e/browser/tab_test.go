@@ -16,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -34,6 +35,7 @@ type tab struct {
 	ctx      context.Context
 	site     string
 	width    int64
+	touch    bool
 	expected []string
 }
 
@@ -66,10 +68,11 @@ func newTab(t *testing.T, site, language string) *tab {
 	return b
 }
 
-func call[P, R any](b *tab, command cdp.Command[P, R], params P) {
+func call[P, R any](b *tab, command cdp.Command[P, R], params P) R {
 	b.t.Helper()
-	_, err := chromedp.Call(b.ctx, command, params)
+	result, err := chromedp.Call(b.ctx, command, params)
 	require.NoError(b.t, err)
+	return result
 }
 
 func run[T any](b *tab, action chromedp.Action[T]) T {
@@ -115,6 +118,29 @@ func (b *tab) resize(width int64) {
 	}
 }
 
+// onPhone gives the tab a phone's screen, and makes its clicks touches.
+func (b *tab) onPhone() *tab {
+	b.t.Helper()
+	b.width, b.touch = phoneWidth, true
+	run(b, chromedp.EmulateViewport(phoneWidth, 760, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	return b
+}
+
+// beforeEachPage runs a script ahead of the page's own.
+func (b *tab) beforeEachPage(source string) {
+	b.t.Helper()
+	script := call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+	b.t.Cleanup(func() {
+		call(b, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: script.Identifier})
+	})
+}
+
+func (b *tab) reload() *tab {
+	b.t.Helper()
+	run(b, chromedp.Reload())
+	return b
+}
+
 // open loads a page of the site, such as "/app/".
 func (b *tab) open(path string) *tab {
 	b.t.Helper()
@@ -143,18 +169,17 @@ func (b *tab) see(text string) { b.t.Helper(); b.seeIn("body", text) }
 
 func (b *tab) seeIn(selector, text string) { b.t.Helper(); await[bool](b, "shows", selector, text) }
 
+// seeNo waits until the page does not show the text.
+func (b *tab) seeNo(text string) { b.t.Helper(); await[bool](b, "lacks", text) }
+
 // texts returns the words of each visible match.
 func (b *tab) texts(selector string) []string {
 	b.t.Helper()
 	return await[[]string](b, "texts", selector)
 }
 
-// click presses the button or link that has these words, with the mouse.
-func (b *tab) click(words string) {
-	b.t.Helper()
-	at := await[[2]float64](b, "locate", words)
-	run(b, chromedp.MouseClickXY(at[0], at[1]))
-}
+// value is what the labelled field holds.
+func (b *tab) value(label string) string { b.t.Helper(); return await[string](b, "value", label) }
 
 // fill replaces what is in the fields, given as label, value, label, value.
 func (b *tab) fill(pairs ...string) {

@@ -56,7 +56,7 @@ func (v tour) walk(views ...string) {
 }
 
 func TestEveryViewFitsIsLabelledAndIsTranslated(t *testing.T) {
-	s := Start(t, func(c *config.Config) { c.Demo = true })
+	s := start(t, func(c *config.Config) { c.Demo = true })
 	demo := s.App.Demo
 	owner, buyer := s.WithToken(demo.OwnerToken), s.WithToken(demo.BuyerToken)
 	shop := fmt.Sprint("/shop/", owner.Get("/user/me").OK().Int("roles.0.shopId"))
@@ -70,6 +70,11 @@ func TestEveryViewFitsIsLabelledAndIsTranslated(t *testing.T) {
 	long := s.NewShop()
 	long.Owner.Do(http.MethodPut, M{"id": long.ID, "name": strings.Repeat("W", 128), "address": strings.Repeat("W", 255)}, "/shop").OK()
 	long.Sale(1e9, M{"title": strings.Repeat("W", 255), "payValue": 1e10, "actualValue": 1e10})
+	rich := s.NewShop()
+	s.Notify(M{"type": "paid", "orderId": buyer.Buy(rich.Sale(1, M{"payValue": 1e10, "actualValue": 1e10})).OK().Text(""),
+		"transactionId": "T", "amount": 1e10, "payType": 2}).OK()
+	rich.TopUp(s.User(), 1e10)
+	large := fmt.Sprint("/shop/", rich.ID)
 	odd := fmt.Sprint("/shop/", long.ID)
 
 	for _, language := range []string{"zh", "en"} {
@@ -77,7 +82,8 @@ func TestEveryViewFitsIsLabelledAndIsTranslated(t *testing.T) {
 			v := tour{newTab(t, s.URL, language), language}
 			v.open("/app/")
 			v.walk("app-login /orders", "app-shops token="+demo.BuyerToken, "app-shop "+shop, "app-long "+odd, "app-no-shops /?name=none",
-				"app-orders /orders", "app-unpaid /orders/"+unpaid, "app-paid /orders/"+paid, "app-balance "+shop+"/balance", "app-account /account")
+				"app-orders /orders", "app-unpaid /orders/"+unpaid, "app-paid /orders/"+paid, "app-balance "+shop+"/balance", "app-account /account",
+				"app-password /account/password")
 			v.open("/admin/")
 			v.walk("admin-login /", "admin-vouchers token="+demo.OwnerToken, "admin-publish "+shop+"/vouchers/new", "admin-edit "+sale+"/edit",
 				"admin-top-up "+shop+"/top-up", "admin-orders "+shop+"/orders", "admin-order "+shop+"/orders/"+paid,
@@ -88,7 +94,9 @@ func TestEveryViewFitsIsLabelledAndIsTranslated(t *testing.T) {
 			v.counter(shop, code)
 			owner.Post(M{"code": code}, "%s/redeem/undo", shop).OK()
 			v.walk("admin-shops token="+demo.AdminToken, "admin-new-shop /shops/new", "admin-daily /daily",
-				"admin-long "+odd+"/vouchers", "admin-no-orders "+odd+"/orders", "admin-no-trade "+odd+"/statement")
+				"admin-long "+odd+"/vouchers", "admin-no-orders "+odd+"/orders", "admin-no-trade "+odd+"/statement",
+				"admin-large-sums "+large+"/statement", "admin-large-orders "+large+"/orders", "admin-large-top-ups "+large+"/top-up",
+				"admin-password /password")
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -12,6 +13,9 @@ import (
 
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
+
+// newRefusalData matches a new kind of data in a refusal, which a new code may bring. A success's data lies deeper, under an allOf or a oneOf.
+var newRefusalData = regexp.MustCompile("^added .* to the `(oneOf\\[#/components/schemas/Refusal]/)?data` response property `oneOf` list")
 
 // openAPIBreaks lists oasdiff's errors and warnings. Left to itself it lets an optional field or a code go,
 // and refuses a new code; the levels in testdata turn that round.
@@ -23,7 +27,9 @@ func openAPIBreaks(t *testing.T, earlier, later string) (breaks []string) {
 	var changes []struct{ ID, Operation, Path, Text string }
 	require.NoError(t, json.Unmarshal(report, &changes), "%s", report)
 	for _, c := range changes {
-		breaks = append(breaks, fmt.Sprintf("%s %s: %s (%s)", c.Operation, c.Path, c.Text, c.ID))
+		if !newRefusalData.MatchString(c.Text) {
+			breaks = append(breaks, fmt.Sprintf("%s %s: %s (%s)", c.Operation, c.Path, c.Text, c.ID))
+		}
 	}
 	return breaks
 }
@@ -39,6 +45,7 @@ func TestOpenAPIMayOnlyGrow(t *testing.T) {
 		parameter     = "{name: cashierId, in: query, schema: {type: integer}}"
 		requestField  = "collected: {type: boolean}"
 		responseField = "redeemedBy: {type: string}" // optional, and inside an allOf inside a oneOf
+		standing      = `{$ref: "#/components/schemas/Standing"}`
 	)
 	released := openAPIFile(firstRelease(t).dir)
 	for _, c := range []struct{ name, text, replacement, rule string }{
@@ -47,6 +54,7 @@ func TestOpenAPIMayOnlyGrow(t *testing.T) {
 		{"new request field", requestField, requestField + "\n        note: {type: string}", ""},
 		{"new response field", responseField, responseField + "\n            note: {type: string}", ""},
 		{"new code", "enum: [sold_out,", "enum: [sold_out, too_slow,", ""},
+		{"new kind of data in a refusal", standing, standing + ", {type: boolean}", ""},
 
 		{"removed route", "/user/sign/count:", "/user/streak:", "api-path-removed-without-deprecation"},
 		{"route that now needs a login", "One shop\n      security: []", "One shop", "api-security-anonymous-access-removed"},
@@ -58,6 +66,8 @@ func TestOpenAPIMayOnlyGrow(t *testing.T) {
 		{"removed response field", "        timezone: {type: string}\n", "", "response-required-property-removed"},
 		{"removed optional response field", responseField, "", "response-optional-property-removed"},
 		{"retyped response field", responseField, "redeemedBy: {type: integer}", "response-property-type-changed"},
+		{"new kind of data in a success", "{data: {oneOf: [", "{data: {oneOf: [{type: boolean}, ", "response-property-one-of-added"},
+		{"removed kind of data in a refusal", ", " + standing, "", "response-property-one-of-removed"},
 		{"removed code", "enum: [sold_out,", "enum: [", "response-property-enum-value-removed"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

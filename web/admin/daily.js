@@ -16,7 +16,7 @@ export async function dailyView(place) {
     'All shops’ orders beside each day’s ID counter. A fault can leave IDs unused, and an emptied Redis forgets its counters.');
   return [
     heading(t('每日订单', 'Daily orders'), { note }),
-    await filtered(filterForm(place, period), async () => counts(await get('stats/daily', period))),
+    await filtered(filterForm(place, period), () => get('stats/daily', period), counts),
   ];
 }
 
@@ -24,7 +24,7 @@ export async function dailyView(place) {
 function counts(days) {
   return [
     card('', barChart({ series: [stored, issued], points: days.map((day) => ({ label: day.date.slice(5), values: [day.orders, day.issued] })) })),
-    table([...days].reverse(), [
+    table([...days].reverse(), 'date', [
       [t('日期', 'Day'), (day) => day.date],
       [stored, (day) => count(day.orders), 'number'],
       [issued, (day) => count(day.issued), 'number'],

@@ -5,14 +5,16 @@ import { t } from '../shared/language.js';
 import { refresh } from '../shared/router.js';
 import { card, heading, toast } from '../shared/ui.js';
 import { pictureEditor } from './pictures.js';
-import { shopBody, shopFields } from './shop-fields.js';
+import { checkNoTwin, shopBody, shopFields } from './shop-fields.js';
 
 /** @param {ShopPlace} place */
 export async function detailsView({ shop }) {
   const save = async (/** @type {Values} */ values) => {
-    await send('PUT', 'shop', { ...shopBody(changed(values, shown)), id: shop.id });
+    const changes = changed(values, shown);
+    if (changes.name || changes.address) await checkNoTwin(values, shop.id);
+    await send('PUT', 'shop', { ...shopBody(changes), id: shop.id });
     toast(t('已保存', 'Saved'));
-    await refresh();
+    if (editor.isConnected) await refresh();
   };
   const editor = form(save, await shopFields(shop), h('div', { class: 'actions' }, submit(t('保存', 'Save'))));
   const shown = valuesOf(editor);

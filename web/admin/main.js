@@ -1,5 +1,6 @@
 import { get, needLogin, Refusal } from '../shared/api.js';
 import { t } from '../shared/language.js';
+import { passwordView } from '../shared/password.js';
 import { redirect, startRouter } from '../shared/router.js';
 import { counterView } from './counter.js';
 import { dailyView } from './daily.js';
@@ -43,7 +44,7 @@ const atShop = (least, view) => async (place) => {
   const role = roleAt(me, shop.id);
   if (role) working.shop = shop;
   if (!role || !may(role, least)) throw forbidden();
-  return view({ ...place, shop, role, base: `/shop/${shop.id}` });
+  return view({ ...place, me, shop, role, base: `/shop/${shop.id}` });
 };
 
 /**
@@ -68,6 +69,7 @@ startRouter({
     '/': home,
     '/shops': async (place) => shopsView(place, await whoAmI()),
     '/shops/new': forAdmin(newShopView),
+    '/password': () => whoAmI().then(() => passwordView()),
     '/daily': forAdmin(dailyView),
     '/shop/:shop': atShop('cashier', async ({ base, role }) => redirect(`${base}/${role === 'cashier' ? 'counter' : 'vouchers'}`)),
     '/shop/:shop/counter': atShop('cashier', counterView),

@@ -1,7 +1,8 @@
-import { asRefusal, downloadCSV } from '../shared/api.js';
+import { asRefusal } from '../shared/api.js';
 import { daysAgo } from '../shared/clock.js';
 import { h } from '../shared/dom.js';
-import { field, form, input, showBesideField, submit } from '../shared/form.js';
+import { follow, seldom } from '../shared/follow.js';
+import { field, form, input, showBesideField, submit, valuesOf } from '../shared/form.js';
 import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { go, refresh } from '../shared/router.js';
@@ -9,7 +10,7 @@ import { button, failure } from '../shared/ui.js';
 
 /**
  * The days that a report covers: those in the address, or the last two weeks.
- * @param {Place} place
+ * @param {{query: Values}} place
  */
 export const periodOf = ({ query }) => ({ from: query.from || daysAgo(13), to: query.to || daysAgo(0) });
 
@@ -31,12 +32,14 @@ export function filterForm({ path, query }, { from, to }, ...fields) {
 
 /**
  * The filters and what they find. A refused filter leaves the form up, to be corrected.
+ * @template Found
  * @param {HTMLFormElement} filters
- * @param {() => Promise<Child>} load
+ * @param {() => Promise<Found>} load
+ * @param {(found: Found) => Child} draw
  */
-export async function filtered(filters, load) {
+export async function filtered(filters, load, draw) {
   try {
-    return [filters, await load()];
+    return [filters, await follow({ load, draw, every: seldom })];
   } catch (error) {
     const refusal = asRefusal(error);
     return [filters, !showBesideField(filters, refusal) && failure(refusal.message, refresh)];
@@ -44,11 +47,13 @@ export async function filtered(filters, load) {
 }
 
 /**
- * @param {string} path
- * @param {import('../shared/api.js').Query} query
- * @param {string} name
+ * Exports by the filters as they stand on screen, applied or not.
+ * @param {HTMLFormElement} filters
+ * @param {(values: Values) => Promise<void>} download
  */
-export const exportButton = (path, query, name) => button([icon('download'), t('导出 CSV', 'Export CSV')], () => downloadCSV(path, query, name));
+export const exportButton = (filters, download) => button([icon('download'), t('导出 CSV', 'Export CSV')], () => download(valuesOf(filters)).catch((error) => {
+  if (!showBesideField(filters, asRefusal(error))) throw error;
+}));
 
 /**
  * @template Row

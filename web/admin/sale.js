@@ -1,12 +1,13 @@
-import { asRefusal, get, postOnce, Refusal, send } from '../shared/api.js';
+import { get, Refusal, send } from '../shared/api.js';
+import { defineAction } from '../shared/attempts.js';
 import { ask } from '../shared/dialog.js';
-import { every, fill, h } from '../shared/dom.js';
+import { h } from '../shared/dom.js';
+import { catchUp, follow } from '../shared/follow.js';
 import { field, input, readWhole } from '../shared/form.js';
 import { count, duration, money } from '../shared/format.js';
 import { t } from '../shared/language.js';
-import { refresh } from '../shared/router.js';
-import { button, card, heading, notice, toast } from '../shared/ui.js';
-import { flashSale, listed, paused, phaseBadge, timing } from '../shared/voucher.js';
+import { button, card, heading, toast } from '../shared/ui.js';
+import { flashSale, listed, paused, phaseBadge, timing, voucherClock } from '../shared/voucher.js';
 import { barChart, splitBar, stats } from './chart.js';
 import { may } from './roles.js';
 import { kindOf } from './vouchers.js';
@@ -24,27 +25,22 @@ export async function loadSale({ shop, params }) {
 }
 
 /** @param {ShopPlace} place */
-export async function saleView(place) {
-  let sale = await loadSale(place);
-  const [standing, trouble, figures] = [h('span'), h('div', { class: 'problem' }), h('div', { class: 'stack' }, live(sale))];
-  const tick = () => fill(standing, phaseBadge(sale), ' ', timing(sale) || kindOf(sale));
-  tick();
-  every(standing, 500, tick);
-  every(figures, pollEvery, async () => {
-    try {
-      const latest = await loadSale(place);
-      fill(trouble);
-      if (JSON.stringify(latest) !== JSON.stringify(sale)) fill(figures, live(sale = latest));
-    } catch (error) {
-      fill(trouble, notice('warn', [t('数据暂未更新：', 'These figures are not up to date. '), asRefusal(error).message]));
-    }
-  });
-  const actions = may(place.role, 'owner') && controls(sale, place.base);
-  return [heading(sale.title, { back: `#${place.base}/vouchers`, note: standing, actions }), trouble, figures];
-}
+export const saleView = (place) => follow({
+  load: () => loadSale(place),
+  draw: (sale) => [
+    heading(sale.title, {
+      back: `#${place.base}/vouchers`,
+      note: [phaseBadge(sale), ' ', timing(sale) || kindOf(sale)],
+      actions: may(place.role, 'owner') && controls(sale, place.base),
+    }),
+    h('div', { class: 'stack' }, figures(sale)),
+  ],
+  clock: voucherClock,
+  every: pollEvery,
+});
 
 /** @param {Progress} sale */
-function live({ stock, total = 0, orders, payValue, actualValue, points, stepSeconds }) {
+function figures({ stock, total = 0, orders, payValue, actualValue, points, stepSeconds }) {
   const sold = orders.unpaid + orders.paid + orders.redeemed;
   const withdrawn = count(orders.cancelled + orders.refunding + orders.refunded);
   const oneDay = points[0]?.time.slice(0, 10) === points.at(-1)?.time.slice(0, 10);
@@ -60,7 +56,7 @@ function live({ stock, total = 0, orders, payValue, actualValue, points, stepSec
       points: points.map((point) => ({ label: point.time.slice(start, end).replace('T', ' '), values: [point.orders] })),
     })),
     card(t('已售订单的去向', 'Where the sold units are'), splitBar([
-      [t('待支付', 'Unpaid'), orders.unpaid, 'warn'], [t('已支付', 'Paid'), orders.paid, 'info'], [t('已核销', 'Redeemed'), orders.redeemed, 'good'],
+      [t('未支付', 'Unpaid'), orders.unpaid, 'warn'], [t('已支付', 'Paid'), orders.paid, 'info'], [t('已核销', 'Redeemed'), orders.redeemed, 'good'],
     ])),
   ];
 }
@@ -69,27 +65,35 @@ function live({ stock, total = 0, orders, payValue, actualValue, points, stepSec
  * @param {Voucher} voucher
  * @param {string} base
  */
-function controls({ id, type, status }, base) {
+function controls(voucher, base) {
+  const { id, type, status } = voucher;
   const selling = status === listed;
   const toggle = async () => {
-    await send('PATCH', `voucher/${id}`, { status: selling ? paused : listed });
+    await send('PATCH', `voucher/${id}`, { status: selling ? paused : listed }).finally(catchUp);
     toast(selling ? t('已暂停销售', 'Selling is paused') : t('已恢复销售', 'Selling has resumed'));
-    await refresh();
   };
   return [
     h('a', { class: 'button', href: `#${base}/orders?voucherId=${id}` }, t('查看订单', 'See orders')),
     h('a', { class: 'button', href: `#${base}/vouchers/${id}/edit` }, t('编辑', 'Edit')),
-    type === flashSale && button(t('调整库存', 'Restock'), () => restock(id)),
+    type === flashSale && button(t('调整库存', 'Restock'), () => askForUnits(voucher)),
     button(selling ? t('暂停', 'Pause') : t('恢复销售', 'Resume'), toggle, selling ? '' : 'primary'),
   ];
 }
 
-/** @param {number} id */
-function restock(id) {
+const restock = defineAction({
+  name: 'restock',
+  addsUp: true,
+  request: (/** @type {{shopId: number, id: number, title: string, delta: number}} */ { id, delta }) => ({ path: `voucher/${id}/stock`, body: { delta } }),
+  describe: ({ title, delta }) => (delta < 0 ? t(`“${title}”收回 ${count(-delta)} 份`, `Withdrawing ${count(-delta)} units of “${title}”`)
+    : t(`“${title}”增加 ${count(delta)} 份`, `Adding ${count(delta)} units to “${title}”`)),
+  subject: ({ id }) => id,
+});
+
+/** @param {Voucher} voucher */
+function askForUnits({ shopId, id, title }) {
   const body = field(t('增加份数', 'Units to add'), input('delta', { required: true }), t('填负数可收回未售出的库存', 'A negative number withdraws unsold units'));
-  ask({ title: t('调整库存', 'Restock'), body, yes: t('确定', 'Apply') }, async (values) => {
-    const { stock } = await postOnce(`voucher/${id}/stock`, { delta: readWhole(values, 'delta') });
+  ask({ title: t('调整库存', 'Restock'), body, yes: t('确定', 'Apply') }, async (values, origin) => {
+    const { stock } = await restock({ shopId, id, title, delta: readWhole(values, 'delta') }, origin);
     toast(t(`现在剩余 ${count(stock)} 份`, `Units left now: ${count(stock)}`));
-    await refresh();
   });
 }

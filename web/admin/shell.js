@@ -1,7 +1,8 @@
-import { fill, h } from '../shared/dom.js';
+import { h } from '../shared/dom.js';
 import { icon } from '../shared/icon.js';
 import { languageSwitch, t } from '../shared/language.js';
 import { logOut } from '../shared/login.js';
+import { patch } from '../shared/patch.js';
 import { main } from '../shared/router.js';
 import { button } from '../shared/ui.js';
 import { may, roleAt, roleNames } from './roles.js';
@@ -37,8 +38,7 @@ document.body.prepend(side, main);
  * @param {boolean} loggingIn
  */
 export function showShell({ path }, loggingIn) {
-  if (loggingIn) working.me = working.shop = undefined;
-  const { me, shop } = working;
+  const { me, shop } = loggingIn ? {} : working;
   const role = me && shop && roleAt(me, shop.id);
   /** @type {(to: string, picture: IconName, label: string) => Child} */
   const link = (to, picture, label) => h('a', { href: `#${to}`, 'aria-current': `${path}/`.startsWith(`${to}/`) && 'page' }, icon(picture), label);
@@ -47,9 +47,10 @@ export function showShell({ path }, loggingIn) {
     (me.admin || me.roles.length > 1) && [role && h('hr'), link('/shops', 'grid', t('全部店铺', 'All shops'))],
     me.admin && link('/daily', 'chart', t('每日订单', 'Daily orders')));
   document.body.classList.toggle('bare', !me);
-  fill(side,
+  patch(side,
     h('div', { class: 'brand' }, h('span', { class: 'logo' }, icon('ticket')),
       h('div', {}, h('strong', {}, role ? shop.name : siteName), me && h('span', { class: 'muted' }, role && `${roleNames[role]} · `, me.nickName))),
     menu,
-    h('div', { class: 'account' }, languageSwitch(), me && button(t('退出', 'Log out'), logOut, 'quiet')));
+    h('div', { class: 'account' }, languageSwitch(),
+      me && h('a', { class: 'button quiet', href: '#/password' }, t('密码', 'Password')), me && button(t('退出', 'Log out'), logOut, 'quiet')));
 }

@@ -1,3 +1,5 @@
+import { get } from '../shared/api.js';
+import { confirm } from '../shared/dialog.js';
 import { field, input, row, select } from '../shared/form.js';
 import { t } from '../shared/language.js';
 import { shopTypes } from '../shared/shop.js';
@@ -25,3 +27,25 @@ export async function shopFields(shop) {
  */
 export const shopBody = (values) => Object.fromEntries(Object.entries(values)
   .map(([name, value]) => [name, value === '' && ['avgPrice', 'x', 'y'].includes(name) ? 0 : value]));
+
+/** @param {string} text */
+const plain = (text) => text.normalize('NFKC').replace(/\s/g, '').toLowerCase();
+
+/**
+ * Asks first if another shop has this name and address.
+ * @param {Values} values
+ * @param {number} [ownId]
+ */
+export async function checkNoTwin({ name, address }, ownId) {
+  const size = 100;
+  for (let current = 1, more = true; more; current++) {
+    /** @type {Shop[]} */
+    const shops = await get('shop/of/name', { name, current, size });
+    const twin = shops.find((shop) => shop.id !== ownId && plain(shop.name) === plain(name) && plain(shop.address) === plain(address));
+    if (twin) {
+      const body = t(`“${twin.name}”（${twin.address}）已经存在。`, `“${twin.name}” at ${twin.address} exists already.`);
+      await confirm({ title: t('已有同名同址的店铺', 'There is such a shop'), body, yes: t('仍然继续', 'Carry on') });
+    }
+    more = !twin && shops.length === size;
+  }
+}

@@ -1,4 +1,4 @@
-import { get } from '../shared/api.js';
+import { downloadCSV, get } from '../shared/api.js';
 import { zone } from '../shared/clock.js';
 import { h } from '../shared/dom.js';
 import { count, money, price } from '../shared/format.js';
@@ -9,7 +9,7 @@ import { barChart, stats } from './chart.js';
 import { exportButton, filtered, filterForm, periodOf, sum } from './report.js';
 import { table, twoLines } from './table.js';
 
-const names = { paid: t('收款', 'Paid'), redeemed: t('核销', 'Redeemed'), refunded: t('退款', 'Refunded'), unused: t('已付未用', 'Paid, unused') };
+const names = { paid: t('支付', 'Paid'), redeemed: t('核销', 'Redeemed'), refunded: t('退款', 'Refunded'), unused: t('已付未用', 'Paid, unused') };
 
 /** @param {number} n */
 const orders = (n) => t(`${count(n)} 单`, `${count(n)} ${n === 1 ? 'order' : 'orders'}`);
@@ -18,12 +18,17 @@ const orders = (n) => t(`${count(n)} 单`, `${count(n)} ${n === 1 ? 'order' : 'o
 export async function statementView(place) {
   const period = periodOf(place);
   const path = `shop/${place.shop.id}/statement`;
+  const filters = filterForm(place, period);
+  const download = (/** @type {Values} */ query) => {
+    const { from, to } = periodOf({ query });
+    return downloadCSV(path, { from, to }, `statement-${place.shop.id}-${from}-${to}`);
+  };
   return [
     heading(t('对账单', 'Statement'), {
       note: t(`按 ${zone.name} 时间分日，已结束的日期不再变动。`, `Days follow ${zone.name} time. A past day’s figures never change.`),
-      actions: exportButton(path, period, `statement-${place.shop.id}-${period.from}-${period.to}`),
+      actions: exportButton(filters, download),
     }),
-    await filtered(filterForm(place, period), async () => books(await get(path, period))),
+    await filtered(filters, () => get(path, period), books),
   ];
 }
 
@@ -34,7 +39,7 @@ function books(days) {
   /** @type {(kind: keyof typeof names) => [string, (day: StatementDay) => Child, 'number']} */
   const column = (kind) => [names[kind], (day) => twoLines(money(day[kind].amount), orders(day[kind].count)), 'number'];
   /** @type {(payType: number, way: keyof StatementDay['paidBy']) => [string, Child]} */
-  const paidBy = (payType, way) => [payTypes[payType], money(sum(days, (day) => day.paidBy[way].amount))];
+  const paidBy = (payType, way) => [payTypes[payType], money(sum(days, (day) => day.paidBy[way]?.amount ?? 0))];
   const unused = days.at(-1)?.unused ?? { amount: 0, count: 0 };
   return [
     stats(total('paid'), total('redeemed'), total('refunded'), [t('期末已付未用', 'Unused at the end'), money(unused.amount), orders(unused.count)]),
@@ -43,8 +48,9 @@ function books(days) {
         series: [names.paid, names.redeemed], format: price,
         points: days.map((day) => ({ label: day.date.slice(5), values: [day.paid.amount, day.redeemed.amount] })),
       })),
-      card(t('收款方式', 'How it was paid'), facts(paidBy(1, 'balance'), paidBy(2, 'alipay'), paidBy(3, 'wechat'), paidBy(4, 'counter')))),
-    table([...days].reverse(), [
+      card(t('支付方式', 'How it was paid'), facts(paidBy(1, 'balance'), paidBy(2, 'alipay'), paidBy(3, 'wechat'), paidBy(4, 'counter'),
+        days.some((day) => day.paidBy.other) && paidBy(6, 'other')))),
+    table([...days].reverse(), 'date', [
       [t('日期', 'Day'), (day) => [day.date, ' ', !day.closed && badge('info', t('未结', 'Open'))]],
       [t('新订单', 'New orders'), (day) => count(day.orders), 'number'],
       column('paid'), column('redeemed'), column('refunded'), column('unused'),

@@ -1,43 +1,60 @@
-import { getPage, isUnsettled, postOnce } from '../shared/api.js';
-import { ask } from '../shared/dialog.js';
+import { getPage } from '../shared/api.js';
+import { defineAction } from '../shared/attempts.js';
+import { confirm } from '../shared/dialog.js';
 import { fill, h } from '../shared/dom.js';
+import { followAside, seldom } from '../shared/follow.js';
 import { field, form, input, readYuan, submit } from '../shared/form.js';
 import { money, second } from '../shared/format.js';
 import { t } from '../shared/language.js';
-import { card, heading, pager, region } from '../shared/ui.js';
+import { loadPage, pager } from '../shared/paging.js';
+import { reveal } from '../shared/taps.js';
+import { card, heading } from '../shared/ui.js';
 import { may } from './roles.js';
 import { personCell, table, twoLines } from './table.js';
 import { verdict } from './verdict.js';
 
 const size = 10;
 
+/** @param {number} fen */
+const balanceNow = (fen) => t(`当前余额 ${money(fen)}`, `Balance ${money(fen)}`);
+
+const topUp = defineAction({
+  name: 'top-up',
+  addsUp: true,
+  request: (/** @type {{shopId: number, phone: string, amount: number}} */ { shopId, phone, amount }) => ({ path: `shop/${shopId}/top-up`, body: { phone, amount } }),
+  describe: ({ phone, amount }) => t(`为 ${phone} 充值 ${money(amount)}`, `Top-up of ${money(amount)} for ${phone}`),
+  subject: ({ shopId }) => shopId, // not the phone, which may be spelt another way the next time
+  sequel: (_, outcome) => outcome.done && balanceNow(outcome.result.balance),
+});
+
 /** @param {ShopPlace} place */
 export async function topUpView(place) {
   const owner = may(place.role, 'owner');
-  const past = region(() => pastTopUps(place));
   const screen = h('div', { class: 'screen', 'aria-live': 'assertive' });
   const ready = () => fill(screen, verdict('plain', 'wallet', t('先收款，再充值', 'Take the money, then top up'),
     h('p', {}, t('余额只能在本店使用', 'The balance can be spent only at this shop'))));
   ready();
 
-  const topUp = async (/** @type {Values} */ values) => {
-    const amount = readYuan(values, 'amount', owner);
+  const onSubmit = async (/** @type {Values} */ values) => {
+    const [phone, amount] = [values.phone, readYuan(values, 'amount', owner)];
     ready();
-    if (!(await confirmed(values.phone, amount))) return;
-    const path = `shop/${place.shop.id}/top-up`;
-    const body = { phone: values.phone, amount };
-    const again = isUnsettled(path, body);
-    fill(screen, toppedUp(await postOnce(path, body), again));
+    // A cashier cannot take a top-up back, so it is read out first.
+    await confirm({ title: t(`充值 ${money(amount)}？`, `Add ${money(amount)}?`), body: t(`计入 ${phone} 的余额。`, `It goes to the balance of ${phone}.`), yes: t('确认', 'Confirm') });
+    fill(screen, toppedUp(await topUp({ shopId: place.shop.id, phone, amount }, editor)));
     editor.reset();
-    screen.scrollIntoView({ block: 'nearest' });
-    past.reload();
+    reveal(screen);
   };
-  const editor = form(topUp,
+  const editor = form(onSubmit,
     field(t('顾客手机号', 'Buyer’s phone'), input('phone', { type: 'tel', required: true })),
     // A phone's decimal keypad has no minus sign.
     field(t('金额（元）', 'Amount (¥)'), input('amount', { inputmode: !owner && 'decimal', required: true }),
       owner && t('填负数可更正多充的金额', 'A negative amount corrects a mistake')),
     submit(t('充值', 'Top up'), 'primary large'));
+  const past = followAside({
+    load: () => loadPage(place, (page) => getPage(`shop/${place.shop.id}/top-ups`, page), size),
+    draw: (page) => [pastTopUps(page.rows), pager(place, page)],
+    every: seldom,
+  });
   return [
     heading(t('余额充值', 'Top-ups')),
     h('div', { class: 'counter single' }, card('', editor), screen),
@@ -46,44 +63,16 @@ export async function topUpView(place) {
   ];
 }
 
-/**
- * @param {TopUp} entry
- * @param {boolean} again Whether this repeated a try that got no answer, and so may have added nothing new.
- */
-function toppedUp({ amount, balance, buyer, createTime }, again) {
+/** @param {TopUp} entry */
+function toppedUp({ amount, balance, buyer }) {
   const title = amount < 0 ? t(`已更正 ${money(amount)}`, `Corrected by ${money(amount)}`) : t(`已充值 ${money(amount)}`, `Added ${money(amount)}`);
-  return verdict(again ? 'warn' : 'good', 'check', title,
-    again && h('p', {}, h('strong', {}, t(
-      `与刚才没有响应的那次算作同一笔（${second(createTime)}）。如果顾客又付了一次钱，请再充值一次。`,
-      `This and the try that got no answer count as one (${second(createTime)}). If the buyer has paid again, top up once more.`))),
-    h('p', { class: 'worth' }, t(`当前余额 ${money(balance)}`, `Balance ${money(balance)}`)),
-    h('p', {}, `${buyer.nickName} · ${buyer.phone}`));
+  return verdict('good', 'check', title, h('p', { class: 'worth' }, balanceNow(balance)), h('p', {}, `${buyer.nickName} · ${buyer.phone}`));
 }
 
-/**
- * A cashier cannot take a top-up back, so it is read out first.
- * @param {string} phone
- * @param {number} amount
- * @returns {Promise<boolean>}
- */
-function confirmed(phone, amount) {
-  return new Promise((resolve) => {
-    const question = { title: t(`充值 ${money(amount)}？`, `Add ${money(amount)}?`), body: t(`计入 ${phone} 的余额。`, `It goes to the balance of ${phone}.`), yes: t('确认', 'Confirm') };
-    ask(question, () => resolve(true)).addEventListener('close', () => resolve(false));
-  });
-}
-
-/** @param {ShopPlace} place */
-async function pastTopUps(place) {
-  /** @type {{data: TopUp[], total: number}} */
-  const { data, total } = await getPage(`shop/${place.shop.id}/top-ups`, { current: place.query.current, size });
-  return [
-    table(data, [
-      [t('时间', 'Time'), (entry) => second(entry.createTime)],
-      [t('顾客', 'Buyer'), (entry) => personCell(entry.buyer)],
-      [t('操作人', 'Made by'), (entry) => entry.cashier.nickName],
-      [t('金额', 'Amount'), (entry) => twoLines(money(entry.amount), t(`余额 ${money(entry.balance)}`, `balance ${money(entry.balance)}`)), 'number'],
-    ], t('还没有充值记录', 'No top-ups yet')),
-    pager(place, { size, shown: data.length, total }),
-  ];
-}
+/** @param {TopUp[]} entries */
+const pastTopUps = (entries) => table(entries, 'id', [
+  [t('时间', 'Time'), (entry) => second(entry.createTime)],
+  [t('顾客', 'Buyer'), (entry) => personCell(entry.buyer)],
+  [t('操作人', 'Made by'), (entry) => entry.cashier.nickName],
+  [t('金额', 'Amount'), (entry) => twoLines(money(entry.amount), t(`余额 ${money(entry.balance)}`, `balance ${money(entry.balance)}`)), 'number'],
+], t('还没有充值记录', 'No top-ups yet'));

@@ -1,12 +1,14 @@
-import { postOnce, Refusal, send } from '../shared/api.js';
+import { Refusal, send } from '../shared/api.js';
 import { now, wallClock, zone } from '../shared/clock.js';
-import { fill, h } from '../shared/dom.js';
+import { h } from '../shared/dom.js';
+import { followAside } from '../shared/follow.js';
 import { changed, field, form, input, readWhole, readYuan, row, select, submit, valuesOf } from '../shared/form.js';
 import { parseDecimal } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { go } from '../shared/router.js';
 import { card, heading, toast } from '../shared/ui.js';
-import { buyLabel, flashSale, listed, voucherCard } from '../shared/voucher.js';
+import { buyLabel, flashSale, listed, voucherCard, voucherClock } from '../shared/voucher.js';
+import { checkMeant, publish } from './publishing.js';
 import { loadSale } from './sale.js';
 
 const maxPayMinutes = 365 * 24 * 60;
@@ -15,7 +17,9 @@ const maxPayMinutes = 365 * 24 * 60;
 export async function newVoucherView({ shop, base }) {
   const start = { type: flashSale, beginTime: wallClock(now()), endTime: wallClock(now() + 86_400_000) };
   const editor = voucherForm(start, t('发布', 'Publish'), async (values) => {
-    const id = await postOnce(Number(values.type) === flashSale ? 'voucher/seckill' : 'voucher', { ...toAPI(values), shopId: shop.id });
+    const voucher = /** @type {Voucher} */ ({ ...toAPI(values), shopId: shop.id });
+    await checkMeant(voucher, {}, t('仍然发布', 'Publish anyway'));
+    const id = await publish(voucher, editor);
     toast(t('已发布', 'Published'));
     await go(`${base}/vouchers/${id}`);
   });
@@ -27,9 +31,11 @@ export async function editVoucherView(place) {
   const voucher = await loadSale(place);
   const path = `${place.base}/vouchers/${voucher.id}`;
   const editor = voucherForm(voucher, t('保存', 'Save'), async (values) => {
-    await send('PATCH', `voucher/${voucher.id}`, toAPI(changed(values, shown)));
+    const changes = toAPI(changed(values, shown));
+    await checkMeant(changes, voucher, t('仍然保存', 'Save anyway'));
+    await send('PATCH', `voucher/${voucher.id}`, changes);
     toast(t('已保存', 'Saved'));
-    await go(path);
+    if (editor.isConnected) await go(path);
   });
   const shown = valuesOf(editor);
   const note = t('已下的订单保持原有条款。', 'Orders already placed keep their terms.');
@@ -102,8 +108,7 @@ function secondsToPay(typedMinutes) {
  * @param {Partial<Voucher>} saved
  */
 function withPreview(editor, saved) {
-  const preview = h('div');
-  const update = () => {
+  const load = async () => {
     const values = valuesOf(editor);
     const time = (/** @type {string} */ name) => (values[name] ? values[name] + zone.offset : undefined);
     /** @type {Voucher} */
@@ -114,9 +119,9 @@ function withPreview(editor, saved) {
       stock: saved.stock ?? parseDecimal(values.stock ?? '', 0), payWithin: secondsToPay(values.payWithin),
       beginTime: time('beginTime'), endTime: time('endTime'), useBy: time('useBy'),
     };
-    fill(preview, voucherCard(draft, h('span', { class: 'button primary' }, buyLabel(draft))));
+    return draft;
   };
-  editor.addEventListener('input', update);
-  update();
-  return h('div', { class: 'beside' }, editor, h('aside', { class: 'stack' }, h('h2', {}, t('顾客看到的样子', 'What buyers see')), preview));
+  const preview = followAside({ load, draw: (v) => voucherCard(v, h('span', { class: 'button primary' }, buyLabel(v))), clock: voucherClock });
+  editor.addEventListener('input', preview.reload);
+  return h('div', { class: 'beside' }, editor, h('aside', { class: 'stack' }, h('h2', {}, t('顾客看到的样子', 'What buyers see')), preview.element));
 }

@@ -1,10 +1,11 @@
 import { get, needLogin } from '../shared/api.js';
 import { h } from '../shared/dom.js';
+import { followAside, seldom } from '../shared/follow.js';
 import { money } from '../shared/format.js';
 import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { logOut } from '../shared/login.js';
-import { button, empty, heading, region } from '../shared/ui.js';
+import { button, empty, heading } from '../shared/ui.js';
 
 // A balance is kept by its shop, so each one shown costs a request.
 const maxShops = 10;
@@ -18,18 +19,22 @@ export async function accountView() {
     h('section', { class: 'card tile' }, h('span', { class: 'picture avatar' }, icon('user')),
       h('div', {}, h('h2', {}, me.nickName), h('p', { class: 'muted' }, me.phone))),
     h('h2', {}, t('最近光顾店铺的余额', 'Balances where you last ordered')),
-    region(balances).element,
+    followAside({ load: loadBalances, draw: drawBalances, every: seldom }).element,
+    h('a', { class: 'button', href: '#/account/password' }, t('设置密码', 'Set a password')),
     (me.admin || me.roles.length > 0) && h('a', { class: 'button', href: '../admin/' }, t('打开商家后台', 'Open the shop console')),
     button(t('退出登录', 'Log out'), logOut));
 }
 
-async function balances() {
+async function loadBalances() {
   /** @type {Order[]} */
   const orders = await get('voucher-order/of/me', { size: 100 });
   const shops = [...new Map(orders.map((order) => [order.shopId, order.shopName]))].slice(0, maxShops);
-  if (!shops.length) return empty(t('每家店的余额可在店铺页查看', 'Each shop’s page shows your balance there'));
-  return h('div', { class: 'card lines' }, await Promise.all(shops.map(async ([id, name]) => {
-    const { amount } = await get(`shop/${id}/balance`, { size: 1 });
-    return h('a', { href: `#/shop/${id}/balance` }, h('div', {}, name), h('strong', { class: 'tail' }, money(amount)));
-  })));
+  return Promise.all(shops.map(async ([id, name]) => ({ id, name, amount: (await get(`shop/${id}/balance`, { size: 1 })).amount })));
+}
+
+/** @param {{id: number, name?: string, amount: number}[]} balances */
+function drawBalances(balances) {
+  if (!balances.length) return empty(t('每家店的余额可在店铺页查看', 'Each shop’s page shows your balance there'));
+  return h('div', { class: 'card lines' }, balances.map(({ id, name, amount }) =>
+    h('a', { href: `#/shop/${id}/balance` }, h('div', {}, name), h('strong', { class: 'tail' }, money(amount)))));
 }

@@ -1,10 +1,10 @@
 import { get, needLogin } from '../shared/api.js';
 import { h } from '../shared/dom.js';
+import { follow } from '../shared/follow.js';
 import { minute, money } from '../shared/format.js';
 import { t } from '../shared/language.js';
-import { empty, heading, pager } from '../shared/ui.js';
-
-const size = 20;
+import { loadPage, pager } from '../shared/paging.js';
+import { empty, heading } from '../shared/ui.js';
 
 /** @type {Record<string, string>} */
 const kinds = { top_up: t('充值', 'Top-up'), pay: t('支付', 'Payment'), refund: t('退款', 'Refund'), import: t('迁入', 'Brought over') };
@@ -13,14 +13,26 @@ const kinds = { top_up: t('充值', 'Top-up'), pay: t('支付', 'Payment'), refu
 export async function balanceView(place) {
   needLogin();
   const path = `shop/${place.params.id}`;
-  /** @type {[Shop, Balance]} */
-  const [shop, { amount, entries, total }] = await Promise.all([get(path), get(`${path}/balance`, { current: place.query.current, size })]);
-  return h('div', { class: 'stack narrow' },
-    heading(t('余额', 'Balance'), { back: `#/${path}`, note: shop.name }),
-    h('section', { class: 'card wallet' }, h('strong', {}, money(amount)),
-      h('p', {}, t('仅限本店使用。到收银台报手机号即可充值。', 'For this shop only. To top up, give your phone number at the counter.'))),
-    entries.length ? h('div', { class: 'card lines' }, entries.map(entryLine)) : empty(t('还没有余额记录', 'Nothing has gone in or out yet')),
-    pager(place, { size, shown: entries.length, total }));
+  const load = async () => {
+    let amount = 0;
+    const page = await loadPage(place, async (query) => {
+      /** @type {Balance} */
+      const balance = await get(`${path}/balance`, query);
+      amount = balance.amount;
+      return { data: balance.entries, total: balance.total };
+    });
+    return { amount, page };
+  };
+  const [shop, ledger] = await Promise.all([get(path), follow({
+    load,
+    draw: ({ amount, page }) => [
+      h('section', { class: 'card wallet' }, h('strong', {}, money(amount)),
+        h('p', {}, t('仅限本店使用。到收银台报手机号即可充值。', 'For this shop only. To top up, give your phone number at the counter.'))),
+      page.rows.length ? h('div', { class: 'card lines' }, page.rows.map(entryLine)) : empty(t('还没有余额记录', 'Nothing has gone in or out yet')),
+      pager(place, page),
+    ],
+  })]);
+  return h('div', { class: 'stack narrow' }, heading(t('余额', 'Balance'), { back: `#/${path}`, note: shop.name }), ledger);
 }
 
 /** @param {Entry} entry */

@@ -1,6 +1,8 @@
-import { fill, h } from '../shared/dom.js';
+import { h } from '../shared/dom.js';
 import { icon } from '../shared/icon.js';
 import { languageSwitch, t } from '../shared/language.js';
+import { passwordView } from '../shared/password.js';
+import { patch } from '../shared/patch.js';
 import { main, startRouter } from '../shared/router.js';
 import { accountView } from './account.js';
 import { balanceView } from './balance.js';
@@ -16,7 +18,7 @@ const tabs = h('nav', { class: 'tabs', 'aria-label': t('主菜单', 'Main') });
 function showTabs({ path }) {
   /** @type {(href: string, picture: import('../shared/icon.js').IconName, label: string, current: RegExp) => Child} */
   const tab = (href, picture, label, current) => h('a', { href, 'aria-current': current.test(path) && 'page' }, icon(picture), label);
-  fill(tabs,
+  patch(tabs,
     tab('#/', 'shop', t('店铺', 'Shops'), /^\/($|shop)/),
     tab('#/orders', 'list', t('订单', 'Orders'), /^\/order/),
     tab('#/account', 'user', t('我的', 'Account'), /^\/account/));
@@ -36,5 +38,6 @@ startRouter({
     '/orders': ordersView,
     '/orders/:id': orderView,
     '/account': accountView,
+    '/account/password': () => passwordView('#/account'),
   },
 });

@@ -1,23 +1,27 @@
 import { getPage, needLogin } from '../shared/api.js';
 import { h } from '../shared/dom.js';
+import { follow, seldom } from '../shared/follow.js';
 import { minute, money } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { statusBadge, statusChoices } from '../shared/order.js';
-import { chips, empty, heading, pager } from '../shared/ui.js';
-
-const size = 20;
+import { loadPage, pager } from '../shared/paging.js';
+import { chips, empty, heading } from '../shared/ui.js';
 
 /** @param {Place} place */
 export async function ordersView(place) {
   needLogin();
-  const { status, current } = place.query;
-  const { data, total } = await getPage('voucher-order/of/me', { status, current, size });
   return [
     heading(t('我的订单', 'My orders')),
     chips(place, 'status', t('状态', 'Status'), statusChoices),
-    data.length ? h('div', { class: 'card lines' }, data.map(orderLine))
-      : empty(t('这里还没有订单', 'No orders here yet'), h('a', { class: 'button', href: '#/' }, t('去逛逛', 'Browse the shops'))),
-    pager(place, { size, shown: data.length, total }),
+    await follow({
+      load: () => loadPage(place, (page) => getPage('voucher-order/of/me', { status: place.query.status, ...page })),
+      draw: (page) => [
+        page.rows.length ? h('div', { class: 'card lines' }, page.rows.map(orderLine))
+          : empty(t('这里还没有订单', 'No orders here yet'), h('a', { class: 'button', href: '#/' }, t('去逛逛', 'Browse the shops'))),
+        pager(place, page),
+      ],
+      every: seldom,
+    }),
   ];
 }
 

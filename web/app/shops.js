@@ -1,28 +1,25 @@
-import { get } from '../shared/api.js';
+import { getPage } from '../shared/api.js';
 import { h } from '../shared/dom.js';
+import { follow, seldom } from '../shared/follow.js';
 import { count } from '../shared/format.js';
 import { t } from '../shared/language.js';
+import { loadPage, pager } from '../shared/paging.js';
 import { searchForm } from '../shared/search.js';
 import { picture, shopTypes } from '../shared/shop.js';
-import { chips, empty, heading, pager } from '../shared/ui.js';
-
-const size = 20;
+import { chips, empty, heading } from '../shared/ui.js';
 
 /** @param {Place} place */
 export async function shopsView(place) {
-  const { name, typeId, current } = place.query;
-  /** @type {[[number, string][], Shop[]]} */
-  const [types, shops] = await Promise.all([
-    shopTypes(),
-    name ? get('shop/of/name', { name, current, size }) : get('shop/of/type', { typeId, current, size }),
-  ]);
-  return [
-    heading(t('店铺', 'Shops')),
-    searchForm(place),
-    chips(place, 'typeId', t('分类', 'Types'), [['', t('全部', 'All')], ...types]),
-    shops.length ? h('div', { class: 'tiles' }, shops.map(shopTile)) : empty(t('没有找到店铺', 'No shops found')),
-    pager(place, { size, shown: shops.length }),
-  ];
+  const { name, typeId } = place.query;
+  const [types, shops] = await Promise.all([shopTypes(), follow({
+    load: () => loadPage(place, (page) => (name ? getPage('shop/of/name', { name, ...page }) : getPage('shop/of/type', { typeId, ...page }))),
+    draw: (page) => [
+      page.rows.length ? h('div', { class: 'tiles' }, page.rows.map(shopTile)) : empty(t('没有找到店铺', 'No shops found')),
+      pager(place, page),
+    ],
+    every: seldom,
+  })]);
+  return [heading(t('店铺', 'Shops')), searchForm(place), chips(place, 'typeId', t('分类', 'Types'), [['', t('全部', 'All')], ...types]), shops];
 }
 
 /** @param {Shop} shop */

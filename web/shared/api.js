@@ -5,11 +5,10 @@ import { askForLogin, setToken, token } from './session.js';
 /** The API's address, with whatever prefix a proxy has put before it. */
 export const root = new URL('..', import.meta.url);
 
-// The server answers a write within 1.5 s, and a report within 25 s.
-const writeTimeout = 5_000;
-const readTimeout = 30_000;
+// The server answers most requests within 1.5 s, and a report within 25 s.
+export const quickTimeout = 5_000;
+const slowTimeout = 30_000;
 const transferTimeout = 600_000;
-const persistFor = 30_000;
 
 /** An answer of no, or the lack of an answer. Its message is for people. */
 export class Refusal extends Error {
@@ -30,6 +29,11 @@ export class Refusal extends Error {
   get uncertain() {
     return ['no_answer', 'order_pending', 'busy', 'internal'].includes(this.code);
   }
+
+  /** Whether something else tells the person: the login form, the list of attempts, or their own "Go back". */
+  get toldElsewhere() {
+    return ['unauthorized', 'unsettled', 'declined'].includes(this.code);
+  }
 }
 
 /**
@@ -42,14 +46,21 @@ export function asRefusal(error) {
 }
 
 /** @typedef {Record<string, string | number | undefined>} Query */
-/** @typedef {{query?: Query, body?: object, key?: string, timeout?: number}} Options */
+/**
+ * @typedef {object} Options
+ * @property {Query} [query]
+ * @property {object} [body]
+ * @property {string} [key] An Idempotency-Key.
+ * @property {number} [timeout]
+ * @property {string} [login] A token to send in place of the stored one. If it is refused, nobody is asked to log in.
+ */
 
 /**
  * Writes "?a=1", leaving out what is empty.
  * @param {Query} query
  */
 export function queryString(query) {
-  const pairs = Object.entries(query).filter(([, value]) => value).map(([name, value]) => [name, String(value)]);
+  const pairs = Object.entries(query).map(([name, value]) => [name, String(value ?? '')]).filter(([, value]) => value);
   return pairs.length ? `?${new URLSearchParams(pairs)}` : '';
 }
 
@@ -59,122 +70,76 @@ export function queryString(query) {
  * @param {Options} options
  * @returns {Promise<any>} The envelope of a success, or a file as a Blob.
  */
-async function request(method, path, { query = {}, body, key, timeout = method === 'GET' ? readTimeout : writeTimeout }) {
-  const login = token();
+export async function request(method, path, { query = {}, body, key, timeout = slowTimeout, login }) {
+  const sent = login ?? token();
   const headers = new Headers({ 'Accept-Language': language });
-  if (login) headers.set('Authorization', login);
+  if (sent) headers.set('Authorization', sent);
   if (key) headers.set('Idempotency-Key', key);
   if (body && !(body instanceof FormData)) headers.set('Content-Type', 'application/json');
-  const response = await fetch(new URL(path + queryString(query), root), {
-    method, headers, body: body instanceof FormData ? body : JSON.stringify(body), signal: AbortSignal.timeout(timeout),
-  }).catch(() => noAnswer(method));
-  const isFile = response.ok && /^(image\/|text\/csv)/.test(response.headers.get('Content-Type') ?? '');
-  const reply = await (isFile ? response.blob() : response.json()).catch(() => noAnswer(method, response.status));
-  if (isFile || reply.success) return reply;
-  if (response.status === 401 && login === token()) {
+  const reply = await exchange(new URL(path + queryString(query), root), timeout,
+    { method, headers, body: body instanceof FormData ? body : JSON.stringify(body) });
+  if (reply instanceof Blob || reply.success) return reply;
+  if (reply.code === 'unauthorized' && sent === token()) {
     setToken('');
-    askForLogin(login !== '');
+    if (login === undefined) askForLogin(sent !== '');
   }
   throw new Refusal(reply.code, reply.errorMsg, reply.field, reply.data);
 }
 
 /**
- * Explains a network error, or a proxy's own reply.
- * @param {string} method
- * @param {number} [status]
- * @returns {never}
+ * Returns voucherd's own reply. Whatever a proxy says in its place, JSON or not, tells nothing of what happened.
+ * @param {URL} address
+ * @param {number} timeout
+ * @param {RequestInit} init
  */
-function noAnswer(method, status) {
-  if (status === 413) throw new Refusal('too_large', t('文件太大', 'The file is too large'));
-  throw new Refusal('no_answer', method === 'GET'
+async function exchange(address, timeout, init) {
+  const patience = new AbortController(); // older WeChats lack AbortSignal.timeout
+  const timer = setTimeout(() => patience.abort(), timeout);
+  const response = await fetch(address, { ...init, signal: patience.signal }).catch(() => undefined);
+  const isFile = response?.ok && /^(image\/|text\/csv)/.test(response.headers.get('Content-Type') ?? '');
+  const reply = await (isFile ? response.blob() : response?.json())?.catch(() => undefined);
+  clearTimeout(timer);
+  if (response && (reply instanceof Blob || isEnvelope(reply, response.status))) return reply;
+  if (response?.status === 413) throw new Refusal('too_large', t('文件太大', 'The file is too large'));
+  throw new Refusal('no_answer', init.method === 'GET'
     ? t('服务器没有响应，请检查网络后重试', 'The server did not answer. Check the connection and try again.')
     : t('服务器没有响应。操作可能已生效，请确认后再重试', 'The server did not answer. This may have taken effect, so check before trying again.'));
 }
 
 /**
- * @param {string} path
- * @param {Query} [query]
- * @returns {Promise<any>}
+ * @param {any} reply
+ * @param {number} status
  */
-export const get = async (path, query) => (await request('GET', path, { query })).data;
+function isEnvelope(reply, status) {
+  if (reply?.success === true) return status === 200;
+  return reply?.success === false && typeof reply.errorMsg === 'string'
+    && (status < 500 ? typeof reply.code === 'string' : ['busy', 'internal'].includes(reply.code));
+}
 
 /**
  * @param {string} path
  * @param {Query} [query]
- * @returns {Promise<{data: any[], total: number}>}
+ * @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export const get = async (path, query, options) => (await request('GET', path, { ...options, query })).data;
+
+/**
+ * @param {string} path
+ * @param {Query} [query]
+ * @returns {Promise<{data: any[], total?: number}>}
  */
 export const getPage = (path, query) => request('GET', path, { query });
 
 /**
- * @param {string} path
- * @param {Query} [query]
- * @returns {Promise<Blob>}
- */
-export const getFile = (path, query) => request('GET', path, { query, timeout: transferTimeout });
-
-/**
+ * Sends a request that is harmless to repeat. Any other is an action: see attempts.js.
  * @param {'POST' | 'PUT' | 'PATCH' | 'DELETE'} method
  * @param {string} path
  * @param {object} [body]
  * @returns {Promise<any>}
  */
 export const send = async (method, path, body) =>
-  (await request(method, path, { body, timeout: body instanceof FormData ? transferTimeout : readTimeout })).data;
-
-/**
- * The Idempotency-Key of each request that may have taken effect, so that trying again by hand reuses it too.
- * @type {Map<string, string>}
- */
-const unsettled = new Map();
-
-/**
- * @param {string} path
- * @param {object} [body]
- */
-const attemptOf = (path, body) => path + JSON.stringify(body);
-
-/**
- * Whether postOnce would repeat an earlier try whose outcome is not known.
- * @param {string} path
- * @param {object} body
- */
-export const isUnsettled = (path, body) => unsettled.has(attemptOf(path, body));
-
-/**
- * Ends an earlier try whose outcome has been seen in another way. Its key would replay a stale success.
- * @param {string} path
- * @param {object} body
- */
-export const settle = (path, body) => unsettled.delete(attemptOf(path, body));
-
-/**
- * Posts until the outcome is known, under one Idempotency-Key, so that it takes effect at most once.
- * @param {string} path
- * @param {object} [body]
- * @param {() => void} [onRetry]
- * @returns {Promise<any>}
- */
-export async function postOnce(path, body, onRetry) {
-  const attempt = attemptOf(path, body);
-  // crypto.randomUUID is missing on plain-HTTP origins.
-  const key = unsettled.get(attempt) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
-  const giveUp = performance.now() + persistFor;
-  for (let wait = 400; performance.now() < giveUp; wait = Math.min(2 * wait, 3000)) {
-    try {
-      const { data } = await request('POST', path, { body, key });
-      unsettled.delete(attempt);
-      return data;
-    } catch (error) {
-      if (!asRefusal(error).uncertain) throw error;
-    }
-    unsettled.set(attempt, key);
-    onRetry?.();
-    // The jitter keeps a crowd from coming back all at once.
-    await new Promise((resolve) => setTimeout(resolve, wait * (0.5 + Math.random())));
-  }
-  throw new Refusal('no_answer', t('暂时无法确认结果。请在本页再试一次，不会重复生效。',
-    'The outcome is not known yet. Try again on this page: it will not count twice.'));
-}
+  (await request(method, path, { body, timeout: body instanceof FormData ? transferTimeout : slowTimeout })).data;
 
 /**
  * Saves a list as CSV. A plain link would not carry the login.
@@ -183,7 +148,7 @@ export async function postOnce(path, body, onRetry) {
  * @param {string} name
  */
 export async function downloadCSV(path, query, name) {
-  const href = URL.createObjectURL(await getFile(path, { ...query, format: 'csv' }));
+  const href = URL.createObjectURL(await request('GET', path, { query: { ...query, format: 'csv' }, timeout: transferTimeout }));
   h('a', { href, download: `${name}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

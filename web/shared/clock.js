@@ -1,8 +1,13 @@
-import { get } from './api.js';
+import { asRefusal, get } from './api.js';
 import { t } from './language.js';
 
 const staleAfter = 60_000;
-let skew = 0;
+const maxReadings = 5;
+/** In milliseconds. A reading that is this exact ends the series. */
+const exactEnough = 50;
+
+/** What to add to the device's clock, and by how much that may be off: half the round trip of its reading. */
+let [skew, margin] = [0, Infinity];
 let syncedAt = -Infinity;
 
 /** The business zone's name, and its offset as in "+08:00". */
@@ -12,15 +17,35 @@ export const zone = { name: '', offset: 'Z' };
 let gap = 0;
 const currentGap = () => Date.now() - performance.now();
 
-/** Learns the server's clock and zone, unless they are fresh. The device's own never matter. */
+/** Learns the server's clock and zone, unless they are fresh. The device's own never matter. It waits for one reading only. */
 export async function syncClock() {
+  if (Math.abs(currentGap() - gap) > exactEnough) margin = Infinity;
+  else if (performance.now() - syncedAt < staleAfter) return;
+  await readClock();
+  refine().catch(asRefusal);
+}
+
+/** For pages that stay open, and devices that sleep. */
+export function keepClockInSync() {
+  const check = () => document.hidden || syncClock().catch(asRefusal);
+  document.addEventListener('visibilitychange', check);
+  setInterval(check, staleAfter / 6);
+}
+
+async function refine() {
+  for (let readings = 1; readings < maxReadings && margin > exactEnough; readings++) await readClock();
+}
+
+async function readClock() {
   const asked = performance.now();
-  if (asked - syncedAt < staleAfter && Math.abs(currentGap() - gap) < 1000) return;
   /** @type {{time: string, timezone: string}} */
   const meta = await get('meta');
   syncedAt = performance.now();
   gap = currentGap();
-  skew = Date.parse(meta.time) + (syncedAt - asked) / 2 - Date.now();
+  const half = (syncedAt - asked) / 2;
+  const read = Date.parse(meta.time) + half - Date.now();
+  // The quickest reading counts, unless a later one shows that the clocks have drifted since.
+  if (half <= margin || Math.abs(read - skew) > half + margin) [skew, margin] = [read, half];
   zone.name = meta.timezone;
   zone.offset = /[+-]\d\d:\d\d$/.exec(meta.time)?.[0] ?? 'Z';
 }

@@ -3,13 +3,13 @@
  * Content-Security-Policy closes the browser's ways of turning one into markup.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Attributes} [attributes] A function is a listener: `onclick` hears `click`.
+ * @param {Attributes} [attributes] A function is a handler, such as `onclick`.
  * @param {...Child} children
  */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === 'function') element.addEventListener(name.slice(2), value);
+    if (typeof value === 'function') Object.assign(element, { [name]: value });
     else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? '' : String(value));
   }
   fill(element, children);
@@ -22,17 +22,17 @@ export function h(tag, attributes = {}, ...children) {
  * @param {...Child} children
  */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flatMap(nodes));
+  element.replaceChildren(...nodes(children));
 }
 
 /**
  * @param {Child} child
- * @returns {(Node | string)[]}
+ * @returns {Node[]}
  */
-function nodes(child) {
+export function nodes(child) {
   if (Array.isArray(child)) return child.flatMap(nodes);
   if (child instanceof Node) return [child];
-  return child || child === 0 ? [String(child)] : [];
+  return child || child === 0 ? [new Text(String(child))] : [];
 }
 
 /**

@@ -2,6 +2,7 @@ import { asRefusal, Refusal } from './api.js';
 import { fill, h } from './dom.js';
 import { parseDecimal } from './format.js';
 import { t } from './language.js';
+import { reveal } from './taps.js';
 import { notice, whileLocked } from './ui.js';
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
@@ -48,27 +49,27 @@ export const submit = (label, style = 'primary') => h('button', { type: 'submit'
 
 /**
  * A form that is locked while it is sent, and shows a refusal beside the field that it names.
- * @param {(values: Values) => unknown} onSubmit
+ * @param {(values: Values, origin: Element) => unknown} onSubmit It is given the form too.
  * @param {...Child} children
  */
 export function form(onSubmit, ...children) {
   const problem = h('div', { class: 'problem' });
   const element = h('form', { novalidate: true }, problem, children);
-  const attempt = async () => {
+  const trySubmit = async () => {
     fill(problem);
     if (!checkFilledIn(element)) return;
     try {
-      await onSubmit(valuesOf(element));
+      await onSubmit(valuesOf(element), element);
     } catch (error) {
       const refusal = asRefusal(error);
-      if (showBesideField(element, refusal)) return;
+      if (refusal.toldElsewhere || showBesideField(element, refusal)) return;
       fill(problem, notice('bad', refusal.message));
-      problem.scrollIntoView({ block: 'nearest' });
+      reveal(problem);
     }
   };
   element.addEventListener('submit', (event) => {
     event.preventDefault();
-    whileLocked(element.querySelector('[type=submit]') ?? element, attempt);
+    whileLocked(element.querySelector('[type=submit]') ?? element, trySubmit);
   });
   element.addEventListener('input', ({ target }) => controls(element).forEach((control) => control === target && setError(control, '')));
   return element;
@@ -97,6 +98,12 @@ function setError(control, message) {
   if (place) fill(place, message);
 }
 
+/** @param {Control} control */
+function pointAt(control) {
+  control.focus({ preventScroll: true });
+  reveal(control.parentElement ?? control);
+}
+
 /** @param {HTMLFormElement} element */
 function checkFilledIn(element) {
   const faulty = controls(element).filter((control) => {
@@ -105,7 +112,7 @@ function checkFilledIn(element) {
     setError(control, message);
     return message;
   });
-  faulty[0]?.focus();
+  if (faulty.length) pointAt(faulty[0]);
   return faulty.length === 0;
 }
 
@@ -121,7 +128,7 @@ export function showBesideField(element, { field: name, message }) {
   // The server says "endTime must be after beginTime"; people know those fields by their labels.
   const label = (/** @type {string} */ word) => all.find((c) => c.name === word)?.previousSibling?.textContent ?? word;
   setError(control, message.replace(/^[a-z]\w*|\b[a-z]+[A-Z]\w*|\bto$/g, label));
-  control.focus();
+  pointAt(control);
   return true;
 }
 

@@ -27,6 +27,13 @@ export const minute = (time) => time.slice(0, 16).replace('T', ' ');
 /** @param {string} time */
 export const second = (time) => time.slice(0, 19).replace('T', ' ');
 
+/**
+ * The first of two times, either of which may be missing.
+ * @param {string | undefined} a
+ * @param {string | undefined} b
+ */
+export const earlier = (a, b) => (!a || (b && Date.parse(b) < Date.parse(a)) ? b : a);
+
 /** @param {number} seconds */
 export function duration(seconds) {
   /** @type {[number, string][]} */

@@ -1,4 +1,4 @@
-import { asRefusal, send } from './api.js';
+import { asRefusal, queryString, send } from './api.js';
 import { every, fill, h } from './dom.js';
 import { field, form, input, submit } from './form.js';
 import { icon } from './icon.js';
@@ -7,6 +7,9 @@ import { setToken } from './session.js';
 import { button, notice } from './ui.js';
 
 const resendAfter = 60_000;
+
+/** @param {string} phone */
+const sendCode = (phone) => send('POST', `user/code${queryString({ phone })}`);
 
 /**
  * @param {string} siteName
@@ -20,9 +23,8 @@ export function loginView(siteName, expired, done) {
   /** @type {(secret: Values) => Promise<void>} */
   const logIn = async (secret) => {
     setToken(await send('POST', 'user/login', { ...secret, phone: phone.value }));
-    done();
+    await done();
   };
-  const sendCode = () => send('POST', `user/code?${new URLSearchParams({ phone: phone.value })}`);
   /** @type {(...children: Child[]) => void} */
   const show = (...children) => {
     fill(step, children);
@@ -30,15 +32,15 @@ export function loginView(siteName, expired, done) {
   };
 
   const askPhone = () => show(
-    form(() => sendCode().then(askCode), phoneField, submit(t('获取验证码', 'Send me a code'))),
+    form(() => sendCode(phone.value).then(() => askCode(true)), phoneField, submit(t('获取验证码', 'Send me a code'))),
     h('div', { class: 'actions between' },
       button(t('已有验证码', 'I have a code'), () => askCode(false), 'quiet'), button(t('用密码登录', 'Use a password'), askPassword, 'quiet')));
-  const askCode = (sent = true) => show(
+  const askCode = (/** @type {boolean} */ sent) => show(
     form(logIn, phoneField,
       field(t('验证码', 'Code'), input('code', { inputmode: 'numeric', autocomplete: 'one-time-code', required: true }),
         t('短信中的 6 位数字，2 分钟内有效', 'The 6 digits in the text message, good for 2 minutes')),
       submit(t('登录', 'Log in'))),
-    resendButton(sendCode, sent));
+    codeButton(() => phone.value, t('重新发送验证码', 'Send a new code'), sent));
   const askPassword = () => show(
     form(logIn, phoneField,
       field(t('密码', 'Password'), input('password', { type: 'password', autocomplete: 'current-password', required: true })),
@@ -54,19 +56,21 @@ export function loginView(siteName, expired, done) {
 }
 
 /**
- * @param {() => Promise<unknown>} sendCode
+ * A button that sends a login code, and then counts down to the next.
+ * @param {() => string} phone
+ * @param {string} label
  * @param {boolean} justSent
  */
-function resendButton(sendCode, justSent) {
+export function codeButton(phone, label, justSent) {
   let allowedAt = justSent ? performance.now() + resendAfter : 0;
   const element = button('', async () => {
-    await sendCode();
+    await sendCode(phone());
     allowedAt = performance.now() + resendAfter;
   }, 'quiet');
   const tick = () => {
     const wait = Math.ceil((allowedAt - performance.now()) / 1000);
     element.disabled = wait > 0;
-    fill(element, wait > 0 ? t(`${wait} 秒后可重新发送`, `Send again in ${wait} s`) : t('重新发送验证码', 'Send a new code'));
+    fill(element, wait > 0 ? t(`${wait} 秒后可重新发送`, `Send again in ${wait} s`) : label);
   };
   tick();
   every(element, 500, tick);

@@ -1,22 +1,35 @@
-import { asRefusal, send } from './api.js';
-import { ask } from './dialog.js';
 import { h } from './dom.js';
-import { minute, money, second } from './format.js';
+import { earlier, minute, money, second } from './format.js';
 import { t } from './language.js';
-import { refresh } from './router.js';
-import { badge, button, card, facts, toast } from './ui.js';
+import { badge, card, facts } from './ui.js';
 
 export const unpaid = 1;
 export const paid = 2;
 export const redeemed = 3;
-export const refunding = 5;
 
-const fromBalance = 1;
-export const atCounter = 4;
+export const fromBalance = 1;
 
-/** @type {Record<number, [Tone, string]>} */
+export const paymentOwed = 2;
+export const paymentSent = 3;
+
+/**
+ * Whether the order still stands, and so holds its unit.
+ * @param {Order} order
+ */
+export const isLive = ({ status }) => status <= redeemed;
+
+/**
+ * When an unpaid order lapses, if ever.
+ * @param {Order} order
+ */
+export const payDeadline = ({ status, payBy, useBy }) => (status === unpaid ? earlier(payBy, useBy) : undefined);
+
+/**
+ * These words, and those for pay types, are the ones that the server uses in refusals and CSV.
+ * @type {Record<number, [Tone, string]>}
+ */
 const statuses = {
-  1: ['warn', t('待支付', 'Unpaid')],
+  1: ['warn', t('未支付', 'Unpaid')],
   2: ['info', t('已支付', 'Paid')],
   3: ['good', t('已核销', 'Redeemed')],
   4: ['plain', t('已取消', 'Cancelled')],
@@ -25,7 +38,20 @@ const statuses = {
 };
 
 /** @type {Record<number, string>} */
-export const payTypes = { 1: t('余额', 'Balance'), 2: t('支付宝', 'Alipay'), 3: t('微信支付', 'WeChat Pay'), 4: t('到店付款', 'At the counter') };
+export const payTypes = {
+  1: t('余额', 'Balance'), 2: t('支付宝', 'Alipay'), 3: t('微信', 'WeChat'), 4: t('到店付款', 'Counter'), 6: t('其他方式', 'Other'),
+};
+
+/** @type {Record<number, [Tone, string]>} */
+const paymentStatuses = { 1: ['good', t('已收款', 'Received')], 2: ['bad', t('待退回', 'Owed back')], 3: ['plain', t('已退回', 'Sent back')] };
+
+/** @type {Record<string, string>} */
+export const refundReasons = {
+  refund: t('订单退款', 'Order refunded'),
+  late: t('订单关闭后才到账', 'Paid too late'),
+  second: t('重复支付', 'Paid twice'),
+  wrong_amount: t('金额不符', 'Wrong amount'),
+};
 
 /** @type {Record<string, string>} */
 const moves = {
@@ -37,6 +63,7 @@ const moves = {
   undo: t('撤销核销', 'Redemption undone'),
   refund: t('退款', 'Refund'),
   refund_sent: t('退款已发出', 'Refund sent'),
+  replace_payment: t('原付款已退回，改用另一笔', 'Payment refunded and replaced'),
 };
 
 /** @type {[string, string][]} */
@@ -56,7 +83,7 @@ export const orderFacts = (order) => facts(
   [t('售价', 'Price'), money(order.payValue)],
   [t('面值', 'Worth'), money(order.actualValue)],
   order.payType && [t('支付方式', 'Paid by'), payTypes[order.payType]],
-  order.status === unpaid && order.payBy && [t('支付期限', 'Pay by'), second(order.payBy)],
+  payDeadline(order) && [t('支付期限', 'Pay by'), second(payDeadline(order) ?? '')],
   order.useBy && [t('使用期限', 'Use by'), minute(order.useBy)]);
 
 /** @param {Order} order */
@@ -66,40 +93,12 @@ export const orderHistory = (order) => card(t('订单记录', 'History'), h('ol'
     h('span', { class: 'muted' }, [second(event.time), event.actorName].filter(Boolean).join(' · '))))));
 
 /**
- * Pays, cancels or refunds an order, and shows it as it then is.
- * @param {Order} order
- * @param {'pay' | 'cancel' | 'refund'} move
- * @param {string} success
- */
-export async function moveOrder(order, move, success) {
-  try {
-    await send('POST', `voucher-order/${order.id}/${move}`);
-    toast(success);
-  } catch (error) {
-    const refusal = asRefusal(error);
-    if (refusal.code !== 'wrong_state') throw refusal;
-    toast(refusal.message, 'bad');
-  }
-  await refresh();
-}
-
-/**
- * The button that cancels an unpaid order or refunds a paid one.
+ * The money that gateways took for an order, also where it did not pay it.
  * @param {Order} order
  */
-export function withdrawButton(order) {
-  const amount = money(order.payValue);
-  if (order.status === unpaid) {
-    const yes = t('取消订单', 'Cancel order');
-    const body = t('取消后这张券会重新开放购买。', 'The voucher goes back on sale.');
-    return button(yes, () => ask({ title: t('取消这个订单？', 'Cancel this order?'), body, yes, danger: true },
-      () => moveOrder(order, 'cancel', t('订单已取消', 'The order is cancelled'))), 'danger');
-  }
-  if (order.status !== paid) return null;
-  const yes = t('退款', 'Refund');
-  const toBalance = order.payType === fromBalance;
-  const body = toBalance ? t(`${amount} 会立即退回余额，券码随即失效。`, `${amount} goes back to the balance at once, and the code stops working.`)
-    : t(`券码随即失效，${amount} 由商家原路退回。`, `The code stops working, and the shop owes ${amount} back by the way it was paid.`);
-  return button(yes, () => ask({ title: t('退掉这个订单？', 'Refund this order?'), body, yes, danger: true },
-    () => moveOrder(order, 'refund', toBalance ? t('已退回余额', 'Refunded to the balance') : t('已申请退款', 'The refund is now owed'))), 'danger');
-}
+export const orderPayments = ({ payments = [] }) => payments.length > 0 && h('section', { class: 'card lines' },
+  h('h2', {}, t('支付记录', 'Payments')),
+  payments.map((payment) => h('div', {},
+    h('div', {}, h('strong', {}, [payTypes[payment.payType], payment.reason && refundReasons[payment.reason]].filter(Boolean).join(' · ')),
+      h('p', { class: 'muted' }, payment.transactionId), h('p', { class: 'muted' }, minute(payment.createTime))),
+    h('div', { class: 'tail' }, badge(...paymentStatuses[payment.status]), h('strong', {}, money(payment.amount))))));

@@ -1,16 +1,25 @@
 import { asRefusal, queryString, Refusal } from './api.js';
-import { syncClock } from './clock.js';
+import { keepClockInSync, syncClock } from './clock.js';
+import { discardDialogs, setDialogsAside } from './dialog.js';
 import { fill, h } from './dom.js';
+import { catchUp } from './follow.js';
+import { identify, takeTokenFromAddress } from './identity.js';
 import { t } from './language.js';
 import { loginView } from './login.js';
-import { takeTokenFromAddress } from './session.js';
+import { outcomes, showAttempts, watchAttempts } from './outcomes.js';
+import { userId } from './session.js';
+import { guardTaps } from './taps.js';
 import { failure, heading, loading } from './ui.js';
 
 /** @typedef {(place: Place) => Promise<Child>} View */
 /** @typedef {{name: string, routes: Record<string, View>, onShow: (place: Place, loggingIn: boolean) => void}} Site */
 
+// The view is only hidden while the login form shows, so that what was typed in it is there afterwards.
+const viewSlot = h('div', { class: 'slot' });
+const loginSlot = h('div', { class: 'slot' });
+
 /** Where views appear. */
-export const main = h('main');
+export const main = h('main', {}, outcomes, viewSlot, loginSlot);
 
 /** @type {Site} */
 let site;
@@ -18,23 +27,26 @@ let site;
 // Counts renderings, so that a slow view cannot replace a later one.
 let turn = 0;
 
+/** The user for whom the view was loaded, or 0. */
+let shownTo = 0;
+
 /**
  * Shows the view that the address's fragment names, now and whenever it changes.
  * @param {Site} settings A route looks like "/shop/:id", where a :part is a number.
  */
 export function startRouter(settings) {
   site = settings;
+  document.getElementById('starting')?.remove();
+  guardTaps();
+  watchAttempts();
+  keepClockInSync();
+  new MutationObserver(nameTheTab).observe(main, { subtree: true, childList: true, characterData: true });
   addEventListener('hashchange', () => render(true));
-  addEventListener('loginneeded', (event) => {
-    turn++;
-    show(loginView(site.name, /** @type {CustomEvent<boolean>} */ (event).detail, () => render(true)), true, true);
-  });
-  // A device that slept has lost track of the server's clock. If this fails, the next view tries again.
-  document.addEventListener('visibilitychange', () => document.hidden || syncClock().catch(asRefusal));
+  addEventListener('loginneeded', (event) => showLogin(/** @type {CustomEvent<boolean>} */ (event).detail));
   render(true);
 }
 
-/** Loads the current view again, leaving the old one up meanwhile. */
+/** Loads the current view and the menu again, leaving the old ones up meanwhile. */
 export const refresh = () => render(false);
 
 /**
@@ -64,7 +76,8 @@ function here() {
 
 /** @param {Place} place */
 async function load(place) {
-  await syncClock();
+  await Promise.all([syncClock(), identify()]);
+  showAttempts();
   for (const [pattern, view] of Object.entries(site.routes)) {
     const match = new RegExp(`^${pattern.replace(/:(\w+)/g, '(?<$1>\\d+)')}$`).exec(place.path);
     if (match) return view({ ...place, params: { ...match.groups } });
@@ -77,27 +90,62 @@ async function render(arriving) {
   takeTokenFromAddress();
   const mine = ++turn;
   main.setAttribute('aria-busy', 'true');
-  if (arriving) fill(main, loading());
+  if (arriving) replaceView(loading(), 0);
   const view = await load(here()).catch((error) => [
     heading(t('无法打开此页', 'This page did not open'), { back: '#/' }), failure(asRefusal(error).message, refresh),
   ]);
-  if (mine === turn) show(view, arriving, false);
+  if (mine !== turn) return;
+  replaceView(view, userId());
+  if (arriving) scrollTo(0, 0);
+  present();
 }
 
 /**
  * @param {Child} view
- * @param {boolean} arriving
- * @param {boolean} loggingIn
+ * @param {number} user
  */
-function show(view, arriving, loggingIn) {
-  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
-  fill(main, view);
+function replaceView(view, user) {
+  discardDialogs();
+  fill(viewSlot, view);
+  shownTo = user;
+  setLoginForm(null);
+}
+
+/** @param {Element | null} form */
+function setLoginForm(form) {
+  fill(loginSlot, form);
+  viewSlot.hidden = form !== null;
+}
+
+/** @param {boolean} expired */
+function showLogin(expired) {
+  if (viewSlot.hidden) return;
+  turn++;
+  const restoreDialogs = setDialogsAside();
+  setLoginForm(loginView(site.name, expired, async () => {
+    await identify().catch(asRefusal);
+    // If the link has failed again, it is most likely the same person.
+    if (!shownTo || (userId() || shownTo) !== shownTo) return render(true);
+    setLoginForm(null);
+    present();
+    restoreDialogs();
+    return catchUp();
+  }));
+  scrollTo(0, 0);
+  present();
+}
+
+const shown = () => (viewSlot.hidden ? loginSlot : viewSlot);
+
+function present() {
   main.removeAttribute('aria-busy');
-  site.onShow(here(), loggingIn);
-  const title = main.querySelector('h1');
-  document.title = title ? `${title.textContent} · ${site.name}` : site.name;
-  if (arriving) scrollTo(0, 0);
+  site.onShow(here(), viewSlot.hidden);
   /** @type {HTMLElement | null} */
-  const first = main.querySelector('[data-focus]') ?? title;
+  const first = shown().querySelector('[data-focus]') ?? shown().querySelector('h1');
   first?.focus({ preventScroll: true });
+}
+
+function nameTheTab() {
+  const title = [shown().querySelector('h1')?.textContent, site.name].filter(Boolean).join(' · ');
+  if (document.title !== title) document.title = title;
 }

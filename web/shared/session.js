@@ -1,18 +1,26 @@
 import { recall, remember } from './storage.js';
 
-// The console and the buyer pages each keep a login of their own.
-const key = `token.${document.documentElement.dataset.site}`;
+/** The console and the buyer pages each keep a login of their own. */
+export const siteKey = document.documentElement.dataset.site;
 
-export const token = () => recall(key);
+export const token = () => recall(`token.${siteKey}`);
 
 /** @param {string} value '' logs out. */
-export const setToken = (value) => remember(key, value);
+export const setToken = (value) => remember(`token.${siteKey}`, value);
 
-/** Logs in by a link that ends in #token=…, and takes the token out of the address bar and the back button. */
-export function takeTokenFromAddress() {
-  if (!location.hash.startsWith('#token=')) return;
-  setToken(/^#token=([!-~]*)/.exec(location.hash)?.[1] ?? '');
-  history.replaceState(null, '', '#/');
+/** Whose the token is, or 0 if there is none or that is not known yet. */
+export function userId() {
+  const [id, ofToken] = recall(`user.${siteKey}`).split(' ');
+  return ofToken === token() ? Number(id) : 0;
+}
+
+/**
+ * @param {string} value
+ * @param {number} id
+ */
+export function setLogin(value, id) {
+  setToken(value);
+  remember(`user.${siteKey}`, `${id} ${value}`);
 }
 
 /**

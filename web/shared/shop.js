@@ -30,6 +30,10 @@ export const picturesOf = (shop) => shop.images.split(',').map((address) => addr
  */
 export const isUpload = (address) => /^\/imgs\/blogs(\/[\w-]+)+\.\w+$/.test(address);
 
+/** Pictures that did not load, so that each drawing of a view does not ask for them again. */
+const broken = new Set();
+addEventListener('hashchange', () => broken.clear());
+
 /**
  * One of a shop's pictures, or a placeholder in the shop's own colour.
  * @param {Shop} shop
@@ -37,9 +41,12 @@ export const isUpload = (address) => /^\/imgs\/blogs(\/[\w-]+)+\.\w+$/.test(addr
  */
 export function picture(shop, address = picturesOf(shop).find(isUpload) ?? '') {
   const frame = withVariable(h('span', { class: 'picture' }, icon('shop')), '--hue', (shop.id * 67 + 310) % 360);
-  if (isUpload(address)) {
-    const image = h('img', { alt: '', loading: 'lazy', src: new URL(address.slice(1), root).href });
-    image.addEventListener('error', () => image.remove());
+  if (isUpload(address) && !broken.has(address)) {
+    const onerror = () => {
+      broken.add(address);
+      image.remove();
+    };
+    const image = h('img', { alt: '', loading: 'lazy', src: new URL(address.slice(1), root).href, onerror });
     frame.append(image);
   }
   return frame;

@@ -1,6 +1,5 @@
 import { asRefusal, queryString } from './api.js';
 import { fill, h } from './dom.js';
-import { count } from './format.js';
 import { icon } from './icon.js';
 import { t } from './language.js';
 
@@ -50,19 +49,6 @@ export const failure = (text, retry) => h('div', { class: 'state failed' },
   icon('alert'), h('p', { role: 'alert' }, text), button(t('重试', 'Try again'), retry));
 
 /**
- * A part of a view that loads, fails and reloads by itself.
- * @param {() => Promise<Child>} load
- */
-export function region(load) {
-  const element = h('div', { class: 'stack' }, loading());
-  const reload = async () => {
-    fill(element, await load().catch((error) => failure(asRefusal(error).message, reload)));
-  };
-  reload();
-  return { element, reload };
-}
-
-/**
  * Runs a job with the button locked. It stays enabled, since a disabled button would lose the keyboard's focus.
  * @param {Element} control
  * @param {() => unknown} job
@@ -80,16 +66,19 @@ export async function whileLocked(control, job) {
 /**
  * A button that is locked while its job runs, and shows a refusal as a toast.
  * @param {Child} label
- * @param {() => unknown} job
+ * @param {(origin: Element) => unknown} job It is given the button.
  * @param {string} [style]
+ * @param {Attributes} [attributes]
  */
-export function button(label, job, style) {
-  const element = h('button', { type: 'button', class: style }, label);
-  element.addEventListener('click', () => whileLocked(element, job).catch((error) => {
-    const refusal = asRefusal(error);
-    if (refusal.code !== 'unauthorized') toast(refusal.message, 'bad');
-  }));
-  return element;
+export function button(label, job, style, attributes) {
+  const onclick = (/** @type {Event} */ event) => {
+    const element = /** @type {Element} */ (event.currentTarget); // patch() may have given this handler to another
+    whileLocked(element, () => job(element)).catch((error) => {
+      const refusal = asRefusal(error);
+      if (!refusal.toldElsewhere) toast(refusal.message, 'bad');
+    });
+  };
+  return h('button', { type: 'button', class: style, onclick, ...attributes }, label);
 }
 
 const toasts = document.body.appendChild(h('div', { class: 'toasts', 'aria-live': 'polite' }));
@@ -99,9 +88,9 @@ const toasts = document.body.appendChild(h('div', { class: 'toasts', 'aria-live'
  * @param {'good' | 'bad'} [tone]
  */
 export function toast(text, tone = 'good') {
-  const element = h('p', { class: `toast ${tone}` }, icon(tone === 'good' ? 'check' : 'alert'), text);
+  const element = h('p', { class: `toast ${tone}`, role: tone === 'bad' && 'alert' }, icon(tone === 'good' ? 'check' : 'alert'), text);
   fill(toasts, element);
-  setTimeout(() => element.remove(), tone === 'good' ? 3500 : 8000);
+  setTimeout(() => element.remove(), tone === 'good' ? 3000 : 5000);
 }
 
 /**
@@ -109,26 +98,6 @@ export function toast(text, tone = 'good') {
  */
 export function facts(...pairs) {
   return h('dl', { class: 'facts' }, pairs.map((pair) => pair && h('div', {}, h('dt', {}, pair[0]), h('dd', {}, pair[1]))));
-}
-
-/**
- * Links to the pages before and after. Without a total, a full page is taken to have a next one.
- * @param {Place} place
- * @param {{size: number, shown: number, total?: number}} list
- */
-export function pager({ path, query }, { size, shown, total }) {
-  const current = Number(query.current) || 1;
-  const more = total === undefined ? shown === size : current * size < total;
-  if (current === 1 && !more) return null;
-  /** @type {(page: number, exists: boolean, ...label: Child[]) => Child} */
-  const link = (page, exists, ...label) => (exists
-    ? h('a', { class: 'button', href: `#${path}${queryString({ ...query, current: page })}` }, label)
-    : h('button', { type: 'button', disabled: true }, label));
-  const where = total === undefined ? current : `${count(current)} / ${count(Math.max(1, Math.ceil(total / size)))}`;
-  return h('nav', { class: 'pager', 'aria-label': t('翻页', 'Pages') },
-    link(current - 1, current > 1, icon('back'), t('上一页', 'Previous')),
-    h('span', { class: 'muted' }, where),
-    link(current + 1, more, t('下一页', 'Next'), icon('next')));
 }
 
 /**

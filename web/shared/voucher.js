@@ -1,6 +1,6 @@
 import { countdown, until } from './clock.js';
-import { every, fill, h } from './dom.js';
-import { count, duration, minute, price } from './format.js';
+import { h } from './dom.js';
+import { count, duration, earlier, minute, price } from './format.js';
 import { t } from './language.js';
 import { badge } from './ui.js';
 
@@ -22,7 +22,7 @@ const phases = {
  * @param {Voucher} v
  * @returns {string | undefined}
  */
-const closes = (v) => (v.useBy && (!v.endTime || until(v.useBy) < until(v.endTime)) ? v.useBy : v.endTime);
+const closes = (v) => earlier(v.endTime, v.useBy);
 
 /**
  * Where a voucher stands by the server's clock.
@@ -30,10 +30,20 @@ const closes = (v) => (v.useBy && (!v.endTime || until(v.useBy) < until(v.endTim
  */
 export function phaseOf(v) {
   const end = closes(v);
-  if (v.status !== listed) return 'paused';
   if (end && until(end) <= 0) return 'ended';
+  if (v.status !== listed) return 'paused';
   if (v.beginTime && until(v.beginTime) > 0) return 'upcoming';
   return v.stock === 0 ? 'soldOut' : 'open';
+}
+
+/**
+ * Running sales, then ordinary vouchers, coming sales (the next one first), and what cannot be bought any more.
+ * @param {Voucher[]} vouchers
+ */
+export function runningFirst(vouchers) {
+  const rank = (/** @type {Voucher} */ v) => ({ open: v.type === flashSale ? 0 : 2, soldOut: 1, upcoming: 3, paused: 4, ended: 5 })[phaseOf(v)];
+  const opens = (/** @type {Voucher} */ v) => (phaseOf(v) === 'upcoming' ? Date.parse(v.beginTime ?? '') : 0);
+  return [...vouchers].sort((a, b) => rank(a) - rank(b) || opens(a) - opens(b) || b.id - a.id);
 }
 
 /** @param {Voucher} v */
@@ -57,30 +67,28 @@ export function timing(v) {
 }
 
 /**
- * A voucher as buyers see it. The console's preview is this same card.
- * @param {Voucher} v Its stock and times are read again on each tick, so a caller may update them in place.
- * @param {Child} action
- * @param {() => void} [onTick]
+ * All that time alone changes about a voucher.
+ * @param {Voucher} v
  */
-export function voucherCard(v, action, onTick) {
-  const [clock, stock] = [h('span', { role: 'timer' }), h('span', { class: 'muted' })];
+export const voucherClock = (v) => phaseOf(v) + timing(v);
+
+/**
+ * A voucher as buyers see it. The console's preview is this same card.
+ * @param {Voucher} v
+ * @param {Child} action
+ * @param {string} [note] It stands under the action, in place of the stock.
+ */
+export function voucherCard(v, action, note) {
   const flash = v.type === flashSale;
-  const element = h('article', { class: 'voucher' },
-    flash && h('p', { class: 'strip' }, h('strong', {}, t('限时秒杀', 'Flash sale')), clock),
+  const stock = v.stock !== undefined && t(`剩余 ${count(v.stock)} 份`, `${count(v.stock)} left`);
+  return h('article', { class: 'voucher', 'data-key': v.id },
+    flash && h('p', { class: 'strip' }, h('strong', {}, t('限时秒杀', 'Flash sale')), h('span', { role: 'timer' }, timing(v))),
     h('div', { class: 'face' },
       h('div', {}, h('h3', {}, v.title), v.subTitle && h('p', { class: 'muted' }, v.subTitle),
         h('p', { class: 'prices' }, h('strong', {}, price(v.payValue)),
           h('span', { class: 'muted' }, t(`价值 ${price(v.actualValue)}`, `worth ${price(v.actualValue)}`)))),
-      h('div', { class: 'buy' }, action, flash && stock)),
+      h('div', { class: 'buy' }, action, flash && h('span', { class: 'muted' }, note ?? stock))),
     h('ul', { class: 'terms' }, terms(v).map((term) => term && h('li', {}, term))));
-  const tick = () => {
-    fill(clock, timing(v));
-    fill(stock, v.stock !== undefined && t(`剩余 ${count(v.stock)} 份`, `${count(v.stock)} left`));
-    onTick?.();
-  };
-  tick();
-  every(element, 200, tick);
-  return element;
 }
 
 /** @param {Voucher} v */

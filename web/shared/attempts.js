@@ -1,0 +1,176 @@
+// Whatever moves money or stock is an action, and each press of its button is an attempt. An attempt is sent again
+// only while its person waits for it. After that the page only asks what became of it, and outcomes.js shows that.
+import { asRefusal, quickTimeout, Refusal, request } from './api.js';
+import { forget, store, stored, update } from './attempt-store.js';
+import { confirm } from './dialog.js';
+import { catchUp } from './follow.js';
+import { identify } from './identity.js';
+import { t } from './language.js';
+import { userId } from './session.js';
+
+/** @typedef {import('./attempt-store.js').Attempt} Attempt */
+/** @typedef {import('./attempt-store.js').Outcome} Outcome */
+
+/**
+ * @template Input It is stored as JSON, and may be read by a later release. A key's shop is its `shopId`.
+ * @typedef {object} Action
+ * @property {string} name Stored with its attempts. If it has no `find`, this is also its name in POST /attempts/close.
+ * @property {(input: Input) => {path: string, query?: import('./api.js').Query, body?: object}} request
+ * @property {(input: Input) => string} describe Names an attempt, as in "Top-up of ¥50.00 for 13800000001".
+ * @property {(input: Input) => string | number} subject What it acts on. A new attempt replaces an earlier one on the same subject.
+ * @property {boolean} [addsUp] Whether doing it twice has twice the effect, so that the earlier outcome must be seen first.
+ * @property {(input: Input) => Promise<Outcome>} [find] Reads the outcome off the server's state, for a route that takes no key.
+ * @property {(input: Input, outcome: Outcome) => Child} [sequel] What else to say of an outcome that is learnt late.
+ */
+
+const resendFor = 30_000;
+/** Longer than one try and its pause. It matters only if a tab dies without notice. */
+const holdFor = 15_000;
+
+/** @type {Map<string, Action<any>>} */
+const actions = new Map();
+
+/** @param {Attempt} attempt */
+export const actionOf = (attempt) => /** @type {Action<any>} */ (actions.get(attempt.action));
+
+/** The attempts that this tab is sending. */
+const sending = new Set();
+addEventListener('pagehide', () => {
+  for (const attempt of sending) update(attempt, { heldUntil: 0 });
+  sending.clear(); // a request that the reload cuts off must not renew the hold
+});
+
+/** @param {Attempt} attempt */
+export const isBeingSent = ({ heldUntil }) => Date.now() < heldUntil && heldUntil <= Date.now() + holdFor;
+
+/**
+ * Declares an action, and returns the function that attempts it. That gives the reply's data or throws the refusal.
+ * If the outcome stays unknown, or `origin` has left the page by then, it throws a refusal with the code "unsettled".
+ * @template Input
+ * @param {Action<Input>} action
+ * @returns {(input: Input, origin: Element) => Promise<any>}
+ */
+export function defineAction(action) {
+  actions.set(action.name, action);
+  return async (input, origin) => {
+    await identify();
+    await replaceEarlier(action, input);
+    // crypto.randomUUID is missing on plain-HTTP origins.
+    const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
+    const attempt = { key, user: userId(), action: action.name, input, heldUntil: Date.now() + holdFor };
+    store(attempt);
+    sending.add(attempt);
+    const answer = await pursue(attempt, origin).finally(() => sending.delete(attempt));
+    catchUp();
+    return deliver(attempt, answer, origin);
+  };
+}
+
+/**
+ * Gives an answer to whoever still waits for it, and otherwise leaves it stored.
+ * @param {Attempt} attempt
+ * @param {Outcome | Refusal | undefined} answer
+ * @param {Element} origin
+ */
+function deliver(attempt, answer, origin) {
+  if (!answer || !origin.isConnected) {
+    update(attempt, { heldUntil: 0, outcome: answer instanceof Refusal ? { done: false, why: answer.message } : answer });
+    throw new Refusal('unsettled', t('结果见页面顶部', 'The outcome is shown at the top of the page'));
+  }
+  forget(attempt);
+  if (answer instanceof Refusal) throw answer;
+  return answer.done && answer.result;
+}
+
+/**
+ * Sends an attempt until it has an answer, its person has moved on, or the time is up.
+ * @param {Attempt} attempt
+ * @param {Element} origin
+ */
+async function pursue(attempt, origin) {
+  const giveUp = performance.now() + resendFor;
+  const awaited = () => origin.isConnected && !document.hidden && userId() === attempt.user;
+  let answer = await sendOnce(attempt);
+  for (let pause = 400; !answer; pause = Math.min(2 * pause, 3000)) {
+    update(attempt, { unanswered: true, heldUntil: sending.has(attempt) ? Date.now() + holdFor : 0 });
+    // The jitter keeps a crowd from coming back all at once.
+    await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random())));
+    if (!awaited() || performance.now() > giveUp) break;
+    answer = await sendAgain(attempt, awaited).catch((error) => void asRefusal(error));
+  }
+  return answer;
+}
+
+/**
+ * @param {Attempt} attempt
+ * @returns {Promise<Outcome | Refusal | undefined>} Nothing if there was no clear answer.
+ */
+async function sendOnce(attempt) {
+  const { path, query, body } = actionOf(attempt).request(attempt.input);
+  try {
+    return { done: true, result: (await request('POST', path, { query, body, key: attempt.key, timeout: quickTimeout })).data };
+  } catch (error) {
+    const refusal = asRefusal(error);
+    return refusal.uncertain ? undefined : refusal;
+  }
+}
+
+/**
+ * @param {Attempt} attempt
+ * @param {() => boolean} awaited
+ */
+async function sendAgain(attempt, awaited) {
+  // With no key, a repeat could do again what the person has undone meanwhile.
+  const found = await actionOf(attempt).find?.(attempt.input);
+  if (found?.done) return found;
+  const answer = awaited() ? await sendOnce(attempt) : undefined;
+  if (!(answer instanceof Refusal)) return answer;
+  // The refusal is of this try alone: an earlier one may have worked.
+  const outcome = await inquire(attempt);
+  return outcome.done ? outcome : answer;
+}
+
+/**
+ * Learns an attempt's outcome without sending it. Closing its key makes a "no" final, also for a try that is still on its way.
+ * @param {Attempt} attempt
+ * @returns {Promise<Outcome>}
+ */
+export async function inquire(attempt) {
+  const { name, find } = actionOf(attempt);
+  if (find) return find(attempt.input);
+  const body = { action: name, shopId: attempt.input.shopId };
+  return (await request('POST', 'attempts/close', { body, key: attempt.key, timeout: quickTimeout })).data;
+}
+
+/**
+ * Makes way for a new attempt. If an earlier one went through unseen and the two would add up, its person decides.
+ * @template Input
+ * @param {Action<Input>} action
+ * @param {Input} input
+ */
+async function replaceEarlier(action, input) {
+  for (const earlier of stored().filter((other) => other.action === action.name && action.subject(other.input) === action.subject(input))) {
+    if (action.addsUp) await checkNoRepeat(earlier, action.describe(input));
+    forget(earlier);
+  }
+}
+
+/**
+ * @param {Attempt} earlier
+ * @param {string} next
+ */
+async function checkNoRepeat(earlier, next) {
+  const first = actionOf(earlier).describe(earlier.input);
+  const outcome = earlier.outcome ?? await inquire(earlier).catch((error) => {
+    if (!asRefusal(error).uncertain) throw error;
+    throw new Refusal('no_answer', t(`上一次操作（${first}）还没有结果，所以这次没有发出。请检查网络后再试。`,
+      `Nothing was sent, since the last try (${first}) has no answer yet. Check the connection and try again.`));
+  });
+  update(earlier, { outcome });
+  if (!outcome.done) return;
+  await confirm({
+    title: t('上一次已经成功', 'The first one went through'),
+    body: t(`已完成：${first}。还要再做一次（${next}）吗？`, `Done already: ${first}. Do you want a second one (${next}) as well?`),
+    yes: t('再做一次', 'Do both'),
+  });
+}
