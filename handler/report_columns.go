@@ -42,6 +42,7 @@ func statementColumns() []httpx.Column[model.StatementDay] {
 		{"支付宝", "Paid by Alipay", func(d day) model.Sum { return d.PaidBy.Alipay }},
 		{"微信", "Paid by WeChat", func(d day) model.Sum { return d.PaidBy.WeChat }},
 		{"到店付款", "Paid at counter", func(d day) model.Sum { return d.PaidBy.Counter }},
+		{"其他方式", "Paid in another way", func(d day) model.Sum { return d.PaidBy.Other }},
 	} {
 		columns = append(columns,
 			httpx.Column[day]{Zh: s.zh + "（笔）", En: s.en, Cell: func(_ httpx.Cells, d day) string { return count(s.of(d).Count) }},

@@ -9,10 +9,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
 )
 
-// sourceRow is a row of hm-dianping's, as text by column. A NULL is absent, a
-// time is Unix milliseconds, and "id" names the row whatever its key is called.
+// sourceRow is a row of hm-dianping's, as text by column. A NULL is absent, a time is Unix
+// milliseconds or what a clock in the business zone showed, and "id" names the row whatever its key is called.
 type sourceRow map[string]string
 
 // Gone reports whether the source lacks this row, although other rows refer to it.
@@ -30,10 +31,11 @@ type record struct {
 // run and a resumed one all decide alike.
 type converter struct {
 	Report *report
-	// SaleZone, if set, is the zone in which sales' windows are wall-clock times.
-	SaleZone *time.Location
+	Zone   *time.Location // the business zone
 	// Credited is the fen that buyers have been given to spend.
 	Credited int64
+	// Stranded is the paid and unused orders in stand-in shops.
+	Stranded model.Sum
 
 	phones               map[model.Phone]bool // those that several users may claim, and whether one has
 	lastFollow, lastSign [2]string
@@ -47,11 +49,12 @@ var undated = time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)
 type rowReader struct {
 	sourceRow
 	table  string
+	zone   *time.Location
 	report *report // nil for a row that is reported elsewhere
 }
 
 func (c *converter) read(table string, row sourceRow) rowReader {
-	return rowReader{row, table, c.Report}
+	return rowReader{row, table, c.Zone, c.Report}
 }
 
 // decide notes in the report what was done about something odd in this row.
@@ -73,7 +76,10 @@ func (r rowReader) dated(cells map[string]any) []record {
 
 // integer is a column's whole number, or 0.
 func (r rowReader) integer(column string) int64 {
-	n, _ := strconv.ParseInt(r.sourceRow[column], 10, 64)
+	n, err := strconv.ParseInt(r.sourceRow[column], 10, 64)
+	if err != nil {
+		return 0
+	}
 	return n
 }
 
@@ -136,18 +142,37 @@ func (r rowReader) reference(column string) int64 {
 	return id
 }
 
-// instant is the zero Time for a NULL and for a zero date.
-func (r rowReader) instant(column string) time.Time {
-	if millis := r.integer(column); millis > 0 {
-		return time.UnixMilli(millis).UTC()
+// optionalReference is reference for a column in which 0 means none.
+func (r rowReader) optionalReference(column string) int64 {
+	if r.Gone() || r.sourceRow[column] != "" && strings.Trim(r.sourceRow[column], "0") == "" {
+		return 0
 	}
-	return time.Time{}
+	return r.reference(column)
+}
+
+// instant is the zero Time for a NULL, a zero date, an impossible one and one before 1970.
+func (r rowReader) instant(column string) (t time.Time) {
+	text := r.sourceRow[column]
+	if millis := r.integer(column); millis > 0 {
+		t = model.Stored(time.UnixMilli(millis))
+	} else if text != "" {
+		t, _, _ = form.ParseTime(text, r.zone)
+	}
+	return t
+}
+
+// noTime says why a column's instant is the zero Time.
+func (r rowReader) noTime(column string) string {
+	if strings.Trim(r.sourceRow[column], "0-:. ") == "" {
+		return column + " is NULL or a zero date"
+	}
+	return column + " is before 1970 or no real date"
 }
 
 func (r rowReader) timeOr(column string, instead time.Time) time.Time {
 	t := r.instant(column)
 	if t.IsZero() && !r.Gone() {
-		r.decide(column + " is NULL or a zero date: now another of the row's times, or else 2022-01-01")
+		r.decide(r.noTime(column) + ": now another of the row's times, or else 2022-01-01")
 	}
 	return cmp.Or(t, instead, undated)
 }

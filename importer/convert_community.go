@@ -80,7 +80,10 @@ func (c *converter) Profile(row sourceRow) []record {
 
 // date is a column's date as 2026-11-11, or "".
 func (r rowReader) date(column string) string {
-	date, _, _ := strings.Cut(r.sourceRow[column], " ")
+	if t := r.instant(column); !t.IsZero() {
+		return model.Shown(t, r.zone).Format(time.DateOnly)
+	}
+	date, _, _ := strings.Cut(r.sourceRow[column], " ") // a birthday may be before 1970
 	if _, err := time.Parse(time.DateOnly, date); err != nil {
 		return ""
 	}
@@ -147,9 +150,10 @@ func (c *converter) Comment(row sourceRow) []record {
 		r.decide("its blog is gone: kept")
 	}
 	return r.dated(map[string]any{
-		"id": r.integer("id"), "user_id": r.reference("user_id"), "blog_id": r.integer("blog_id"),
-		"parent_id": r.integer("parent_id"), "answer_id": r.integer("answer_id"), "content": r.harmless("content", maxImportedPost, model.CleanBlogContent),
-		"liked": r.number("liked", math.MaxUint32), "status": r.number("status", math.MaxInt8),
+		"id": r.integer("id"), "user_id": r.reference("user_id"), "blog_id": r.optionalReference("blog_id"),
+		"parent_id": r.optionalReference("parent_id"), "answer_id": r.optionalReference("answer_id"),
+		"content": r.harmless("content", maxImportedPost, model.CleanBlogContent),
+		"liked":   r.number("liked", math.MaxUint32), "status": r.number("status", math.MaxInt8),
 	})
 }
 

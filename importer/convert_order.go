@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -37,6 +38,8 @@ func (c *converter) Order(row sourceRow) importedOrder {
 	r := c.read("tb_voucher_order", row)
 	if row["voucher"] == "" {
 		r.decide("its voucher is gone: kept, with the price 0")
+	} else if r.lacksPrice() {
+		r.decide("its voucher has no price: kept, with the price 0")
 	}
 	created := r.timeOr("create_time", cmp.Or(r.instant("pay_time"), r.instant("update_time")))
 	o := importedOrder{Order: model.NewOrder(&v, created)}
@@ -52,28 +55,58 @@ func (c *converter) Order(row sourceRow) importedOrder {
 	switch {
 	case o.PayType == model.PayBalance:
 		c.writeLedger(r, &o)
-	case o.PayType.Gateway():
+	case o.PayType.External():
 		o.Payment = importedPayment(r, o.Order)
+	}
+	if row["shop"] == "" {
+		c.noteStandInShop(r, o.Order)
 	}
 	c.count(o)
 	return o
 }
 
+// noteStandInShop reports an order whose voucher has no shop.
+func (c *converter) noteStandInShop(r rowReader, o model.Order) {
+	if o.Status != model.Paid {
+		r.decide("has no shop: in a stand-in shop")
+		return
+	}
+	r.decide("is paid and unused, and has no shop: in a stand-in shop, where alone it can be redeemed")
+	c.Stranded.Count++
+	c.Stranded.Amount += o.PayValue
+}
+
+// outcome decides the status that an order has reached, and how it was paid if it was.
+// Where the source leaves money in doubt, it neither makes any nor forgets any: the owner settles it.
+func (r rowReader) outcome() (model.OrderStatus, model.PayType) {
+	status, payType := model.OrderStatus(r.integer("status")), model.PayType(r.integer("pay_type"))
+	switch history, known := histories[status]; {
+	case !known && !r.instant("pay_time").IsZero() && r.instant("use_time").IsZero() && r.instant("refund_time").IsZero():
+		r.decide("status is unknown, but it was paid and not used: now refunding, with the pay type other")
+		return model.Refunding, model.PayOther
+	case !known:
+		r.decide("status is unknown: now cancelled")
+		return model.Cancelled, model.NotPaid
+	case status == model.Unpaid && r.lacksPrice():
+		r.decide("is unpaid, and its voucher has no price: now cancelled")
+		return model.Cancelled, model.NotPaid
+	case !slices.Contains(history, model.MovePay):
+		return status, model.NotPaid
+	case payType != model.PayBalance && !payType.Gateway():
+		r.decide("pay_type is unknown: now other, so a refund is owed until the owner settles it, and makes no balance")
+		return status, model.PayOther
+	}
+	return status, payType
+}
+
 // replay takes the order through the state table to the source's status.
 func (o *importedOrder) replay(r rowReader) {
-	status := model.OrderStatus(r.integer("status"))
-	if _, known := histories[status]; !known {
-		r.decide("status is unknown: now cancelled")
-		status = model.Cancelled
-	}
+	status, payType := r.outcome()
 	for _, move := range histories[status] {
 		if o.Status == status || o.Status == model.Refunded {
 			break
 		}
-		act := model.Act{Move: move, Now: r.moveTime(move, status, o.UpdateTime)}
-		if move == model.MovePay {
-			act.PayType = r.payType()
-		}
+		act := model.Act{Move: move, PayType: payType, Now: r.moveTime(move, status, o.UpdateTime)}
 		after, _ := o.After(act)
 		o.Events = append(o.Events, model.NewEvents(o.Order, after, act)...)
 		o.Order = after
@@ -86,7 +119,11 @@ func (o *importedOrder) replay(r rowReader) {
 	if o.PayType == model.NotPaid && r.integer("pay_type") != 0 {
 		r.decide("has a pay_type but was not paid: now it has none")
 	}
-	o.UpdateTime = later(r.timeOr("update_time", o.UpdateTime), o.UpdateTime)
+	if updated := r.timeOr("update_time", o.UpdateTime); updated.Before(o.UpdateTime) {
+		r.decide("update_time is before its last step: now the time of that")
+	} else {
+		o.UpdateTime = updated
+	}
 }
 
 func later(a, b time.Time) time.Time {
@@ -117,14 +154,6 @@ func (r rowReader) moveTime(move model.Move, status model.OrderStatus, previous 
 		r.decide(column + " is missing or too early: now the time of the step before")
 	}
 	return previous
-}
-
-func (r rowReader) payType() model.PayType {
-	if payType := model.PayType(r.integer("pay_type")); payType == model.PayBalance || payType.Gateway() {
-		return payType
-	}
-	r.decide("pay_type is unknown: now balance, hm-dianping's default")
-	return model.PayBalance
 }
 
 // numberLive counts a buyer's live orders of one sale from 1, so that the unique key accepts them all.
@@ -167,12 +196,16 @@ func (c *converter) writeLedger(r rowReader, o *importedOrder) {
 }
 
 func importedPayment(r rowReader, o model.Order) *model.Payment {
-	r.decide("paid through a gateway: the transaction ID is import-<order ID>")
+	how := "through a gateway"
+	if !o.PayType.Gateway() {
+		how = "in another way"
+	}
+	r.decide("paid " + how + ": the transaction ID is import-<order ID>")
 	p := &model.Payment{ShopID: o.ShopID, OrderID: o.ID, PayType: o.PayType, TransactionID: "import-" + o.ID.String(),
 		Amount: o.PayValue, Applied: true, Status: model.PaymentKept, CreateTime: *o.PayTime, RefundTime: o.RefundTime}
 	switch o.Status {
 	case model.Refunding:
-		r.decide("refunding through a gateway: listed in the shop's refunds owed")
+		r.decide("refunding " + how + ": listed in the shop's refunds owed")
 		p.Status, p.Reason = model.PaymentOwed, model.ReasonRefund
 	case model.Refunded:
 		p.Status, p.Reason = model.PaymentSent, model.ReasonRefund

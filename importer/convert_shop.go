@@ -2,10 +2,9 @@ package importer
 
 import (
 	"cmp"
-	"time"
+	"strconv"
 
 	"github.com/voucherd/voucherd/model"
-	"github.com/voucherd/voucherd/model/form"
 )
 
 // ShopType converts a category.
@@ -18,7 +17,7 @@ func (c *converter) ShopType(row sourceRow) []record {
 func (c *converter) Shop(row sourceRow) []record {
 	r := c.read("tb_shop", row)
 	cells := map[string]any{
-		"id": r.integer("id"), "name": r.text("name", 128), "type_id": r.integer("type_id"), "images": r.text("images", 1024),
+		"id": r.integer("id"), "name": r.text("name", 128), "type_id": r.optionalReference("type_id"), "images": r.text("images", 1024),
 		"area": r.text("area", 128), "address": r.text("address", 255), "open_hours": r.text("open_hours", 64),
 		"x": r.decimal("x", -180, 180), "y": r.decimal("y", -90, 90), "score": r.number("score", 50),
 		"avg_price": r.number("avg_price", model.MaxCount), "sold": r.number("sold", model.MaxCount), "comments": r.number("comments", model.MaxCount),
@@ -60,7 +59,12 @@ func (c *converter) Voucher(row sourceRow) []record {
 func (r rowReader) offer(idColumn string) model.Voucher {
 	v := model.Voucher{
 		ID: r.integer(idColumn), ShopID: r.integer("home"), Title: r.text("title", 255),
-		PayValue: r.number("pay_value", model.MaxAmount), ActualValue: r.number("actual_value", model.MaxAmount),
+		ActualValue: r.number("actual_value", model.MaxAmount),
+	}
+	if r.lacksPrice() {
+		r.decide("pay_value is NULL, negative or above the limit: paused, with the price 0")
+	} else {
+		v.PayValue = r.integer("pay_value")
 	}
 	if r.sourceRow["voucher"] == "" {
 		v.Title = "已删除的优惠券 Deleted voucher"
@@ -75,12 +79,19 @@ func (r rowReader) offer(idColumn string) model.Voucher {
 	return v
 }
 
+// lacksPrice reports whether a voucher is there, but what it costs is not known. Any guess would sell it, or refund it, for that.
+func (r rowReader) lacksPrice() bool {
+	price, err := strconv.ParseInt(r.sourceRow["pay_value"], 10, 64)
+	return r.sourceRow["voucher"] != "" && (err != nil || price < 0 || price > model.MaxAmount)
+}
+
 func (r rowReader) voucherStatus() int64 {
 	switch status := r.integer("status"); {
 	case r.Gone():
 		r.decide("gone, but has orders or stock: a paused stand-in with the price 0 keeps the ID")
 	case r.sourceRow["shop"] == "":
 		r.decide("has no shop: paused, in a stand-in shop")
+	case r.lacksPrice(): // offer has reported it
 	case status == model.VoucherListed || status == model.VoucherPaused:
 		return status
 	default:
@@ -96,24 +107,20 @@ func (c *converter) sale(row sourceRow, v model.Voucher) record {
 		r.decide("missing for a flash sale: made, ended and with no stock")
 	} else {
 		stock = r.number("stock", model.MaxStock)
-		begin, end = c.saleTime(r, "begin"), c.saleTime(r, "end")
+		begin, end = r.instant("begin_time"), r.instant("end_time")
 		if begin.IsZero() {
-			r.decide("begin_time is NULL or a zero date: now when the voucher was made")
+			r.decide(r.noTime("begin_time") + ": now when the voucher was made")
 		}
 		if end.IsZero() {
-			r.decide("end_time is NULL or a zero date: the sale has ended")
+			r.decide(r.noTime("end_time") + ": the sale has ended")
 		}
 		begin, end = cmp.Or(begin, v.CreateTime), cmp.Or(end, v.CreateTime)
 	}
-	return record{r.table, v.ShopID, map[string]any{
-		"voucher_id": v.ID, "shop_id": v.ShopID, "stock": stock, "total": stock + r.integer("live"), "begin_time": begin, "end_time": end,
-	}}
-}
-
-func (c *converter) saleTime(r rowReader, edge string) time.Time {
-	if c.SaleZone == nil {
-		return r.instant(edge + "_time")
+	live := r.integer("live")
+	if r.lacksPrice() {
+		live -= r.integer("unpaid") // they are cancelled
 	}
-	t, _, _ := form.ParseTime(r.sourceRow[edge+"_clock"], c.SaleZone)
-	return t
+	return record{r.table, v.ShopID, map[string]any{
+		"voucher_id": v.ID, "shop_id": v.ShopID, "stock": stock, "total": stock + live, "begin_time": begin, "end_time": end,
+	}}
 }

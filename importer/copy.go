@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -17,18 +18,19 @@ var unneededColumns = []string{"tb_sign.year", "tb_sign.month", "tb_shop_type.cr
 
 // fingerprint covers all that decides what an import writes.
 func (im *Import) fingerprint() string {
+	fingerprint := im.source.Fingerprint
 	if im.opts.WallClock {
-		return im.source.Fingerprint + " " + im.opts.Zone.String()
+		fingerprint += " " + im.opts.Zone.String()
 	}
-	return im.source.Fingerprint
+	if len(im.source.Columns(func(c column) bool { return c.reading.zoned })) > 0 {
+		fingerprint += " in " + im.opts.Zone.String()
+	}
+	return fingerprint
 }
 
 // copyTo converts the source and writes it to db. With a nil db it only reports.
 func (im *Import) copyTo(ctx context.Context, db *target) (*report, error) {
-	c := &converter{Report: newReport(im.source.Rows)}
-	if im.opts.WallClock {
-		c.SaleZone = im.opts.Zone
-	}
+	c := &converter{Report: newReport(im.source.Rows), Zone: im.opts.Zone}
 	if err := im.copyRecords(ctx, db, c); err != nil {
 		return nil, err
 	}
@@ -121,11 +123,15 @@ func (im *Import) addRemarks(ctx context.Context, c *converter) error {
 	report.RemarkOn("Missing in the source, and taken as empty", source.Missing)
 	report.RemarkOn("Not hm-dianping's, and not copied",
 		slices.DeleteFunc(slices.Clone(source.Foreign), func(name string) bool { return slices.Contains(unneededColumns, name) }))
+	for _, c := range source.Columns(func(c column) bool { return c.reading.says != "" }) {
+		report.Remark("%s is %s: read as %s.", c, c.fullType, strings.ReplaceAll(c.reading.says, "the business zone", im.opts.Zone.String()))
+	}
 	if source.Rows["tb_shop_type"] == 0 {
 		report.Remark("The source has no shop types, so voucherd's own stay.")
 	}
 	_, offset := time.Now().In(im.opts.Zone).Zone()
 	switch gap := time.Duration(offset)*time.Second - source.UTCOffset; {
+	case len(source.Columns(column.isSaleTimestamp)) == 0:
 	case im.opts.WallClock:
 		report.Remark("Sales begin and end at the times that the source shows, read as %s.", im.opts.Zone)
 	case gap != 0 && source.Rows["tb_seckill_voucher"] > 0:
@@ -133,6 +139,11 @@ func (im *Import) addRemarks(ctx context.Context, c *converter) error {
 			im.opts.Zone, gap.Hours())
 	}
 	report.Remark("Buyers' balances start at ¥%s in all: only refunds that were still owed to a balance.", model.Yuan(c.Credited))
+	if c.Stranded.Count > 0 {
+		report.Remark("%d paid and unused orders, of ¥%s in all, are in stand-in shops. No other shop can redeem them, "+
+			"and a refund to a balance can be spent only there.", c.Stranded.Count, model.Yuan(c.Stranded.Amount))
+	}
+	report.Remark("Each order has its voucher's present price, since hm-dianping stores no other.")
 	report.Remark("Unpaid orders do not expire. Shops have no owner until an admin names one.")
 	changed, err := source.Changed(ctx)
 	if changed {

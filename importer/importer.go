@@ -40,7 +40,7 @@ func Open(ctx context.Context, opts Options) (*Import, error) {
 	if sameDatabase(opts.SourceDSN, opts.TargetDSN) {
 		return nil, errors.New("the source and database.dsn are the same database: set database.dsn to an empty one")
 	}
-	source, err := openSource(ctx, opts.SourceDSN)
+	source, err := openSource(ctx, opts.SourceDSN, opts.WallClock)
 	if err != nil {
 		return nil, fmt.Errorf("the source: %w", err)
 	}

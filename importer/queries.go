@@ -19,7 +19,7 @@ var sourceColumns = map[string][]string{
 
 // sourceQuery selects rows of hm-dianping's, in the order that converter needs.
 //
-// {tb_name} is a table, or an empty one if the source lacks it. {shop} and
+// {tb_name} is a table as source.tableSQL gives it. {shop} and
 // {voucher} are IDs that no row has or refers to. The source does the joining
 // and sorting, which keeps the import's memory flat. Old servers are common, so
 // there is no WITH and no window function.
@@ -29,18 +29,9 @@ type sourceQuery string
 func cells(alias, columns string) string {
 	var list []string
 	for column := range strings.FieldsSeq(columns) {
-		list = append(list, cell(alias, column)+" AS `"+column+"`")
+		list = append(list, alias+".`"+column+"`")
 	}
 	return strings.Join(list, ", ")
-}
-
-// cell reads a time as Unix milliseconds, which no session's zone can shift.
-func cell(alias, column string) string {
-	name := alias + ".`" + column + "`"
-	if strings.HasSuffix(column, "_time") {
-		return "ROUND(UNIX_TIMESTAMP(" + name + ") * 1000)"
-	}
-	return name
 }
 
 const (
@@ -60,7 +51,7 @@ const (
 		UNION SELECT ` + voucherHome + ` FROM ` + everyVoucher + ` e LEFT JOIN {tb_voucher} v ON v.id = e.id)`
 )
 
-var offerCells = "v.id AS voucher, " + voucherHome + " AS home, s.voucher_id AS sale, " + cells("v", "title pay_value actual_value type")
+var offerCells = "v.id AS voucher, p.id AS shop, " + voucherHome + " AS home, s.voucher_id AS sale, " + cells("v", "title pay_value actual_value type")
 
 // What an import reads.
 var (
@@ -79,15 +70,17 @@ var (
 	shopsQuery     = sourceQuery("SELECT e.id, s.id IS NULL AS gone, e.id = {shop} AS spare, k.id AS known_type, " +
 		cells("s", "name type_id images area address x y avg_price sold comments score open_hours create_time update_time") +
 		" FROM " + everyShop + " e LEFT JOIN {tb_shop} s ON s.id = e.id LEFT JOIN {tb_shop_type} k ON k.id = s.type_id WHERE e.id > 0 ORDER BY e.id")
-	vouchersQuery = sourceQuery("SELECT e.id, v.id IS NULL AS gone, p.id AS shop, n.live, s.begin_time AS begin_clock, s.end_time AS end_clock, " + offerCells + ", " +
+	vouchersQuery = sourceQuery("SELECT e.id, v.id IS NULL AS gone, n.live, n.unpaid, " + offerCells + ", " +
 		cells("v", "sub_title rules status create_time update_time") + ", " + cells("s", "stock begin_time end_time") +
 		" FROM " + everyVoucher + ` e LEFT JOIN {tb_voucher} v ON v.id = e.id LEFT JOIN {tb_seckill_voucher} s ON s.voucher_id = e.id
 		LEFT JOIN {tb_shop} p ON p.id = v.shop_id
-		LEFT JOIN (SELECT voucher_id, COUNT(*) AS live FROM {tb_voucher_order} o WHERE status IN (1, 2, 3) GROUP BY voucher_id) n ON n.voucher_id = e.id
+		LEFT JOIN (SELECT voucher_id, COUNT(*) AS live, SUM(status = 1) AS unpaid FROM {tb_voucher_order} o
+			WHERE status IN (1, 2, 3) GROUP BY voucher_id) n ON n.voucher_id = e.id
 		ORDER BY home, e.id`)
 	ordersQuery = sourceQuery("SELECT " + orderVoucher + " AS voucher_id, " + offerCells + ", " +
 		cells("o", "id user_id pay_type status create_time pay_time use_time refund_time update_time") +
 		` FROM {tb_voucher_order} o LEFT JOIN {tb_voucher} v ON v.id = o.voucher_id LEFT JOIN {tb_seckill_voucher} s ON s.voucher_id = o.voucher_id
+		LEFT JOIN {tb_shop} p ON p.id = v.shop_id
 		ORDER BY home, GREATEST(IFNULL(CAST(o.user_id AS SIGNED), 0), 0), o.voucher_id, o.id`)
 )
 

@@ -29,13 +29,14 @@ type source struct {
 	Foreign     []string         // its tables and columns that are not hm-dianping's
 	UTCOffset   time.Duration    // of its sessions' clock
 
-	pool   *sql.DB
-	conn   *sql.Conn
-	tokens []string // pairs of a sourceQuery's {token} and its SQL
+	pool    *sql.DB
+	conn    *sql.Conn
+	columns map[string][]column // by table, in the order of sourceColumns
+	tokens  []string            // pairs of a sourceQuery's {token} and its SQL
 }
 
 // openSource connects to hm-dianping's database and checks that it can be imported.
-func openSource(ctx context.Context, dsn string) (*source, error) {
+func openSource(ctx context.Context, dsn string, wallClock bool) (*source, error) {
 	cfg, err := mysql.ParseDSN(dsn)
 	if err != nil || cfg.DBName == "" || strings.Contains(cfg.DBName+cfg.Addr, "@") || !slices.Contains([]string{"tcp", "tcp4", "tcp6", "unix"}, cfg.Net) {
 		return nil, errSourceDSN
@@ -48,25 +49,32 @@ func openSource(ctx context.Context, dsn string) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &source{pool: sql.OpenDB(connector)}
-	if err := s.open(ctx); err != nil {
+	s := &source{pool: sql.OpenDB(connector), columns: map[string][]column{}}
+	if err := s.open(ctx, wallClock); err != nil {
 		_ = s.Close()
 		return nil, fmt.Errorf("%s/%s: %w", cfg.Addr, cfg.DBName, err)
 	}
 	return s, nil
 }
 
-func (s *source) open(ctx context.Context) (err error) {
+// beginSnapshot sets all that the queries rely on, since a server's defaults could bend, cut short or stop them.
+// It leaves the time zone, which only --wall-clock asks for. A server skips the comments that are not for its version.
+var beginSnapshot = []string{
+	`SET NAMES utf8mb4, SESSION sql_mode = '', sql_select_limit = 18446744073709551615, sql_big_selects = 1, sql_auto_is_null = 0`,
+	`SET SESSION net_write_timeout = 3600, wait_timeout = 28800
+		/*!50708 , max_execution_time = 0 */ /*M!100101 , max_statement_time = 0 */
+		/*M!100300 , idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0 */`, // the source waits while the target writes
+	"SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+	"START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY",
+}
+
+func (s *source) open(ctx context.Context, wallClock bool) (err error) {
 	greeting, cancel := context.WithTimeout(ctx, 5*sqldb.DialTimeout)
 	defer cancel()
 	if s.conn, err = s.pool.Conn(greeting); err != nil {
 		return err
 	}
-	for _, statement := range []string{
-		"SET SESSION net_write_timeout = 3600", // a result waits while the target writes
-		"SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
-		"START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY",
-	} {
+	for _, statement := range beginSnapshot {
 		if _, err := s.conn.ExecContext(ctx, statement); err != nil {
 			return err
 		}
@@ -74,7 +82,13 @@ func (s *source) open(ctx context.Context) (err error) {
 	if err := s.inspect(ctx); err != nil {
 		return err
 	}
+	for table := range sourceColumns {
+		s.tokens = append(s.tokens, "{"+table+"}", s.tableSQL(table, wallClock))
+	}
 	if s.Rows, s.Fingerprint, err = s.survey(ctx); err != nil {
+		return err
+	}
+	if err := s.checkKeysDiffer(ctx); err != nil {
 		return err
 	}
 	var shop, voucher, offset int64
@@ -91,57 +105,6 @@ func highest(column, table string) string {
 	return "0, (SELECT IFNULL(MAX(CAST(" + column + " AS SIGNED)), 0) FROM {" + table + "} t)"
 }
 
-// inspect compares the source's tables and columns with hm-dianping's.
-func (s *source) inspect(ctx context.Context) error {
-	found := map[string][]string{}
-	err := s.Each(ctx, `SELECT table_name AS t, LOWER(column_name) AS c FROM information_schema.columns
-		WHERE table_schema = DATABASE() ORDER BY ordinal_position`, func(row sourceRow) error {
-		found[row["t"]] = append(found[row["t"]], row["c"])
-		return nil
-	})
-	switch {
-	case err != nil:
-		return err
-	case found["tb_voucher_shop"] != nil && found["tb_setting"] != nil:
-		return errors.New("this database is voucherd's own: give hm-dianping's DSN, and set database.dsn to the target")
-	case found["tb_user"] == nil:
-		return errors.New("this database has no tb_user that the login may read, so it does not look like hm-dianping's")
-	}
-	for _, table := range slices.Sorted(maps.Keys(found)) {
-		if sourceColumns[table] == nil {
-			s.Foreign = append(s.Foreign, table)
-		}
-	}
-	for _, table := range slices.Sorted(maps.Keys(sourceColumns)) {
-		if err := s.checkColumns(table, found[table]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkColumns refuses a table that lacks a column, and notes what is missing or foreign.
-func (s *source) checkColumns(table string, columns []string) error {
-	wanted := sourceColumns[table]
-	if columns == nil {
-		s.Missing = append(s.Missing, table)
-		s.tokens = append(s.tokens, "{"+table+"}", "(SELECT 0 AS `"+strings.Join(wanted, "`, 0 AS `")+"` FROM DUAL WHERE FALSE)")
-		return nil
-	}
-	s.tokens = append(s.tokens, "{"+table+"}", table)
-	for _, column := range wanted {
-		if !slices.Contains(columns, column) {
-			return fmt.Errorf("%s has no column %s: add it, to a copy of the database if need be", table, column)
-		}
-	}
-	for _, column := range columns {
-		if !slices.Contains(wanted, column) {
-			s.Foreign = append(s.Foreign, table+"."+column)
-		}
-	}
-	return nil
-}
-
 // survey counts and checksums every table, and refuses IDs that could not be kept.
 func (s *source) survey(ctx context.Context) (rows map[string]int64, fingerprint string, err error) {
 	rows = map[string]int64{}
@@ -149,14 +112,14 @@ func (s *source) survey(ctx context.Context) (rows map[string]int64, fingerprint
 	for _, table := range slices.Sorted(maps.Keys(sourceColumns)) {
 		var sums []string
 		for _, column := range sourceColumns[table] {
-			sums = append(sums, "IFNULL(CRC32("+cell("t", column)+"), '')")
+			sums = append(sums, "IFNULL(CRC32(`"+column+"`), '')")
 		}
 		key := sourceColumns[table][0]
 		var count, keys int64
 		var sum string
-		err := s.conn.QueryRowContext(ctx, s.expand(sourceQuery(fmt.Sprintf(
-			"SELECT COUNT(*), COUNT(IF(%s BETWEEN 1 AND %d, 1, NULL)), IFNULL(SUM(CRC32(CONCAT_WS(',', %s))), 0) FROM {%s} t",
-			key, int64(math.MaxInt64-1), strings.Join(sums, ", "), table)))).Scan(&count, &keys, &sum)
+		err := s.conn.QueryRowContext(ctx, fmt.Sprintf(
+			"SELECT COUNT(*), COUNT(IF(%s BETWEEN 1 AND %d, 1, NULL)), IFNULL(SUM(CRC32(CONCAT_WS(',', %s))), 0) FROM %s t",
+			key, int64(math.MaxInt64-1), strings.Join(sums, ", "), s.tableSQL(table, false))).Scan(&count, &keys, &sum)
 		if err != nil {
 			return nil, "", fmt.Errorf("read %s: %w", table, err)
 		}
@@ -167,6 +130,21 @@ func (s *source) survey(ctx context.Context) (rows map[string]int64, fingerprint
 		fmt.Fprintln(digest, table, count, sum)
 	}
 	return rows, fmt.Sprintf("%x", digest.Sum(nil)), nil
+}
+
+// checkKeysDiffer refuses a table that has no unique key on its ID, and two rows with one.
+func (s *source) checkKeysDiffer(ctx context.Context) error {
+	for _, table := range slices.Sorted(maps.Keys(sourceColumns)) {
+		key := sourceColumns[table][0]
+		var keys int64
+		if err := s.conn.QueryRowContext(ctx, "SELECT COUNT(DISTINCT "+key+") FROM "+s.tableSQL(table, false)+" t").Scan(&keys); err != nil {
+			return fmt.Errorf("read %s: %w", table, err)
+		}
+		if keys != s.Rows[table] {
+			return fmt.Errorf("%s has %d rows whose %s is another row's too: renumber or delete them", table, s.Rows[table]-keys, key)
+		}
+	}
+	return nil
 }
 
 func (s *source) expand(query sourceQuery) string {

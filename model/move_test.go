@@ -31,6 +31,7 @@ func TestOnlyTheListedMovesArePossible(t *testing.T) {
 		{Paid, PayBalance, "redeem:3 refund:6 ", "expire:6 refund:6 "},
 		{Paid, PayAlipay, "redeem:3 refund:5 ", "expire:5 refund:5 "},
 		{Paid, PayWeChat, "redeem:3 refund:5 ", "expire:5 refund:5 "},
+		{Paid, PayOther, "redeem:3 refund:5 ", "expire:5 refund:5 "},
 		{Redeemed, PayBalance, "undo:2 ", "undo:2 "},
 		{Redeemed, PayCounter, "undo:1 ", "undo:1 "},
 		{Cancelled, NotPaid, "", ""},
@@ -43,7 +44,7 @@ func TestOnlyTheListedMovesArePossible(t *testing.T) {
 }
 
 func TestOnlyAGatewaysPaymentCanBeReplaced(t *testing.T) {
-	for payType := NotPaid; payType <= PayCounter; payType++ {
+	for payType := NotPaid; payType <= PayOther; payType++ {
 		var moves string
 		for status := Unpaid; status <= Refunded; status++ {
 			if after, ok := (Order{Status: status, PayType: payType}).After(Act{Move: MoveReplacePayment, PayType: PayWeChat}); ok {

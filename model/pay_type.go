@@ -10,11 +10,13 @@ const (
 	PayAlipay
 	PayWeChat
 	PayCounter
+	_        // reserved for orders that cost nothing
+	PayOther // an imported order's, if it is none of hm-dianping's
 )
 
 var payTypeNames = map[PayType]Text{
 	PayBalance: {"余额", "balance"}, PayAlipay: {"支付宝", "Alipay"},
-	PayWeChat: {"微信", "WeChat"}, PayCounter: {"到店付款", "counter"},
+	PayWeChat: {"微信", "WeChat"}, PayCounter: {"到店付款", "counter"}, PayOther: {"其他", "other"},
 }
 
 // Name is the pay type in words; it is empty for NotPaid.
@@ -22,3 +24,6 @@ func (p PayType) Name() Text { return payTypeNames[p] }
 
 // Gateway reports whether the money went through a payment gateway.
 func (p PayType) Gateway() bool { return p == PayAlipay || p == PayWeChat }
+
+// External reports whether the money came from outside voucherd and the till, so that a refund is owed until someone sends it.
+func (p PayType) External() bool { return p.Gateway() || p == PayOther }

@@ -24,7 +24,7 @@ const (
 	ReasonEarly       RefundReason = "early"        // it went back before the gateway said that it came in
 )
 
-// Payment is money that a gateway says it has taken.
+// Payment is money that a gateway says it has taken, or that an imported order of PayOther was paid with.
 type Payment struct {
 	ID            int64         `json:"id"`
 	ShopID        int64         `json:"-"`

@@ -47,12 +47,13 @@ type PaidBy struct {
 	Alipay  Sum `json:"alipay"`
 	WeChat  Sum `json:"wechat"`
 	Counter Sum `json:"counter"`
+	Other   Sum `json:"other,omitzero"`
 }
 
 // Add books flows on the day.
 func (d *StatementDay) Add(flows []Flow) {
 	byType := map[PayType]*Sum{PayBalance: &d.PaidBy.Balance, PayAlipay: &d.PaidBy.Alipay,
-		PayWeChat: &d.PaidBy.WeChat, PayCounter: &d.PaidBy.Counter}
+		PayWeChat: &d.PaidBy.WeChat, PayCounter: &d.PaidBy.Counter, PayOther: &d.PaidBy.Other}
 	for _, f := range flows {
 		d.Paid.net(f, Paid, Redeemed, Refunding, Refunded)
 		if sum, ok := byType[f.PayType]; ok {

@@ -77,7 +77,8 @@ func TestCSVOpensRightlyInExcel(t *testing.T) {
 	day := l.sheet(l.shop.Owner.With("Accept-Language", "en").Get("/shop/%d/statement?format=csv&from=%s", l.shop.ID, l.today()))
 	require.Len(t, day, 2)
 	assert.Equal(t, []string{"Date", "Orders", "Paid", "Paid (yuan)", "Redeemed"}, day[0][:5])
-	assert.Equal(t, []string{l.today(), "2", "1", "80.00", "0", "0.00", "0", "0.00", "1", "80.00", "1", "80.00", "0", "0.00", "0", "0.00", "0", "0.00"}, day[1])
+	assert.Equal(t, []string{l.today(), "2", "1", "80.00", "0", "0.00", "0", "0.00", "1", "80.00", "1", "80.00",
+		"0", "0.00", "0", "0.00", "0", "0.00", "0", "0.00"}, day[1])
 }
 
 func TestRefundIsOnOneDayInBothCSVs(t *testing.T) {

@@ -73,7 +73,7 @@ var importedRows = map[string][]string{
 		"6|0|0|" + noon + "|" + noon, "7|5|5|" + noon + "|" + noon, "71|9|10|2024-05-01T02:00:00Z|2036-12-31T16:00:00Z"},
 	"SELECT id, user_id, voucher_id, status, pay_type, live FROM tb_voucher_order ORDER BY id": {
 		"101|1|2|1|0|1", "102|1|2|1|0|2", "103|1|2|2|1|3", "104|1|2|4|0|NULL", "105|1|1|2|2|NULL", "106|1|1|3|3|NULL",
-		"107|1|1|6|1|NULL", "108|2|1|6|1|NULL", "109|2|1|5|2|NULL", "110|2|1|6|3|NULL", "111|2|3|3|1|1", "112|4|3|4|0|NULL",
+		"107|1|1|6|1|NULL", "108|2|1|6|1|NULL", "109|2|1|5|2|NULL", "110|2|1|6|3|NULL", "111|2|3|3|6|1", "112|4|3|4|0|NULL",
 		"113|4|1|1|0|NULL", "114|4|70|2|1|NULL", "115|4|71|1|0|1", "116|90|4|1|0|NULL", "117|0|72|1|0|NULL"},
 	"SELECT title, pay_value, create_time, pay_time, use_time, refund_time FROM tb_voucher_order WHERE id IN (102, 106, 107) ORDER BY id": {
 		"Running sale|8000|" + undated + "|NULL|NULL|NULL",

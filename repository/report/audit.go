@@ -26,7 +26,7 @@ const (
 )
 
 // Statuses: 1 unpaid, 2 paid, 3 redeemed, 4 cancelled, 5 refunding, 6 refunded.
-// Pay types: 1 balance, 2 and 3 gateways, 4 counter. Payments: 1 kept, 2 owed, 3 sent back.
+// Pay types: 1 balance, 2 and 3 gateways, 4 counter, 6 other. Payments: 1 kept, 2 owed, 3 sent back.
 var checks = []check{
 	{"voucher %d has negative stock",
 		"SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE s.stock < 0"},
@@ -42,8 +42,8 @@ var checks = []check{
 	{"order %d has no voucher",
 		eachOrder + "NOT EXISTS (SELECT 1 FROM tb_voucher v WHERE v.shop_id = o.shop_id AND v.id = o.voucher_id)"},
 	{"the status and pay type of order %d do not fit each other",
-		eachOrder + `NOT (o.status IN (1, 4) AND o.pay_type = 0 OR o.status IN (2, 6) AND o.pay_type IN (1, 2, 3)
-		OR o.status = 3 AND o.pay_type IN (1, 2, 3, 4) OR o.status = 5 AND o.pay_type IN (2, 3))`},
+		eachOrder + `NOT (o.status IN (1, 4) AND o.pay_type = 0 OR o.status IN (2, 6) AND o.pay_type IN (1, 2, 3, 6)
+		OR o.status = 3 AND o.pay_type IN (1, 2, 3, 4, 6) OR o.status = 5 AND o.pay_type IN (2, 3, 6))`},
 	{"the events of order %d do not lead to its status",
 		eachOrder + "o.status - 1 <> (SELECT COALESCE(SUM(e.to_status - e.from_status), 0) " + orderEvents + ")"},
 	{"an event of order %d has another amount than its price",
@@ -61,7 +61,7 @@ var checks = []check{
 			WHEN e.user_id = o.user_id AND e.kind = 'refund' AND e.amount = o.pay_value THEN 10
 			ELSE 100 END), 0) ` + orderEntries + " AND e.kind <> 'import')"},
 	{"order %d does not have exactly the gateway payment that its status needs",
-		eachOrder + `CASE WHEN o.pay_type IN (2, 3) THEN 1 ELSE 0 END <> (SELECT COALESCE(SUM(CASE
+		eachOrder + `CASE WHEN o.pay_type IN (2, 3, 6) THEN 1 ELSE 0 END <> (SELECT COALESCE(SUM(CASE
 			WHEN p.amount = o.pay_value AND p.pay_type = o.pay_type AND p.status = CASE o.status WHEN 5 THEN 2 WHEN 6 THEN 3 ELSE 1 END THEN 1
 			ELSE 100 END), 0) ` + orderPayments + ")"},
 	{"payment %d paid no order, yet is neither owed nor sent back",
