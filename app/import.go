@@ -50,7 +50,7 @@ func Import(ctx context.Context, cfg config.Config, opts ImportOptions, out, sta
 func dryRunImport(ctx context.Context, cfg config.Config, im *importer.Import) (err error) {
 	var db *sqldb.DB
 	if path := filepath.Join(cfg.DataDir, SQLiteFile); !cfg.Database.Embedded() {
-		db, err = sqldb.OpenMySQL(ctx, cfg.Database.DSN, cfg.Database.MaxConns)
+		db, err = openMySQL(ctx, cfg.Database)
 	} else if _, err = os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return im.DryRun(ctx, nil)
 	} else if err == nil {
