@@ -46,12 +46,13 @@ func TestSMSThatMayHaveBeenSentCountsAndStaysValid(t *testing.T) {
 	}
 }
 
-// flood asks codes for new phones, each in the name of the client that forwardedFor gives, and returns how many were sent.
+// flood asks codes for ever new phones.
 type flood struct {
 	*smsInbox
 	phones int
 }
 
+// sent asks in the name of the clients that forwardedFor gives, and returns how many codes were sent.
 func (f *flood) sent(tries int, forwardedFor func(i int) string) (n int) {
 	for i := range tries {
 		f.phones++
@@ -95,7 +96,7 @@ func TestACrowdBehindOneAddressGetsItsCodes(t *testing.T) {
 	f := flood{smsInbox: startWithSMS(t)}
 	mall := func(int) string { return "192.0.2.1" }
 	require.Equal(t, 1, f.sent(1, mall))
-	require.NoError(t, f.Redis.IncrBy(t.Context(), f.RedisKeys(t, "limit:code-client:*")[0], 1998).Err())
+	require.NoError(t, f.Redis.IncrBy(t.Context(), "limit:code-client:192.0.2.1/32", 1998).Err())
 	assert.Equal(t, 1, f.sent(2, mall), "the 2,000th code of the hour is the last")
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -137,9 +138,10 @@ func TestNoLoginWithTheOldPasswordOutlivesItsChange(t *testing.T) {
 	// Logins follow each other without a pause, so some are being checked when the change commits.
 	tokens := make(chan string)
 	var logins sync.WaitGroup
+	var changed atomic.Pointer[Reply]
 	for range 3 {
 		logins.Go(func() {
-			for {
+			for changed.Load() == nil {
 				token, ok := passwordLogin(s, user.Phone, "first password").Data.(string)
 				if !ok {
 					return
@@ -149,15 +151,14 @@ func TestNoLoginWithTheOldPasswordOutlivesItsChange(t *testing.T) {
 			}
 		})
 	}
-	var changed *Reply
-	logins.Go(func() { changed = user.Do(http.MethodPut, change, "/user/password") })
+	logins.Go(func() { changed.Store(user.Do(http.MethodPut, change, "/user/password")) })
 	go func() { logins.Wait(); close(tokens) }()
 	var won []string
 	for token := range tokens {
 		won = append(won, token)
 	}
 
-	changed.OK()
+	changed.Load().OK()
 	for _, token := range won {
 		s.WithToken(token).Get("/user/me").Refused("unauthorized")
 	}
