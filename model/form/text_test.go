@@ -10,7 +10,7 @@ import (
 
 func FuzzNarrow(f *testing.F) {
 	for typed, want := range map[string]string{
-		"\u200b １００\ufe0f ": "100", "\u22125": "-5", "۴۲": "42", "1\u202f000": "1 000", "10²": "10²", "①": "①", "一": "一",
+		"\u200b １００ \ufe0f": "100", "\u22125": "-5", "۴۲": "42", "1\u202f000": "1 000", "10²": "10²", "①": "①", "一": "一",
 	} {
 		assert.Equal(f, want, Narrow(typed), typed)
 		f.Add(typed)
