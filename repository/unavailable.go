@@ -71,8 +71,8 @@ func Unavailable(err error) bool {
 		return redisUnavailable.MatchString(e.Error())
 	}
 	if e, ok := errors.AsType[net.Error](err); ok {
-		// A file's error, such as a denied permission, also passes for a net.Error.
-		_, ofFile := e.(syscall.Errno) //nolint:errorlint // a network's error wraps an Errno too
+		// A file's error, such as a denied permission, also passes for a net.Error, through its bare Errno.
+		_, ofFile := e.(syscall.Errno)
 		return !ofFile
 	}
 	return err != nil && redisUnreachable.MatchString(err.Error())

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,7 +53,7 @@ func (o *operator) try(comment string, env ...string) (string, error) {
 	_, rest, found := strings.Cut(string(manual), "\n# "+comment)
 	require.True(o.t, found, "the manual does not say how to %s", comment)
 	cmd := exec.Command("sh", "-c", strings.Split(rest, "\n")[1])
-	cmd.Dir, cmd.Env = o.home, append(env, o.env...)
+	cmd.Dir, cmd.Env = o.home, slices.Concat(env, o.env)
 	output, err := cmd.CombinedOutput()
 	return string(output), err
 }

@@ -16,13 +16,13 @@ import (
 func TestInstancesFollowTheAddressToTheNewPrimary(t *testing.T) {
 	kind, o := needMySQL(t), newOperator(t)
 	old, promoted := launch(t, kind), launch(t, kind)
-	oldDBA, newDBA := newDBA(t, old.Setting("DATABASE_DSN")), newDBA(t, promoted.Setting("DATABASE_DSN"))
+	oldDBA, promotedDBA := newDBA(t, old.Setting("DATABASE_DSN")), newDBA(t, promoted.Setting("DATABASE_DSN"))
 	dsn := oldDBA.plainUser(old.Setting("DATABASE_DSN"), "")
 	user := parseDSN(t, dsn)
-	newDBA.exec("CREATE USER ?@'127.0.0.1' IDENTIFIED BY ?", user.User, user.Passwd)
-	newDBA.exec("GRANT ALL ON voucherd.* TO ?@'127.0.0.1'", user.User)
+	promotedDBA.exec("CREATE USER ?@'127.0.0.1' IDENTIFIED BY ?", user.User, user.Passwd)
+	promotedDBA.exec("GRANT ALL ON voucherd.* TO ?@'127.0.0.1'", user.User)
 	address := newRelay(t, user.Addr, nil)
-	env := append(old.Settings, "VOUCHERD_DATABASE_DSN="+strings.Replace(dsn, user.Addr, address.addr, 1))
+	env := withDSN(old, strings.Replace(dsn, user.Addr, address.addr, 1))
 	s := openSite(t, Today, admins(t, env, "13800000001", "3"), env)
 	s.buyers[0].Buy(s.sale).OK()
 	reader := s.buyers[2].On(Attach(t, Spawn(t, env...))) // an instance that is never asked to write
@@ -44,7 +44,7 @@ func TestInstancesFollowTheAddressToTheNewPrimary(t *testing.T) {
 	await(t, "a purchase", func() bool { reader.Get("/voucher-order/of/me"); return s.buyers[2].Buy(s.sale).Success })
 	await(t, "readiness", func() bool { reader.Get("/voucher-order/of/me"); return isReady(s.Server) })
 	await(t, "a fresh read", func() bool { return reader.Get("/voucher-order/of/me").Total == 1 })
-	assert.Equal(t, []int{2}, Column[int](t, newDBA.DB, "SELECT COUNT(*) FROM tb_voucher_order"))
+	assert.Equal(t, []int{2}, Column[int](t, promotedDBA.DB, "SELECT COUNT(*) FROM tb_voucher_order"))
 	assert.Equal(t, []int{1}, Column[int](t, oldDBA.DB, "SELECT COUNT(*) FROM tb_voucher_order"))
 }
 

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -42,14 +43,9 @@ func launch(t *testing.T, kind string, options ...string) *OwnStack {
 	return stack
 }
 
-// use makes Start serve on the stack.
-func use(t *testing.T, stack *OwnStack) {
-	t.Setenv("VOUCHERD_REDIS_MASTER_NAME", "")
-	t.Setenv("VOUCHERD_REDIS_CLUSTER", "")
-	for _, setting := range stack.Settings {
-		name, value, _ := strings.Cut(setting, "=")
-		t.Setenv(name, value)
-	}
+// withDSN returns the stack's settings with another way to its MySQL.
+func withDSN(stack *OwnStack, dsn string) []string {
+	return append(slices.Clone(stack.Settings), "VOUCHERD_DATABASE_DSN="+dsn)
 }
 
 // dba is one session with every privilege. Later changes of the server's defaults do not reach it.

@@ -114,7 +114,7 @@ func TestPermanentErrorStopsTheMigrationWithItsCause(t *testing.T) {
 	stack := launch(t, needMySQL(t), "--log-bin=binlog", "--binlog-format=STATEMENT")
 	d := newDBA(t, stack.Setting("DATABASE_DSN"))
 	dsn := d.plainUser(stack.Setting("DATABASE_DSN"), "")
-	env, user := append(stack.Settings, "VOUCHERD_DATABASE_DSN="+dsn), parseDSN(t, dsn).User
+	env, user := withDSN(stack, dsn), parseDSN(t, dsn).User
 	cause := func() string { return refusedInOneLine(t, Run(t, env, "migrate")) }
 
 	assert.Contains(t, cause(), "set the server's binlog_format to ROW or MIXED")

@@ -91,7 +91,7 @@ func TestSQLWithAPrivateCA(t *testing.T) {
 	stack := launch(t, kind, "--ssl-ca="+certs.ca, "--ssl-cert="+certs.cert, "--ssl-key="+certs.key)
 	dsn := stack.Setting("DATABASE_DSN")
 	// The DSN's own word on TLS must not weaken the settings.
-	checkTLS(t, "database", certs, append(stack.Settings, "VOUCHERD_DATABASE_DSN="+newDBA(t, dsn).plainUser(dsn, "REQUIRE X509")+"?tls=preferred"))
+	checkTLS(t, "database", certs, withDSN(stack, newDBA(t, dsn).plainUser(dsn, "REQUIRE X509")+"?tls=preferred"))
 }
 
 func TestRedisWithAPrivateCA(t *testing.T) {
