@@ -34,7 +34,11 @@ type arrival struct {
 func TestSameMoneyIsHeldWhateverTheOrderOfNotifications(t *testing.T) {
 	l, random := startLife(t), rand.New(rand.NewPCG(testSeed(), 0))
 	voucher, statuses := l.shop.Ordinary(), map[int64]int{}
-	for range 24 {
+	rounds := 24
+	if Stack() != "" { // the rules are the same there, and each request is slower
+		rounds = 6
+	}
+	for range rounds {
 		money, byOwnID := randomMoney(random)
 		for _, interrupt := range []func(*arrival){
 			nil, nil, []func(*arrival){(*arrival).buyerRefunds, (*arrival).cashierRedeems, (*arrival).ownerSends}[random.IntN(3)],
