@@ -11,6 +11,9 @@ info:
     - Order IDs are strings. Other IDs, amounts (fen) and enums are numbers; input also takes them as strings.
     - Times go out as RFC 3339 in the business zone. They come in as RFC 3339, or year first with no zone
       (`2026-11-11 00:00`, `2026/11/11`), which means the business zone. A date alone is that day's start.
+      A time that the zone skips is the first instant after the gap, and one that it repeats is the earlier.
+      Years run from 1970 to 9999; a time that would fall in the year 10000 in the business zone goes out in UTC.
+    - Every GET route answers HEAD too, but for `/upload/blog/delete`.
     - Roles are user, cashier, owner and admin. Each may do what the earlier ones may.
       Someone else's order is `not_found`.
     - A JSON body has at most 64 KiB. Unknown fields in it are ignored, and replies may gain fields.
@@ -69,7 +72,9 @@ paths:
       security: []
       description: |
         The code has 6 digits, lasts 2 minutes, and allows one use and 5 guesses. A phone gets one a minute and
-        10 a day. Refusals: `invalid_phone`, `rate_limited`, `sms_unavailable`.
+        10 a day; each client address, new phones together, and the site have hourly limits.
+        It waits up to 7 s for the SMS provider. If that does not answer, the code may still arrive, and counts.
+        Refusals: `invalid_phone`, `rate_limited`, `sms_unavailable`.
       parameters:
         - {name: phone, in: query, required: true, schema: {$ref: "#/components/schemas/Phone"}}
       responses:
@@ -109,7 +114,8 @@ paths:
       summary: Set or replace the user's password
       description: |
         To replace one, send `oldPassword`, or a `code` from `/user/code`. That ends the user's other logins.
-        At most 10 tries an hour. Refusals: `invalid`, `invalid_password`, `invalid_code`, `rate_limited`.
+        At most 10 tries an hour. Of two changes at once, one gets `invalid_password`.
+        Refusals: `invalid`, `invalid_password`, `invalid_code`, `rate_limited`.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/PasswordInput"}}}
@@ -154,6 +160,7 @@ paths:
     get:
       tags: [Shops]
       summary: Shops whose name holds a text
+      description: It ignores case, width, accents and invisible characters.
       security: []
       parameters:
         - {name: name, in: query, description: Empty matches all., schema: {type: string, maxLength: 128}}
@@ -721,7 +728,8 @@ paths:
       summary: Upload a picture for a blog or a shop
       description: |
         JPEG, PNG, GIF, WebP or BMP, judged by content, of at most 10 MiB and 120 megapixels, sent within 3 minutes.
-        A user may upload 60 a minute, and keep 2,000 files or 500 MiB. Refusals: `invalid`, `quota_exceeded`, `rate_limited`.
+        A user may upload 60 a minute, and keep 2,000 files or 500 MiB. They may send 16 at once, and an instance takes 256 (`busy`).
+        A part's headers, with the file name, may take 16 KiB. Refusals: `invalid`, `quota_exceeded`, `rate_limited`.
       requestBody:
         required: true
         content:

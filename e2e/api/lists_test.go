@@ -47,7 +47,7 @@ func TestOrderShowsEveryPaymentThatCameForIt(t *testing.T) {
 
 func TestStaffCanListRunningSalesFirst(t *testing.T) {
 	l := startLife(t)
-	in := func(hours time.Duration) time.Time { return l.Clock.Now().Add(hours * time.Hour) }
+	in := func(hours int) time.Time { return l.Clock.Now().Add(time.Duration(hours) * time.Hour) }
 	for _, sale := range []M{
 		{"title": "running"}, {"title": "next", "beginTime": in(1)}, {"title": "ended", "beginTime": in(-2), "endTime": in(-1)},
 		{"title": "later", "beginTime": in(2)},

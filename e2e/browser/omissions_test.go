@@ -15,7 +15,7 @@ import (
 
 func TestRunningSalesComeFirstInBothLists(t *testing.T) {
 	w, _, b := onWeakLink(t)
-	in := func(hours time.Duration) time.Time { return time.Now().Add(hours * time.Hour) }
+	in := func(hours int) time.Time { return time.Now().Add(time.Duration(hours) * time.Hour) }
 	w.shop.Sale(1, M{"title": "Next", "beginTime": in(1)})
 	w.shop.Sale(1, M{"title": "Later", "beginTime": in(2)})
 	for range 20 {

@@ -62,7 +62,7 @@
     const find = (fault, selector, faulty) => visible(selector).filter(faulty).map((element) => `${fault}: <${element.localName}> ${words(element).slice(0, 60)}`);
     const han = /\p{Script=Han}/u;
     return [
-      ...find('scrolls sideways', 'html, main, .card, dialog', (element) => element.scrollWidth > element.clientWidth + 1),
+      ...find('scrolls sideways', 'html, main, .card, .voucher, dialog', (element) => element.scrollWidth > element.clientWidth + 1),
       ...find('breaks a sum over two lines', 'main *', breaksASum),
       ...find('has no label', 'input, select, textarea', (element) => !/** @type {HTMLInputElement} */ (element).labels?.[0]?.textContent),
       ...find('has no name', 'a, button, [role=img]', (element) => !words(element) && !element.ariaLabel),

@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -192,7 +193,16 @@ func (b *tab) fill(pairs ...string) {
 }
 
 // press types wherever the focus is, as a keyboard or a scanner does.
-func (b *tab) press(keys string) { b.t.Helper(); run(b, chromedp.KeyEvent(keys)) }
+func (b *tab) press(keys string) {
+	b.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := *events[0], *events[len(events)-1]
+		down.Text = events[1].Text // as one event, so that a page which cancels the key cancels its character too
+		call(b, input.DispatchKeyEvent, down)
+		call(b, input.DispatchKeyEvent, up)
+	}
+}
 
 // errorBeside waits for the error that the labelled field points to.
 func (b *tab) errorBeside(label string) string {

@@ -101,12 +101,32 @@ func TestEveryViewFitsIsLabelledAndIsTranslated(t *testing.T) {
 	}
 }
 
+func TestNoticesOfAttemptsFitAndAreTranslated(t *testing.T) {
+	s := start(t)
+	for language, grab := range map[string]string{"zh": "立即抢购", "en": "Grab it"} {
+		w, p := newWorld(t, s), newProxy(t, s)
+		v := tour{newTab(t, p.URL, language), language}
+		v.expectLog("status of 502")
+		w.edit(w.sale, M{"title": map[string]string{"zh": "代金券", "en": "Tea"}[language]})
+		p.breakAt(`/seckill/\d+`)
+		w.atShop(v.tab, w.buyer, "").click(grab)
+		v.seeIn(".stale", "")
+		v.inspect("app-no-answer")
+		v.outwait()
+		p.mend()
+		v.seeIn(".outcomes .good", "¥80.00")
+		v.seeIn(".voucher a", "")
+		v.inspect("app-went-through")
+	}
+}
+
 func (v tour) counter(shop, code string) {
 	v.t.Helper()
 	v.walk("admin-counter " + shop + "/counter")
 	for _, step := range [][2]string{{code + kb.Enter, "info"}, {kb.Tab + kb.Tab + kb.Enter, "good"}, {code + kb.Enter, "bad"}} {
 		v.press(step[0])
 		v.seeIn(".verdict."+step[1], "¥")
+		assert.Empty(v.t, v.texts(".error"))
 		v.inspect("admin-counter-" + step[1])
 	}
 }
