@@ -86,7 +86,7 @@ func (a *arrival) deliver(interrupt func(*arrival)) {
 		kind, id string
 		gatewayMoney
 	}
-	var queue, refused []message
+	var queue []message
 	for _, m := range a.money {
 		queue = append(queue, message{"paid", m.id, m})
 		for _, id := range m.refundIDs {
@@ -102,17 +102,13 @@ func (a *arrival) deliver(interrupt func(*arrival)) {
 	interruptAt := len(queue)/2 + a.rand.IntN(len(queue)/2)
 	for i, m := range queue {
 		switch reply := send(m); {
-		case reply.Field == "amount" && m.kind == "refunded" && m.amount < Price: // without its payment it looks partial
-			refused = append(refused, m)
+		case reply.Field == "amount" && m.kind == "refunded" && m.amount < Price: // until its payment comes it looks partial
 		case reply.Code != "wrong_state" || !a.redeemed:
 			require.True(a.t, reply.Success, "%s after %q", reply, a.steps)
 		}
 		if i == interruptAt && interrupt != nil {
 			interrupt(a)
 		}
-	}
-	for _, m := range refused {
-		send(m).OK()
 	}
 }
 

@@ -66,6 +66,7 @@ func TestReplacedPaymentMovesToItsGatewayWithoutChangingAClosedDay(t *testing.T)
 		assert.Equal(t, before.Text(field), after.Text(field), field)
 	}
 	assert.Equal(t, closed, l.statement(first).At("0"))
+	assert.Zero(t, l.shop.Cashier.Get("/shop/%d/redemptions", l.shop.ID).OK().Len(""), "the new payment is no redemption")
 	for field, n := range map[string]int{"paid": 0, "redeemed": 0, "refunded": 0, "unused": 0, "paidBy.alipay": -1, "paidBy.wechat": 1} {
 		assert.Equal(t, booked(n), day.At("0."+field), field)
 	}
@@ -163,4 +164,28 @@ func TestPaymentsThatAReleaseStoredGoOn(t *testing.T) {
 
 		require.Equal(t, []any{c.status, c.want}, []any{l.status(id), l.payments(id)}, "%+v", c)
 	}
+}
+
+func TestRefundThatLooksPartialCountsOnceItsPaymentComes(t *testing.T) {
+	l := startLife(t)
+	id, less := l.order(l.shop.Ordinary()), M{"amount": Price - 1}
+	l.notify("paid", id, "T1").OK()
+	for range 2 {
+		l.notify("refunded", id, "T2", less).Invalid("amount")
+	}
+
+	l.notify("paid", id, "T2", less).OK()
+
+	assert.Equal(t, []any{isPaid, "T1 kept, T2 sent"}, []any{l.status(id), l.payments(id)})
+}
+
+func TestPartialRefundCanBeReportedAgainAsWhole(t *testing.T) {
+	l := startLife(t)
+	id := l.order(l.shop.Ordinary())
+	l.notify("paid", id, "T1").OK()
+	l.notify("refunded", id, "R1", M{"amount": 100}).Invalid("amount")
+
+	l.notify("refunded", id, "R1").OK()
+
+	assert.Equal(t, []any{isRefunded, "T1 sent"}, []any{l.status(id), l.payments(id)})
 }

@@ -72,7 +72,8 @@ func TestNotificationThatCannotBeBookedIsRefusedAndLogged(t *testing.T) {
 	l.counter("redeem", M{"code": l.code(id)}).OK()
 	l.notify("refunded", id, "R-redeemed").Refused("wrong_state")
 
-	assert.Equal(t, []int64{isRedeemed, isUnpaid, 1}, []int64{l.status(id), l.status(other), l.rows("tb_payment")})
+	assert.Equal(t, []int64{isRedeemed, isUnpaid, 2}, []int64{l.status(id), l.status(other), l.rows("tb_payment")})
+	assert.Equal(t, []any{"T1", "R-partial"}, l.view(id).Each("payments", "transactionId"), "R-partial may be for a payment that is still to come")
 	for _, transaction := range []string{"T-unknown", "R-partial", "R-redeemed"} {
 		assert.Contains(t, l.Log.String(), "transaction="+transaction)
 	}

@@ -157,7 +157,7 @@ func TestAnOwnerSearchesOrdersAndSettlesARefund(t *testing.T) {
 	b.fill("Buyer’s phone", crowd[3].Phone, "Status", "2")
 	b.click("Apply")
 	b.see("Orders found: 1")
-	sheet := b.download("Export CSV")
+	sheet := b.exportCSV()
 	assert.Contains(t, sheet, orders[3])
 	assert.Equal(t, 2, strings.Count(sheet, "\n"))
 

@@ -137,12 +137,12 @@ func TestOrderSearchTakesAnIDAndExportUsesWhatIsOnScreen(t *testing.T) {
 	b.seeIn("tbody", other)
 
 	b.fill("Order ID", "", "Status", "2")
-	sheet := b.download("Export CSV")
+	sheet := b.exportCSV()
 	assert.Contains(t, sheet, mine)
 	assert.NotContains(t, sheet, other)
 
 	b.visit("/shop/%d/statement", w.shop.ID).fill("From", "2026-01-01", "To", "2026-01-03")
-	assert.Equal(t, 4, strings.Count(b.download("Export CSV"), "\n"))
+	assert.Equal(t, 4, strings.Count(b.exportCSV(), "\n"))
 }
 
 func TestThePagesAndTheExportUseTheSameWords(t *testing.T) {
@@ -150,9 +150,7 @@ func TestThePagesAndTheExportUseTheSameWords(t *testing.T) {
 	w := newWorld(t, s)
 	ordinary := w.shop.Ordinary()
 	order := func() string { return w.buyer.Post(M{"voucherId": ordinary}, "/voucher-order").OK().Text("") }
-	move := func(id, move string) string {
-		return w.buyer.Post(nil, "/voucher-order/%s/%s", id, move).OK().Text("id")
-	}
+	move := func(id, move string) { w.buyer.Post(nil, "/voucher-order/%s/%s", id, move).OK() }
 	viaGateway := func(payType int) string {
 		id := order()
 		w.Notify(M{"type": "paid", "orderId": id, "transactionId": id, "amount": Price, "payType": payType}).OK()

@@ -60,7 +60,7 @@ func TestASaleFromPublishingToTheStatement(t *testing.T) {
 
 	owner.click("Statement")
 	owner.seeIn(".stats", "Paid ¥79.90 1 order Redeemed ¥79.90 1 order Refunded ¥0.00")
-	assert.Contains(t, owner.download("Export CSV"), ",79.90,")
+	assert.Contains(t, owner.exportCSV(), ",79.90,")
 	assert.EqualValues(t, 2010, customer.Get("/shop/%d/balance", shop.ID).Int("amount"))
 }
 

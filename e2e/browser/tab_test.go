@@ -132,7 +132,7 @@ func (b *tab) beforeEachPage(source string) {
 	b.t.Helper()
 	script := call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
 	b.t.Cleanup(func() {
-		call(b, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: script.Identifier})
+		call(b, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(script))
 	})
 }
 
@@ -210,15 +210,15 @@ func (b *tab) errorBeside(label string) string {
 	return await[string](b, "errorBeside", label)
 }
 
-// download presses a button and returns the file that the browser saves.
-func (b *tab) download(words string) string {
+// exportCSV presses that button and returns the file that the browser saves.
+func (b *tab) exportCSV() string {
 	b.t.Helper()
 	folder := b.t.TempDir()
 	_, err := chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
 		Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder, BrowserContextID: chromedp.FromContext(b.ctx).BrowserContextID,
 	})
 	require.NoError(b.t, err)
-	b.click(words)
+	b.click("Export CSV")
 	var content []byte
 	require.Eventually(b.t, func() bool {
 		if saved, _ := filepath.Glob(filepath.Join(folder, "*.csv")); len(saved) == 1 {

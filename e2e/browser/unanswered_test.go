@@ -24,7 +24,7 @@ func onWeakLink(t *testing.T) (*world, *proxy, *tab) {
 // outwait lets the time pass for which the page sends an unanswered attempt again.
 func (b *tab) outwait() {
 	b.t.Helper()
-	b.see("No answer yet")
+	b.seeIn(".outcomes .warn", "")
 	eval[bool](b, `(() => {
 		const { now } = performance;
 		performance.now = () => (new Error().stack.includes('pursue') ? Infinity : now.call(performance));

@@ -32,7 +32,8 @@ func (r *Orders) lastRedemption(q *gorm.DB, order model.Order) (model.Event, err
 // RedemptionsSince lists the events of the shop's latest redemptions, newest first. Some may have been undone.
 func (r *Orders) RedemptionsSince(ctx context.Context, shopID int64, since time.Time, limit int) ([]model.Event, error) {
 	return sqldb.All[model.Event](r.db.Read(ctx).Table(r.db.WithIndex("tb_order_event", "ix_event_time")).
-		Where("shop_id = ? AND create_time >= ? AND to_status = ?", shopID, since, model.Redeemed).Order(sqldb.NewestFirst).Limit(limit))
+		Where("shop_id = ? AND create_time >= ? AND to_status = ? AND move = ?", shopID, since, model.Redeemed, model.MoveRedeem).
+		Order(sqldb.NewestFirst).Limit(limit))
 }
 
 // RedeemedAmong returns those of the shop's orders that are redeemed.

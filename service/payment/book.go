@@ -52,12 +52,18 @@ func (b *book) payer() *model.Payment {
 	return b.find(func(p *model.Payment) bool { return p.Applied })
 }
 
-// changes lists the rows to add, which have no ID, and to save; and the early refunds that have found their payment.
-func (b *book) changes() (write, remove []model.Payment) {
+// rows is the book as it would be stored.
+func (b *book) rows() []model.Payment {
 	rows := slices.Clone(b.early)
 	for _, p := range b.payments {
 		rows = append(rows, *p)
 	}
+	return rows
+}
+
+// changes lists the rows to add, which have no ID, and to save; and the early refunds that have found their payment.
+func (b *book) changes() (write, remove []model.Payment) {
+	rows := b.rows()
 	remove = slices.DeleteFunc(slices.Clone(b.stored), func(stored model.Payment) bool {
 		return slices.ContainsFunc(rows, func(p model.Payment) bool { return p.ID == stored.ID })
 	})

@@ -41,28 +41,37 @@ func (b *book) addPayment(n model.Payment) (partial *model.Payment, err error) {
 
 // addRefund books a refund, unless it is a repeat.
 func (b *book) addRefund(n model.Payment) error {
+	// Of two reports under one ID, only the larger can be whole.
+	b.early = slices.DeleteFunc(b.early, func(p model.Payment) bool { return reports(p, n) && p.Amount < n.Amount })
 	named := b.find(func(p *model.Payment) bool { return p.PayType == n.PayType && p.TransactionID == n.TransactionID })
-	repeated := slices.IndexFunc(b.stored, func(p model.Payment) bool { return p.PayType == n.PayType && p.RefundID == n.TransactionID })
+	rows := b.rows()
+	repeated := slices.IndexFunc(rows, func(p model.Payment) bool { return reports(p, n) })
 	switch {
 	case named != nil && named.Amount != n.Amount:
 		return errPartial(named)
 	case named != nil && named.RefundID != n.TransactionID:
 		confirm(named)
 		b.rematch(n)
-		return nil
-	case repeated >= 0 && b.stored[repeated].Amount != n.Amount:
-		return errPartial(&b.stored[repeated])
-	case repeated >= 0 || b.guess(n):
-		return nil
+	case repeated >= 0 && rows[repeated].Amount != n.Amount:
+		return errPartial(&rows[repeated])
+	case repeated < 0 && !b.guess(n):
+		n.Status, n.Reason, n.RefundID, n.RefundTime = model.PaymentSent, model.ReasonEarly, n.TransactionID, &n.CreateTime
+		b.early = append(b.early, n)
 	}
-	if whole := b.find(func(p *model.Payment) bool {
-		return p.PayType == n.PayType && p.Amount > n.Amount && p.Status != model.PaymentSent
-	}); whole != nil {
-		return errPartial(whole)
-	}
-	n.Status, n.Reason, n.RefundID, n.RefundTime = model.PaymentSent, model.ReasonEarly, n.TransactionID, &n.CreateTime
-	b.early = append(b.early, n)
 	return nil
+}
+
+// reports says whether the row holds the ID under which the refund was reported.
+func reports(row, refund model.Payment) bool {
+	return row.PayType == refund.PayType && row.RefundID == refund.TransactionID
+}
+
+// wholeOf returns the payment that a refund looks like a part of, as long as no payment of its own amount has come.
+func (b *book) wholeOf(refund model.Payment) *model.Payment {
+	waits := slices.ContainsFunc(b.early, func(p model.Payment) bool { return reports(p, refund) })
+	return b.find(func(p *model.Payment) bool {
+		return waits && p.PayType == refund.PayType && p.Amount > refund.Amount && p.Status != model.PaymentSent
+	})
 }
 
 // guess matches a refund of an unknown ID to a payment, and reports whether there was one. A payment that is known to

@@ -49,13 +49,16 @@ func (s *Payments) recordPayment(ctx context.Context, seen *model.Order, p model
 }
 
 // recordRefund marks the payment that the refund n is for as sent back.
-// If that leaves a redeemed order with no money, the refund is stored and yet refused, so that a person hears of it.
+// If it looks partial, or leaves a redeemed order with no money, it is stored and yet refused, so that a person hears of it.
 func (s *Payments) recordRefund(ctx context.Context, seen *model.Order, n model.Payment) error {
 	o, b, err := s.record(ctx, seen, 0, func(b *book, _ model.Order) error { return b.addRefund(n) })
 	if err != nil {
 		return err
 	}
 	s.logDoubt(b)
+	if whole := b.wholeOf(n); whole != nil {
+		return errPartial(whole)
+	}
 	if payer := b.payer(); o.Status == model.Redeemed && payer != nil && payer.PayType == n.PayType &&
 		(payer.RefundID == n.TransactionID || payer.TransactionID == n.TransactionID) {
 		return s.mover.Explain(ctx, &order.RefusedMove{Order: o, Act: model.Act{Move: model.MoveRefund, Now: n.CreateTime}})
