@@ -43,7 +43,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: ^(sqldb\.ShopTx|order\.Tx)\.(Query|ShopRows|DeferToCommit|ExecThenQuery)$|^gorm\.DB\.
+        - pattern: ^(sqldb\.(Shop|Global)Tx|order\.Tx)\.(Query|ShopRows|DeferToCommit|ExecThenQuery)$|^gorm\.DB\.
           msg: statements belong in a repository
         - pattern: ^order\.Writer\.
           msg: orders are written only by Placer.Place and Tx.MoveAll

@@ -3,8 +3,6 @@ package idempotency
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -13,10 +11,6 @@ type Tables struct{ db *sqldb.DB }
 
 func NewTables(db *sqldb.DB) *Tables { return &Tables{db} }
 
-type globalTx struct{ tx *gorm.DB }
-
-func (g globalTx) GlobalRows() *gorm.DB { return g.tx }
-
 // Claim is Keys.Claim in a transaction of its own. A record with no shop goes to the global table.
 func (r *Tables) Claim(ctx context.Context, record Record) (first *Record, err error) {
 	claim := func(keys Keys) (err error) {
@@ -24,7 +18,7 @@ func (r *Tables) Claim(ctx context.Context, record Record) (first *Record, err e
 		return err
 	}
 	if record.ShopID == 0 {
-		err = r.db.InGlobal(ctx, func(tx *gorm.DB) error { return claim(Global(globalTx{tx})) })
+		err = r.db.InGlobalTx(ctx, func(tx sqldb.GlobalTx) error { return claim(Global(tx)) })
 	} else {
 		err = r.db.InShop(ctx, record.ShopID, func(tx *sqldb.ShopTx) error { return claim(OfShop(tx)) })
 	}

@@ -39,12 +39,9 @@ type Keys struct {
 // OfShop is the keys of requests that write to one shop's tables.
 func OfShop(tx *sqldb.ShopTx) Keys { return Keys{tx.ShopID(), tx.ShopRows} }
 
-// GlobalTx is a transaction on the tables that belong to no shop.
-type GlobalTx interface{ GlobalRows() *gorm.DB }
-
 // Global is the keys of requests that write to the global tables. Their records have no shop.
-func Global(tx GlobalTx) Keys {
-	return Keys{rows: func() *gorm.DB { return tx.GlobalRows().Table(globalTable).Omit("shop_id") }}
+func Global(tx sqldb.GlobalTx) Keys {
+	return Keys{rows: func() *gorm.DB { return tx.Query().Table(globalTable).Omit("shop_id") }}
 }
 
 // Claim stores the request's key and returns nil. If the key is taken, it returns the

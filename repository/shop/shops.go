@@ -40,20 +40,14 @@ func (r *Shops) Any(ctx context.Context) (bool, error) {
 	return sqldb.Exists(r.db.Read(ctx).Model(&model.Shop{}))
 }
 
-// GlobalTx is a transaction on the tables that belong to no shop. Services only pass it on.
-type GlobalTx struct{ tx *gorm.DB }
-
-// GlobalRows starts a statement.
-func (g GlobalTx) GlobalRows() *gorm.DB { return g.tx }
-
-// InGlobal runs fn in a transaction. See sqldb.DB.InGlobal.
-func (r *Shops) InGlobal(ctx context.Context, fn func(GlobalTx) error) error {
-	return r.db.InGlobal(ctx, func(tx *gorm.DB) error { return fn(GlobalTx{tx}) })
+// InGlobal runs fn in a transaction. See sqldb.DB.InGlobalTx.
+func (r *Shops) InGlobal(ctx context.Context, fn func(sqldb.GlobalTx) error) error {
+	return r.db.InGlobalTx(ctx, fn)
 }
 
 // Add stores a shop and returns its ID.
-func (r *Shops) Add(tx GlobalTx, shop model.Shop) (int64, error) {
-	err := tx.GlobalRows().Create(&shop).Error
+func (r *Shops) Add(tx sqldb.GlobalTx, shop model.Shop) (int64, error) {
+	err := tx.Query().Create(&shop).Error
 	return shop.ID, err
 }
 

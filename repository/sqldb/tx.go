@@ -56,6 +56,17 @@ func (db *DB) InGlobal(ctx context.Context, fn func(*gorm.DB) error) error {
 	return db.transact(ctx, db.writer, func(tx *transaction) error { return fn(tx.gorm) })
 }
 
+// GlobalTx is a transaction on the tables that belong to no shop. Services only pass it to repositories.
+type GlobalTx struct{ gorm *gorm.DB }
+
+// Query starts a statement.
+func (tx GlobalTx) Query() *gorm.DB { return tx.gorm }
+
+// InGlobalTx is InGlobal for a transaction that a service hands to several repositories.
+func (db *DB) InGlobalTx(ctx context.Context, fn func(GlobalTx) error) error {
+	return db.InGlobal(ctx, func(tx *gorm.DB) error { return fn(GlobalTx{tx}) })
+}
+
 func (db *DB) inShopOn(ctx context.Context, pool *gorm.DB, shopID int64, fn func(*ShopTx) error) error {
 	return db.transact(ctx, pool, func(tx *transaction) error { return fn(&ShopTx{tx, shopID}) })
 }

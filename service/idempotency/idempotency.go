@@ -35,7 +35,7 @@ func Once[T any](tx *sqldb.ShopTx, request Request, reply *T, do func() error) e
 }
 
 // OnceGlobal is Once for a request whose effect is in the tables that belong to no shop.
-func OnceGlobal[T any](tx idempotencyrepo.GlobalTx, request Request, reply *T, do func() error) error {
+func OnceGlobal[T any](tx sqldb.GlobalTx, request Request, reply *T, do func() error) error {
 	return once(idempotencyrepo.Global(tx), request, reply, do)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/voucherd/voucherd/model/form"
 	"github.com/voucherd/voucherd/pkg/periodic"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
+	"github.com/voucherd/voucherd/repository/sqldb"
 	"github.com/voucherd/voucherd/service/access"
 	"github.com/voucherd/voucherd/service/idempotency"
 )
@@ -60,7 +61,7 @@ func (s *Shops) Create(ctx context.Context, adminID int64, in form.Shop, key str
 		Name: shop.Name, TypeID: shop.TypeID, Images: shop.Images, Area: shop.Area, Address: shop.Address, X: shop.X, Y: shop.Y,
 		AvgPrice: shop.AvgPrice, Sold: shop.Sold, Comments: shop.Comments, Score: shop.Score, OpenHours: shop.OpenHours,
 	}}
-	err = s.shops.InGlobal(ctx, func(tx shoprepo.GlobalTx) error {
+	err = s.shops.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		return idempotency.OnceGlobal(tx, request, &id, func() (err error) {
 			id, err = s.shops.Add(tx, shop)
 			return err
