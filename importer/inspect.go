@@ -72,7 +72,10 @@ func (s *source) inspectTable(ctx context.Context, table string, found []column)
 			s.Foreign = append(s.Foreign, c.String())
 		}
 	}
-	return errors.Join(faults...)
+	if err := errors.Join(faults...); err != nil {
+		return err
+	}
+	return s.checkOneUnit(ctx, s.columns[table])
 }
 
 func (s *source) chooseReading(ctx context.Context, c column, table []column) (column, error) {
@@ -110,17 +113,43 @@ var namesYuan, namesFen = matches(`(?i)元|\byuan\b`), matches(`(?i)分|\b(fen|c
 // checkMeaning refuses a column that has a type of hm-dianping's, but shows that its numbers mean something else.
 func (s *source) checkMeaning(ctx context.Context, c column) error {
 	switch {
-	case kindOf(c.name) == moneyKind && c.reading.provenBy == nil && namesYuan(c.comment) && !namesFen(c.comment):
+	case c.holdsYuan() && namesFen(c.comment):
+		return uncertain(c, "has fractions, but a comment that says fen", moneyKind.wanted+", or drop the comment")
+	case c.holdsFen() && namesYuan(c.comment) && !namesFen(c.comment):
 		return uncertain(c, "has a comment that says yuan", moneyKind.wanted+", and drop the comment")
 	case c.String() == "tb_voucher_order.status" && c.defaultValue == "0":
-		zero, err := s.findValue(ctx, func(value string) bool { return value == "0" }, c)
-		if zero != "" {
+		var fromZero bool // an order has status 0, or is paid and has status 1
+		err := s.Each(ctx, "SELECT 1 AS v FROM tb_voucher_order WHERE CONCAT(status) = '0' OR CONCAT(status) = '1' AND pay_time > 0 LIMIT 1",
+			func(sourceRow) error { fromZero = true; return nil })
+		if fromZero {
 			return uncertain(c, "starts at 0", "1 unpaid, 2 paid, 3 redeemed, 4 cancelled, 5 refunding and 6 refunded")
 		}
 		return err
 	}
 	return nil
 }
+
+// checkOneUnit refuses whole numbers beside a price in yuan, unless their comment says fen.
+func (s *source) checkOneUnit(ctx context.Context, table []column) error {
+	yuan := slices.IndexFunc(table, column.holdsYuan)
+	for _, c := range table {
+		if yuan < 0 || !c.holdsFen() || namesFen(c.comment) {
+			continue
+		}
+		amount, err := s.findValue(ctx, matches(`[1-9]`), c)
+		if amount != "" {
+			err = uncertain(c, "holds whole numbers while "+table[yuan].String()+" holds yuan", moneyKind.wanted)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Only a fraction proves that a price is in yuan.
+func (c column) holdsYuan() bool { return kindOf(c.name) == moneyKind && c.reading.provenBy != nil }
+func (c column) holdsFen() bool  { return kindOf(c.name) == moneyKind && c.reading.provenBy == nil }
 
 func uncertain(c column, why, wanted string) error {
 	return fmt.Errorf("%s %s, so its meaning is not certain: convert it, in a copy of the database if need be; hm-dianping has %s", c, why, wanted)

@@ -189,3 +189,14 @@ func TestPartialRefundCanBeReportedAgainAsWhole(t *testing.T) {
 
 	assert.Equal(t, []any{isRefunded, "T1 sent"}, []any{l.status(id), l.payments(id)})
 }
+
+func TestPartialRefundDoesNotClearADebtOfItsAmount(t *testing.T) {
+	l := startLife(t)
+	id, part := l.order(l.shop.Ordinary()), M{"amount": 100}
+	l.notify("paid", id, "T1", part).OK()
+	l.notify("refunded", id, "T2", part).OK()
+
+	l.notify("paid", id, "T2").OK()
+
+	assert.Equal(t, []any{isPaid, "T1 owed, T2 kept"}, []any{l.status(id), l.payments(id)})
+}

@@ -26,7 +26,7 @@ func TestShopSearchIgnoresCaseWidthAndAccents(t *testing.T) {
 	for text, want := range map[string][]any{
 		"茶馆(湖滨店)": {"茶馆（湖滨店）"}, "（西湖": {"面馆(西湖店)"}, "Cotes": {"Côtes", "Cotes"}, "CO\u0302TES": {"Côtes", "Cotes"},
 		"ktv": {"ＫＴＶ 100％"}, "%": {"ＫＴＶ 100％"}, "＿": {"a_b!"}, "！": {"a_b!"}, `\`: {`a\b`}, "пельмени": {"ПЕЛЬМЕНИ"},
-		longest: {longest}, "Cotex": {},
+		longest: {longest}, "Cotex": {}, "\u0301": {},
 	} {
 		assert.Equal(t, want, findShops(s, text, ""), text)
 	}

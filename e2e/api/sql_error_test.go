@@ -13,11 +13,11 @@ func TestDuplicateOfAnotherKeyIsInternalAndNoIDClash(t *testing.T) {
 	sale, ordinary := l.shop.Sale(5), l.shop.Ordinary()
 	l.order(ordinary)
 	l.Exec(t, "CREATE UNIQUE INDEX uk_planted ON tb_voucher_order (shop_id, title)")
-	t.Cleanup(func() {
+	defer func() {
 		if Stack() != "" { // its tables outlive the test
 			l.Exec(t, "DROP INDEX uk_planted ON tb_voucher_order")
 		}
-	})
+	}()
 
 	l.buyer.Buy(sale).Refused("internal")
 	l.buyer.Post(M{"voucherId": ordinary}, "/voucher-order").Refused("internal")

@@ -1,6 +1,7 @@
 package importer_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -75,6 +76,20 @@ func TestColumnsOfUncertainMeaningAreRefusedByName(t *testing.T) {
 		"tb_voucher_order.status starts at 0", "tb_voucher_order.user_id is decimal", "tb_voucher_order.pay_type is enum")
 
 	assert.NoDirExists(t, cfg.DataDir)
+}
+
+func TestSourceThatContradictsItselfIsRefused(t *testing.T) {
+	const voucher = "ALTER TABLE tb_voucher MODIFY pay_value %s, MODIFY actual_value %s; UPDATE tb_voucher SET pay_value = %s, actual_value = %s"
+	from := newSource(t).load("oddities.sql")
+	for _, c := range []struct{ change, refusal string }{
+		{fmt.Sprintf(voucher, "VARCHAR(10)", "VARCHAR(10)", "'80'", "'59.9'"), "tb_voucher.pay_value holds whole numbers while tb_voucher.actual_value holds yuan"},
+		{fmt.Sprintf(voucher, "DECIMAL(10,2)", "INT", "47.50", "50"), "tb_voucher.actual_value holds whole numbers while"},
+		{fmt.Sprintf(voucher, "DECIMAL(10,2) COMMENT '单位是分'", "INT", "849.15", "0"), "tb_voucher.pay_value has fractions, but a comment that says fen"},
+		{"ALTER TABLE tb_voucher_order MODIFY status TINYINT DEFAULT 0; UPDATE tb_voucher_order SET status = 1", "tb_voucher_order.status starts at 0"},
+	} {
+		from.exec("%s", c.change)
+		requireRefusal(t, runImport(t, unusedFolder(t), from), c.refusal)
+	}
 }
 
 func TestRepeatedIDIsRefused(t *testing.T) {

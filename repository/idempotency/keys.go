@@ -2,6 +2,7 @@
 //
 // A key is never deleted. It is one small row beside an effect that is kept for good as well,
 // and without it a retry, however late, would move money or stock again.
+// One that was closed unused must go on refusing its request.
 package idempotency
 
 import (

@@ -51,7 +51,7 @@ type Receipt struct {
 }
 
 // keys are the counter's and the use's. The hash tag puts both in one Cluster slot.
-func (r Receipt) keys(q Quota) []string { return []string{q.key, "{" + q.key + "}:" + r.id} }
+func (r Receipt) keys(q Quota) []string { return []string{q.key, "limit:use:{" + q.key + "}:" + r.id} }
 
 // A use's key ends with its window at the latest, so that it is not given back to the next one.
 var useScript = redis.NewScript(`

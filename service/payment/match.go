@@ -34,6 +34,11 @@ func (b *book) addPayment(n model.Payment) (partial *model.Payment, err error) {
 		}
 		b.early = slices.Delete(b.early, i, i+1)
 	}
+	// A debt may have been cleared by a guess at a refund that turns out to be a part of this payment.
+	if debt := b.find(func(p *model.Payment) bool { return reports(*p, n) && p.Amount != n.Amount && !p.Applied }); debt != nil {
+		partial = new(*debt)
+		detach(debt)
+	}
 	b.payments, b.arrived = append(b.payments, &n), true
 	b.rematch(n)
 	return partial, nil

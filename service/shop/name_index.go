@@ -48,7 +48,7 @@ func (x *nameIndex) search(ctx context.Context, text string, page model.Page) (i
 	text, skip := form.Fold(text), page.Offset()
 	for _, shop := range current.names {
 		switch {
-		case len(ids) == page.Size:
+		case len(ids) == page.Size || text == "": // a lone accent folds to nothing, which every name holds
 			return ids, nil
 		case !strings.Contains(shop.Name, text):
 		case skip > 0:
