@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -69,6 +70,29 @@ func TestTheLiveViewFollowsAColleaguesChanges(t *testing.T) {
 	b.click("Resume")
 	b.seeIn(".heading", "On sale")
 	b.seeNo("This page is not up to date")
+}
+
+func TestOneReadThatHangsDoesNotFreezeAView(t *testing.T) {
+	w, p, b := onWeakLink(t)
+	order := w.unpaid()
+	b.enter("app", w.buyer.Token).visit("/orders/%s", order)
+	recovers := make(chan struct{})
+	p.spoil("GET /voucher-order/"+order, neverAnswer, holdUntil(recovers))
+	b.see("The server is slow to answer")
+
+	w.buyer.Post(nil, "/voucher-order/%s/pay", order).OK()
+	close(recovers)
+	b.see("Show this at the counter")
+	b.seeNo("not up to date")
+}
+
+func TestATabFollowsALoginInAnother(t *testing.T) {
+	w, _, b := onWeakLink(t)
+	w.atShop(b, w.shop.Owner, "/top-up").seeIn(".brand", "Owner")
+
+	eval[bool](b, fmt.Sprintf(`!!(window.other = open('../admin/#token=%s'))`, w.shop.Cashier.Token))
+	defer eval[bool](b, "other.close(), true")
+	b.seeIn(".brand", "Cashier")
 }
 
 func TestCardsStayPutWhenTheListChanges(t *testing.T) {

@@ -11,23 +11,33 @@ type point [2]float64
 // The gaps between the two taps of a double tap.
 const shortestGap, longestGap = 120 * time.Millisecond, 400 * time.Millisecond
 
-// click presses the button or link that has these words, once it has stopped moving.
+// pause makes a tap one of its own.
+const pause = 520 * time.Millisecond
+
+// aim waits as a person does: until the control is still, and their last tap is over.
+func (b *tab) aim(words string) point {
+	b.t.Helper()
+	<-time.After(time.Until(b.tapped.Add(pause)))
+	return await[point](b, "locate", words)
+}
+
+// click presses the button or link that has these words.
 func (b *tab) click(words string) {
 	b.t.Helper()
-	b.tapAt(await[point](b, "locate", words), time.Now(), 1)
+	b.tapAt(b.aim(words), time.Now(), 1)
 }
 
 // doubleTap presses a control twice. The second tap goes to whatever is in its place by then.
 func (b *tab) doubleTap(words string) {
 	b.t.Helper()
-	at := await[point](b, "locate", words)
+	at := b.aim(words)
 	b.tapTwice(at, func() point { return at })
 }
 
 // doubleTapOnto is the worst double tap: the second falls on the control that the first one brings, wherever that is.
 func (b *tab) doubleTapOnto(first, second string) {
 	b.t.Helper()
-	b.tapTwice(await[point](b, "locate", first), func() point { return await[point](b, "find", second) })
+	b.tapTwice(b.aim(first), func() point { return await[point](b, "find", second) })
 }
 
 // tapTwice dates the second tap back if this machine was too slow to make it in time, as a busy phone delivers it late.
@@ -42,6 +52,7 @@ func (b *tab) tapTwice(first point, second func() point) {
 
 func (b *tab) tapAt(at point, when time.Time, clicks int64) {
 	b.t.Helper()
+	b.tapped = when
 	stamp := input.TimeSinceEpoch(float64(when.UnixMicro()) / 1e6)
 	if b.touch {
 		finger := []*input.TouchPoint{{X: at[0], Y: at[1]}}

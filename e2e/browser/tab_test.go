@@ -37,6 +37,7 @@ type tab struct {
 	site     string
 	width    int64
 	touch    bool
+	tapped   time.Time
 	expected []string
 }
 

@@ -40,6 +40,24 @@ func TestASecondTapDoesNotPressWhatTheFirstOneBrings(t *testing.T) {
 	}
 }
 
+func TestARunOfTapsPressesOneControl(t *testing.T) {
+	w, _, b := onWeakLink(t)
+	before := w.books()
+	w.atShop(b.onPhone(), w.buyer, "")
+	grab, when := await[point](b, "locate", "Grab it"), time.Now()
+	b.tapAt(grab, when, 1)
+
+	// The taps are dated as if there had been no pause, and go on until Pay has long been there.
+	pay := await[point](b, "locate", "Pay ¥80.00 from balance")
+	for end := time.Now(); when.Before(end); {
+		when = when.Add(shortestGap)
+		<-time.After(time.Until(when))
+		b.tapAt(pay, when, 2)
+	}
+	await[bool](b, "settled")
+	assert.Equal(t, books{"orders": 1, "stock": -1}, w.books().since(before))
+}
+
 // tapOnceItMoves taps a control in the instant in which the page moves it, and reports whether that pressed it.
 func (b *tab) tapOnceItMoves(words string, move func()) bool {
 	b.t.Helper()
@@ -73,7 +91,7 @@ func TestEveryScanIsReadWhereverTheFocusIs(t *testing.T) {
 	w, _, b := onWeakLink(t)
 	voucher := w.shop.Ordinary()
 	scan := func() {
-		b.press(w.code(w.buyer.Post(M{"voucherId": voucher}, "/voucher-order").OK().Text("")) + kb.Enter)
+		b.press(w.code(w.buyer.Post(M{"voucherId": voucher}, "/voucher-order").OK().Text("")) + kb.Enter + kb.Enter)
 		b.seeIn(".verdict.warn", "Collect ¥80.00 first")
 		b.click("I took ¥80.00: redeem")
 		b.seeIn(".verdict.good", "Redeemed")
@@ -89,6 +107,7 @@ func TestEveryScanIsReadWhereverTheFocusIs(t *testing.T) {
 	}
 
 	assert.Empty(t, b.value("Buyer’s phone"))
+	assert.Empty(t, b.texts(".error"))
 	assert.Equal(t, []int64{5, 0}, []int64{w.books()["redeem"], w.books()["undo"]})
 }
 

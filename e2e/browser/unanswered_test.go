@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/voucherd/voucherd/e2e/harness"
@@ -246,4 +247,83 @@ func TestARefusalOfARetryDoesNotHideThatTheFirstTryWorked(t *testing.T) {
 	})
 	w.atShop(b, w.shop.Cashier, "/top-up").topUp(w.buyer.Phone, "50")
 	b.seeIn(".verdict.good", "Balance ¥290.00")
+}
+
+func TestASecondPressAtTheCounterIsAnsweredWithWhatTheFirstDid(t *testing.T) {
+	w, p, b := onWeakLink(t)
+	before, code := w.books(), w.code(w.unpaid())
+	arrives := make(chan struct{})
+	p.spoil("/redeem", holdUntil(arrives))
+	w.atShop(b, w.shop.Cashier, "/counter").press(code + kb.Enter)
+	b.click("I took ¥80.00: redeem")
+	b.press(code + kb.Enter)
+	b.see("Collect ¥80.00 first")
+	close(arrives)
+	b.seeIn(".outcomes", "through")
+	b.click("I took ¥80.00: redeem")
+	b.seeIn(".verdict.good", "Redeemed")
+
+	p.spoil("/undo", neverAnswer)
+	b.seeIn(".recent", "Undo")
+	p.keepSpoiling("/redemptions", loseRequest) // so that the list still offers it
+	b.click("Undo")
+	b.see("Undoing…")
+	b.click("Undo")
+	b.seeIn(".verdict", "Undone Hand ¥80.00 back")
+	assert.Equal(t, books{"orders": 1, "stock": -1, "redeem": 1, "undo": 1}, w.books().since(before))
+}
+
+func TestOneBuyersFailedTopUpStaysOnShowWhileTheNextIsServed(t *testing.T) {
+	w, p, b := onWeakLink(t)
+	p.keepSpoiling("/top-up", loseRequest)
+	w.atShop(b, w.shop.Cashier, "/top-up").topUp(w.buyer.Phone, "50")
+	b.see("No answer yet")
+	b.reload().see("It did not go through")
+	p.mend()
+
+	b.topUp(w.User().Phone, "20")
+	b.see("Added ¥20.00")
+	b.seeIn(".outcomes", "It did not go through. Top-up of ¥50.00 for "+w.buyer.Phone)
+}
+
+func TestGoingBackWhileAnEarlierTryIsAskedAboutSendsNothing(t *testing.T) {
+	w, p, b := onWeakLink(t)
+	answers := make(chan struct{})
+	p.keepSpoiling("/stock", loseRequest)
+	p.keepSpoiling("/close", holdUntil(answers))
+	w.atShop(b, w.shop.Owner, "/vouchers/%d", w.sale)
+	for _, units := range []string{"10", "500"} {
+		b.click("Restock")
+		b.fill("Units to add", units)
+		b.click("Apply")
+		b.click("Go back")
+	}
+	await[bool](b, "settled")
+	p.mend()
+	close(answers)
+
+	b.seeIn(".outcomes", "Adding 500 units to “100 yuan voucher” It was not sent.")
+	assert.EqualValues(t, 5, w.Stock(w.sale))
+}
+
+func TestANoticeIsCorrectedWhenAPaymentArrivesLate(t *testing.T) {
+	w, p, b := onWeakLink(t)
+	order := w.unpaid()
+	p.keepSpoiling("/pay", loseRequest)
+	b.enter("app", w.buyer.Token).visit("/orders/%s", order).click("Pay ¥80.00 from balance")
+	b.see("No answer yet")
+	b.reload().see("It did not go through")
+
+	w.buyer.Post(nil, "/voucher-order/%s/pay", order).OK()
+	b.seeIn(".outcomes", "It went through. Paying ¥80.00")
+}
+
+func TestUnreadableAttemptsDoNotStopThePages(t *testing.T) {
+	w, _, b := onWeakLink(t)
+	b.enter("app", w.buyer.Token)
+	unknown := fmt.Sprintf(`[{"key": "k", "action": "of another release", "user": %d}]`, w.buyer.Get("/user/me").Int("id"))
+	for _, stored := range []string{"{oops", "null", unknown} {
+		eval[bool](b, fmt.Sprintf("localStorage.setItem('voucherd.attempts.app', %q), true", stored))
+		b.reload().seeIn("h1", "Shops")
+	}
 }

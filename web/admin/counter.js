@@ -26,8 +26,9 @@ export async function counterView({ shop }) {
     show(verdict('plain', 'scan', t('正在查询…', 'Looking it up…')), async () => preview(show, await lookUp({ code: typed }), typed));
   };
   const byPhone = async (/** @type {Values} */ { phone }) => {
+    const shown = screen.firstChild;
     const tickets = await lookUp({ phone });
-    await show(unpaidList(show, tickets));
+    if (shown?.isConnected) await show(unpaidList(show, tickets));
   };
   hearScans(screen, byCode);
   const recent = followAside({ load: () => get(`shop/${shop.id}/redemptions`), draw: (tickets) => recentRedemptions(show, tickets) });
@@ -50,16 +51,15 @@ export async function counterView({ shop }) {
  * @returns {import('./tickets.js').Show}
  */
 function showingOn(screen, code) {
-  const put = (/** @type {Child} */ panel) => {
+  return async (panel, job) => {
     fill(screen, panel);
     // Some scanners type only into a field that has the focus. A phone's keyboard would hide the verdict, so it waits for a tap.
     code.inputMode = 'none';
     code.focus({ preventScroll: true });
     reveal(screen);
-  };
-  return async (panel, job) => {
-    put(panel);
     const next = await job?.(panel).catch((error) => refused(asRefusal(error)));
-    if (next && panel.isConnected) put(next);
+    if (!next || !panel.isConnected) return;
+    fill(screen, next);
+    reveal(screen);
   };
 }

@@ -9,16 +9,17 @@ const maxPause = 500;
  * @param {(code: string) => void} onScan
  */
 export function hearScans(element, onScan) {
-  let [typed, typedAt] = ['', 0];
+  let [typed, typedAt, scanned] = ['', 0, false];
   const listen = (/** @type {KeyboardEvent} */ event) => {
     if (!element.isConnected) document.removeEventListener('keydown', listen, true);
     if (!element.isConnected || element.closest('[hidden]')) return;
-    const burst = event.timeStamp - typedAt < maxPause ? typed : '';
-    [typed, typedAt] = [/^\S$/.test(event.key) ? burst + event.key : '', event.timeStamp];
+    const [burst, justScanned] = event.timeStamp - typedAt < maxPause ? [typed, scanned] : ['', false];
     const field = event.target instanceof HTMLInputElement ? event.target : undefined;
+    [typed, typedAt] = [/^\S$/.test(event.key) ? burst + event.key : '', event.timeStamp];
     // In a field, anything but a whole code is a person's typing.
-    if (event.key !== 'Enter' || (field ? burst.length !== codeLength : !burst)) return;
-    event.preventDefault();
+    scanned = event.key === 'Enter' && (field ? burst.length === codeLength : burst !== '');
+    if (scanned || (event.key === 'Enter' && justScanned)) event.preventDefault(); // some scanners end with two
+    if (!scanned) return;
     if (field) field.value = field.value.replace(burst, '');
     onScan(burst);
   };

@@ -3,6 +3,7 @@ import { ask, confirm } from '../shared/dialog.js';
 import { h } from '../shared/dom.js';
 import { catchUp, follow } from '../shared/follow.js';
 import { field, form, input, select, submit } from '../shared/form.js';
+import { plainPhone } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { go } from '../shared/router.js';
 import { badge, button, card, heading, notice, toast } from '../shared/ui.js';
@@ -18,7 +19,7 @@ export async function staffView({ shop, me }) {
   const first = await get(path);
   const list = await follow({ load: async (shown) => (shown ? get(path) : first), draw: (staff) => staffList(path, me, staff) });
   const save = async (/** @type {Values} */ values) => {
-    const demotesSelf = !me.admin && values.role !== 'owner' && values.phone.normalize('NFKC').replace(/\D/g, '').endsWith(me.phone);
+    const demotesSelf = !me.admin && values.role !== 'owner' && plainPhone(values.phone) === me.phone;
     if (demotesSelf) {
       const body = [t('你将不能再管理这家店。', 'You will no longer be able to manage this shop. '), noWayBack].join('');
       await confirm({ title: t('把自己改为收银员？', 'Make yourself a cashier?'), body, yes: t('改为收银员', 'Step down'), danger: true });

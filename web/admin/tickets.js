@@ -22,7 +22,7 @@ export function refused({ code, uncertain, message }, cash) {
   if (code === 'unsettled') {
     return verdict('warn', 'alert', t('没有响应', 'No answer'), h('p', {}, t('有结果后会显示在页面顶部。', 'The outcome will be shown at the top of the page.')));
   }
-  if (uncertain || code === 'unauthorized') {
+  if (uncertain || ['unauthorized', 'not_sent'].includes(code)) {
     return verdict('warn', 'alert', t('没有完成', 'Not done'), h('p', {}, t('请再次查询这张券。', 'Look the voucher up again.')));
   }
   return verdict('bad', 'cross', t('不能办理', 'Refused'), h('p', {}, message.replace(/^code\b/, t('券码', 'The code'))), cashLine(cash));

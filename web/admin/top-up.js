@@ -3,8 +3,8 @@ import { defineAction } from '../shared/attempts.js';
 import { confirm } from '../shared/dialog.js';
 import { fill, h } from '../shared/dom.js';
 import { followAside, seldom } from '../shared/follow.js';
-import { field, form, input, readYuan, submit } from '../shared/form.js';
-import { money, second } from '../shared/format.js';
+import { changed, field, form, input, readYuan, submit, valuesOf } from '../shared/form.js';
+import { money, plainPhone, second } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { loadPage, pager } from '../shared/paging.js';
 import { reveal } from '../shared/taps.js';
@@ -22,8 +22,8 @@ const topUp = defineAction({
   name: 'top-up',
   addsUp: true,
   request: (/** @type {{shopId: number, phone: string, amount: number}} */ { shopId, phone, amount }) => ({ path: `shop/${shopId}/top-up`, body: { phone, amount } }),
-  describe: ({ phone, amount }) => t(`为 ${phone} 充值 ${money(amount)}`, `Top-up of ${money(amount)} for ${phone}`),
-  subject: ({ shopId }) => shopId, // not the phone, which may be spelt another way the next time
+  describe: ({ phone, amount }) => t(`为 ${plainPhone(phone)} 充值 ${money(amount)}`, `Top-up of ${money(amount)} for ${plainPhone(phone)}`),
+  subject: ({ shopId }) => shopId, // not the phone, which the next try may get wrong or right
   sequel: (_, outcome) => outcome.done && balanceNow(outcome.result.balance),
 });
 
@@ -41,7 +41,7 @@ export async function topUpView(place) {
     // A cashier cannot take a top-up back, so it is read out first.
     await confirm({ title: t(`充值 ${money(amount)}？`, `Add ${money(amount)}?`), body: t(`计入 ${phone} 的余额。`, `It goes to the balance of ${phone}.`), yes: t('确认', 'Confirm') });
     fill(screen, toppedUp(await topUp({ shopId: place.shop.id, phone, amount }, editor)));
-    editor.reset();
+    if (!Object.keys(changed(valuesOf(editor), values)).length) editor.reset(); // unless it holds the next buyer by now
     reveal(screen);
   };
   const editor = form(onSubmit,

@@ -18,7 +18,13 @@ import { recall, remember } from './storage.js';
 const name = `attempts.${siteKey}`;
 
 /** @returns {Attempt[]} */
-const everyones = () => JSON.parse(recall(name) || '[]');
+function everyones() {
+  try {
+    return JSON.parse(recall(name)).filter((/** @type {Attempt} */ attempt) => attempt.key);
+  } catch {
+    return [];
+  }
+}
 
 /** The attempts of whoever is logged in, oldest first. Another person's wait for their return. */
 export const stored = () => everyones().filter((attempt) => attempt.user === userId());

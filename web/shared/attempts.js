@@ -17,7 +17,8 @@ import { userId } from './session.js';
  * @property {string} name Stored with its attempts. If it has no `find`, this is also its name in POST /attempts/close.
  * @property {(input: Input) => {path: string, query?: import('./api.js').Query, body?: object}} request
  * @property {(input: Input) => string} describe Names an attempt, as in "Top-up of ¥50.00 for 13800000001".
- * @property {(input: Input) => string | number} subject What it acts on. A new attempt replaces an earlier one on the same subject.
+ *   Two attempts with one name are tries at the same thing.
+ * @property {(input: Input) => string | number} subject What it acts on. A new attempt waits for the outcome of earlier ones on that subject.
  * @property {boolean} [addsUp] Whether doing it twice has twice the effect, so that the earlier outcome must be seen first.
  * @property {(input: Input) => Promise<Outcome>} [find] Reads the outcome off the server's state, for a route that takes no key.
  * @property {(input: Input, outcome: Outcome) => Child} [sequel] What else to say of an outcome that is learnt late.
@@ -29,6 +30,9 @@ const holdFor = 15_000;
 
 /** @type {Map<string, Action<any>>} */
 const actions = new Map();
+
+/** The stored attempts, but for those of an action that only another release has. */
+export const attempts = () => stored().filter((attempt) => actions.has(attempt.action));
 
 /** @param {Attempt} attempt */
 export const actionOf = (attempt) => /** @type {Action<any>} */ (actions.get(attempt.action));
@@ -54,15 +58,20 @@ export function defineAction(action) {
   actions.set(action.name, action);
   return async (input, origin) => {
     await identify();
-    await replaceEarlier(action, input);
+    const worked = await settleEarlier(action, input);
+    if (action.addsUp && worked.length && origin.isConnected) await confirmBoth(worked.map((other) => action.describe(other.input)), action.describe(input));
     // crypto.randomUUID is missing on plain-HTTP origins.
     const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
     const attempt = { key, user: userId(), action: action.name, input, heldUntil: Date.now() + holdFor };
     store(attempt);
     sending.add(attempt);
-    const answer = await pursue(attempt, origin).finally(() => sending.delete(attempt));
+    let answer = await pursue(attempt, origin).finally(() => sending.delete(attempt));
+    // What is in the way of this try may be the person's own earlier one.
+    if (answer instanceof Refusal && answer.code === 'wrong_state') answer = worked.at(-1)?.outcome ?? answer;
     catchUp();
-    return deliver(attempt, answer, origin);
+    const result = deliver(attempt, answer, origin);
+    worked.forEach(forget);
+    return result;
   };
 }
 
@@ -86,8 +95,10 @@ function deliver(attempt, answer, origin) {
  * Sends an attempt until it has an answer, its person has moved on, or the time is up.
  * @param {Attempt} attempt
  * @param {Element} origin
+ * @returns {Promise<Outcome | Refusal | undefined>}
  */
 async function pursue(attempt, origin) {
+  if (!origin.isConnected) return new Refusal('declined', t('没有发出。', 'It was not sent.'));
   const giveUp = performance.now() + resendFor;
   const awaited = () => origin.isConnected && !document.hidden && userId() === attempt.user;
   let answer = await sendOnce(attempt);
@@ -143,34 +154,32 @@ export async function inquire(attempt) {
 }
 
 /**
- * Makes way for a new attempt. If an earlier one went through unseen and the two would add up, its person decides.
+ * Learns the outcomes of the earlier attempts on a subject, and returns those that went through.
+ * One that failed stays on show, unless the new attempt is another try at the same thing.
  * @template Input
  * @param {Action<Input>} action
  * @param {Input} input
  */
-async function replaceEarlier(action, input) {
-  for (const earlier of stored().filter((other) => other.action === action.name && action.subject(other.input) === action.subject(input))) {
-    if (action.addsUp) await checkNoRepeat(earlier, action.describe(input));
-    forget(earlier);
+async function settleEarlier({ name, subject, describe }, input) {
+  const earlier = attempts().filter((other) => other.action === name && subject(other.input) === subject(input));
+  for (const other of earlier) {
+    other.outcome ??= await inquire(other).catch((error) => {
+      if (!asRefusal(error).uncertain) throw error;
+      throw new Refusal('not_sent', t(`上一次操作（${describe(other.input)}）还没有结果，所以这次没有发出。请检查网络后再试。`,
+        `Nothing was sent, since the last try (${describe(other.input)}) has no answer yet. Check the connection and try again.`));
+    });
+    if (!other.outcome.done && describe(other.input) === describe(input)) forget(other);
+    else update(other, { outcome: other.outcome });
   }
+  return earlier.filter((other) => other.outcome?.done);
 }
 
 /**
- * @param {Attempt} earlier
+ * @param {string[]} done
  * @param {string} next
  */
-async function checkNoRepeat(earlier, next) {
-  const first = actionOf(earlier).describe(earlier.input);
-  const outcome = earlier.outcome ?? await inquire(earlier).catch((error) => {
-    if (!asRefusal(error).uncertain) throw error;
-    throw new Refusal('no_answer', t(`上一次操作（${first}）还没有结果，所以这次没有发出。请检查网络后再试。`,
-      `Nothing was sent, since the last try (${first}) has no answer yet. Check the connection and try again.`));
-  });
-  update(earlier, { outcome });
-  if (!outcome.done) return;
-  await confirm({
-    title: t('上一次已经成功', 'The first one went through'),
-    body: t(`已完成：${first}。还要再做一次（${next}）吗？`, `Done already: ${first}. Do you want a second one (${next}) as well?`),
-    yes: t('再做一次', 'Do both'),
-  });
-}
+const confirmBoth = (done, next) => confirm({
+  title: t('上一次已经成功', 'The first one went through'),
+  body: t(`已完成：${done.join('；')}。还要再做一次（${next}）吗？`, `Done already: ${done.join('; ')}. Do you want a second one (${next}) as well?`),
+  yes: t('再做一次', 'Do both'),
+});

@@ -1,5 +1,5 @@
 // A view draws what the server says, and never what it remembers of its own requests.
-import { asRefusal } from './api.js';
+import { asRefusal, Refusal } from './api.js';
 import { h } from './dom.js';
 import { t } from './language.js';
 import { patch } from './patch.js';
@@ -18,6 +18,8 @@ import { failure, loading } from './ui.js';
 /** For what changes seldom, or is costly to read. */
 export const seldom = 30_000;
 const often = 3000;
+/** A load that takes longer is owned up to, and another is started beside it. */
+const overdueAfter = 6000;
 /** A sale's button comes alive at most this late. */
 const tickEvery = 100;
 
@@ -62,7 +64,8 @@ export function followAside(source) {
  */
 function livePart({ load, draw, every = often, clock }, state) {
   const element = h('div', { class: 'live' });
-  let [trouble, drawnAt, turn, nextPoll, missed] = ['', '', 0, performance.now() + every, false];
+  let [trouble, drawnAt, nextPoll, missed] = ['', '', performance.now() + every, false];
+  let [asked, answered] = [0, 0]; // they number the loads, so that an old answer cannot replace a later one
   const time = () => String(state === undefined ? '' : clock?.(state));
 
   const redraw = () => {
@@ -71,23 +74,23 @@ function livePart({ load, draw, every = often, clock }, state) {
     else patch(element, draw(state), trouble && h('p', { class: 'notice warn stale', role: 'status' }, t('页面暂未更新：', 'This page is not up to date. '), trouble));
   };
   const ask = async (/** @type {boolean} */ prompted) => {
-    const mine = ++turn;
-    nextPoll = Infinity;
-    try {
-      const latest = await load(state, prompted || missed);
-      if (mine === turn) [state, trouble, missed] = [latest, '', false];
-    } catch (error) {
-      const refusal = asRefusal(error);
-      if (mine === turn) [trouble, missed] = [refusal.message, true];
-    }
-    if (mine !== turn) return; // a later answer must not be replaced by this one
-    nextPoll = performance.now() + every;
+    const mine = ++asked;
+    nextPoll = performance.now() + Math.max(every, overdueAfter);
+    const latest = await load(state, prompted || missed).catch(asRefusal);
+    if (mine < answered) return;
+    answered = mine;
+    missed = latest instanceof Refusal;
+    [state, trouble] = latest instanceof Refusal ? [state, latest.message] : [latest, ''];
+    if (mine === asked) nextPoll = performance.now() + every;
     redraw();
   };
   const reload = () => ask(true);
   const tick = () => {
-    if (performance.now() >= nextPoll) ask(false);
-    if (time() !== drawnAt) redraw();
+    const due = performance.now() >= nextPoll;
+    const overdue = due && answered < asked;
+    if (overdue) [trouble, missed] = [t('服务器迟迟没有响应。', 'The server is slow to answer.'), true];
+    if (due) ask(false);
+    if (overdue || time() !== drawnAt) redraw();
   };
   parts.set(element, { reload, tick });
   redraw();

@@ -56,3 +56,9 @@ export function parseDecimal(typed, places) {
   if (/[1-9]/.test(decimals.slice(places))) return undefined;
   return Number(sign + (whole.replaceAll(',', '') || '0') + decimals.padEnd(places, '0').slice(0, places));
 }
+
+/**
+ * A phone as people type it ("+86 138-0000-0001"), as its 11 digits. Anything else stays as typed.
+ * @param {string} typed
+ */
+export const plainPhone = (typed) => /^(?:0*86)?(\d{11})$/.exec(typed.normalize('NFKC').replace(/\D/g, ''))?.[1] ?? typed;

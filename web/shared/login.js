@@ -1,10 +1,10 @@
-import { asRefusal, queryString, send } from './api.js';
+import { asRefusal, queryString, quickTimeout, request, send } from './api.js';
 import { every, fill, h } from './dom.js';
 import { field, form, input, submit } from './form.js';
 import { icon } from './icon.js';
 import { t } from './language.js';
 import { setToken } from './session.js';
-import { button, notice } from './ui.js';
+import { button, loading, notice } from './ui.js';
 
 const resendAfter = 60_000;
 
@@ -79,8 +79,9 @@ export function codeButton(phone, label, justSent) {
 
 /** Forgets the login here even if the server cannot be told. */
 export async function logOut() {
-  const told = send('POST', 'user/logout').catch(asRefusal);
+  const told = request('POST', 'user/logout', { timeout: quickTimeout }).catch(asRefusal);
   setToken('');
+  fill(document.body, loading());
   await told;
   history.replaceState(null, '', '#/');
   location.reload();

@@ -1,6 +1,6 @@
 import { asRefusal } from './api.js';
-import { forget, stored, update } from './attempt-store.js';
-import { actionOf, inquire, isBeingSent } from './attempts.js';
+import { forget, update } from './attempt-store.js';
+import { actionOf, attempts, inquire, isBeingSent } from './attempts.js';
 import { every, h } from './dom.js';
 import { catchUp } from './follow.js';
 import { t } from './language.js';
@@ -20,23 +20,32 @@ const asking = new Set();
 /** Starts showing the stored attempts, and finding out what became of those that nobody sends any more. */
 export function watchAttempts() {
   for (const event of ['attemptschange', 'storage', 'online']) addEventListener(event, showAttempts);
-  every(outcomes, askEvery, showAttempts);
+  every(outcomes, askEvery, () => {
+    showAttempts();
+    attempts().filter(mayStillArrive).forEach(settle);
+  });
 }
 
 export function showAttempts() {
-  const attempts = stored();
-  patch(outcomes, attempts.map((attempt) => (attempt.outcome || attempt.unanswered || !isBeingSent(attempt)) && line(attempt)));
-  for (const attempt of attempts) {
-    if (!attempt.outcome && !isBeingSent(attempt) && !asking.has(attempt.key)) settle(attempt);
-  }
+  const all = attempts();
+  patch(outcomes, all.map((attempt) => (attempt.outcome || attempt.unanswered || !isBeingSent(attempt)) && line(attempt)));
+  all.filter((attempt) => !attempt.outcome && !isBeingSent(attempt)).forEach(settle);
 }
+
+/**
+ * Without a key to close, only a refusal is a final no.
+ * @param {Attempt} attempt
+ */
+const mayStillArrive = (attempt) => attempt.outcome?.done === false && !attempt.outcome.why && actionOf(attempt).find;
 
 /** @param {Attempt} attempt */
 async function settle(attempt) {
+  if (asking.has(attempt.key)) return;
   asking.add(attempt.key);
   try {
-    update(attempt, { outcome: await inquire(attempt) });
-    catchUp();
+    const outcome = await inquire(attempt);
+    update(attempt, { outcome });
+    if (outcome.done) catchUp();
   } catch (error) {
     // Someone who has lost their role can never find out.
     if (['forbidden', 'not_found'].includes(asRefusal(error).code)) forget(attempt);

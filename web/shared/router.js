@@ -7,7 +7,7 @@ import { identify, takeTokenFromAddress } from './identity.js';
 import { t } from './language.js';
 import { loginView } from './login.js';
 import { outcomes, showAttempts, watchAttempts } from './outcomes.js';
-import { userId } from './session.js';
+import { onLoginElsewhere, userId } from './session.js';
 import { guardTaps } from './taps.js';
 import { failure, heading, loading } from './ui.js';
 
@@ -42,6 +42,8 @@ export function startRouter(settings) {
   keepClockInSync();
   new MutationObserver(nameTheTab).observe(main, { subtree: true, childList: true, characterData: true });
   addEventListener('hashchange', () => render(true));
+  // Another tab has logged in as someone else, and this one would act in their name.
+  onLoginElsewhere(() => userId() !== shownTo && render(true));
   addEventListener('loginneeded', (event) => showLogin(/** @type {CustomEvent<boolean>} */ (event).detail));
   render(true);
 }

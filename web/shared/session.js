@@ -1,4 +1,4 @@
-import { recall, remember } from './storage.js';
+import { onChangeElsewhere, recall, remember } from './storage.js';
 
 /** The console and the buyer pages each keep a login of their own. */
 export const siteKey = document.documentElement.dataset.site;
@@ -22,6 +22,9 @@ export function setLogin(value, id) {
   setToken(value);
   remember(`user.${siteKey}`, `${id} ${value}`);
 }
+
+/** @param {() => unknown} listener */
+export const onLoginElsewhere = (listener) => onChangeElsewhere(`user.${siteKey}`, listener);
 
 /**
  * Has the router show the login form in place of the view.

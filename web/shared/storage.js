@@ -24,3 +24,10 @@ export function remember(key, value) {
     memory.set(key, value);
   }
 }
+
+/**
+ * Calls the listener when another tab changes a remembered value.
+ * @param {string} key
+ * @param {() => unknown} listener
+ */
+export const onChangeElsewhere = (key, listener) => addEventListener('storage', (event) => event.key === `voucherd.${key}` && listener());

@@ -13,21 +13,32 @@ let places = new Map();
 
 /** @typedef {[x: number, y: number]} Point */
 
+/** @type {{control?: Element, at: number}} */
+let lastPress = { at: 0 };
+
 /** @param {Element} control */
-export const isSteady = (control, at = performance.now()) => at - (places.get(control)?.since ?? at) >= settleTime;
+export function isSteady(control, at = performance.now()) {
+  const since = Math.max(places.get(control)?.since ?? at, control === lastPress.control ? lastPress.at : 0);
+  return at - since >= settleTime;
+}
 
 export function guardTaps() {
   new MutationObserver(measure).observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
   new ResizeObserver(measure).observe(document.body);
   addEventListener('resize', measure);
-  let touchedAt = 0;
-  addEventListener('pointerdown', (event) => { touchedAt = event.timeStamp; }, true);
+  // Someone who keeps tapping presses one control. What that press brings stays out of reach until they pause.
+  let [touchedAt, runPressedAt] = [0, Infinity];
+  addEventListener('pointerdown', ({ timeStamp }) => {
+    if (timeStamp - touchedAt >= settleTime) runPressedAt = Infinity;
+    touchedAt = timeStamp;
+  }, true);
   addEventListener('click', (event) => {
     const control = /** @type {Element} */ (event.target).closest(controls);
     const place = control && places.get(control);
     if (!place || event.detail === 0) return;
-    if (isSteady(control, touchedAt)) {
-      place.since = event.timeStamp;
+    if (isSteady(control, touchedAt) && place.since < runPressedAt) {
+      lastPress = { control, at: touchedAt };
+      runPressedAt = Math.min(runPressedAt, touchedAt);
       return;
     }
     event.preventDefault();
