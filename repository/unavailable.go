@@ -8,9 +8,12 @@ import (
 	"database/sql/driver"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
+	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/go-sql-driver/mysql"
@@ -28,7 +31,7 @@ var mysqlUnavailable = []uint16{
 	1053, 1927, 3169, 4031, // shutting down, connection killed, idle too long
 	1158, 1159, 1160, 1161, // the network failed
 	1205, 1213, 3101, // lock wait timed out, deadlock, a conflict in a replication group
-	1317, 1969, 3024, // interrupted
+	1180, 1317, 1969, 3024, // COMMIT failed, or a statement was interrupted
 	1290, 1792, 1836, 1874, // read-only, as during a failover
 	1047, 3032, 3168, // out of its cluster, or offline
 	2002, 2003, 2006, 2013, // Vitess cannot reach a shard
@@ -46,8 +49,6 @@ var (
 	// redisUnavailable are the replies of a Redis that is loading, full or failing over. Redis 6 wraps those that a script met.
 	redisUnavailable = regexp.MustCompile(`^(ERR Error running script .* -)?` +
 		`(LOADING|READONLY|CLUSTERDOWN|MASTERDOWN|TRYAGAIN|MOVED|ASK|BUSY|NOREPLICAS|OOM|MISCONF|ERR max number of clients)\b`)
-	// redisUnreachable are go-redis's own errors of its pool, Sentinels and Cluster, most of which have no type.
-	redisUnreachable = regexp.MustCompile(`redis: (client is closed|connection|timed out|all sentinels|cluster (has no|topology)|CLUSTER SHARDS)`)
 )
 
 var unavailable = []error{
@@ -70,10 +71,11 @@ func Unavailable(err error) bool {
 	if e, ok := errors.AsType[redis.Error](err); ok {
 		return redisUnavailable.MatchString(e.Error())
 	}
-	if e, ok := errors.AsType[net.Error](err); ok {
-		// A file's error, such as a denied permission, also passes for a net.Error, through its bare Errno.
-		_, ofFile := e.(syscall.Errno)
-		return !ofFile
+	// A file's error, such as a denied permission, would pass for a net.Error through its Errno. go-redis strips
+	// a reset connection down to its Errno too, so only the wrapping tells the two apart.
+	if errors.As(err, new(*fs.PathError)) || errors.As(err, new(*os.LinkError)) {
+		return false
 	}
-	return err != nil && redisUnreachable.MatchString(err.Error())
+	// go-redis has no type for the errors of its pool, its Sentinels and its Cluster.
+	return errors.As(err, new(net.Error)) || err != nil && strings.Contains(err.Error(), "redis: ")
 }
