@@ -147,8 +147,8 @@ linters:
           files: ["${config-path}/service/access/**", "!$test"]
           allow:
             - github.com/voucherd/voucherd/repository/account
-            - github.com/voucherd/voucherd/repository/order
             - github.com/voucherd/voucherd/repository/shop
+            - github.com/voucherd/voucherd/service/stage
           deny:
             - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
             - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
@@ -206,6 +206,7 @@ linters:
             - github.com/voucherd/voucherd/service/access
             - github.com/voucherd/voucherd/service/account
             - github.com/voucherd/voucherd/service/idempotency
+            - github.com/voucherd/voucherd/service/stage
           deny:
             - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
             - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}

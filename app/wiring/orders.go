@@ -25,7 +25,9 @@ func (b *builder) wireMoves() {
 	codes, balances, payments := orderrepo.NewRedeemCodes(b.DB), orderrepo.NewBalances(b.DB), paymentrepo.NewPayments(b.DB)
 	history := order.NewHistory(b.orders, b.People)
 	mover := order.NewMover(orderrepo.NewWriter(b.DB), b.vouchers, balances, payments, b.gate, history, b.Config.Zone, b.Metrics)
-	b.Payments = payment.NewPayments(payments, b.orders, mover, b.Clock, b.Log)
+	// Notifications have their own queue, so that a crowd of buyers cannot fill it.
+	notified := order.NewFinder(b.orders, b.stages, "notified_order")
+	b.Payments = payment.NewPayments(payments, b.orders, notified, mover, b.Clock, b.Log)
 	b.Orders = order.NewOrders(b.orders, codes, payments, b.shops, b.People, history, mover, b.Config.Zone, b.Clock)
 	b.Counter = order.NewCounter(b.orders, codes, b.People, history, mover, b.Payments.AfterUndo, b.limiter, b.Clock)
 	b.Balances = order.NewBalances(balances, b.People, b.Clock)

@@ -85,7 +85,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 		return nil, err
 	}
 	b.stages = stage.NewSet(p.Metrics)
-	b.Guard = access.NewGuard(b.users, b.staff, b.vouchers, b.orders)
+	b.Guard = access.NewGuard(b.users, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").Find)
 	b.wireAccounts()
 	b.wireShops()
 	b.wirePurchases()

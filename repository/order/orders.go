@@ -15,9 +15,19 @@ type Orders struct{ db *sqldb.DB }
 
 func NewOrders(db *sqldb.DB) *Orders { return &Orders{db} }
 
-// Get returns an order of any shop.
-func (r *Orders) Get(ctx context.Context, id model.OrderID) (*model.Order, error) {
-	return sqldb.One[model.Order](r.db.Read(ctx).Where("id = ?", id), model.ErrOrderNotFound)
+// ByID returns those of the orders that exist, whatever their shops.
+func (r *Orders) ByID(ctx context.Context, ids []model.OrderID) (map[model.OrderID]*model.Order, error) {
+	rows, err := r.db.Read(ctx).Raw("SELECT " + Columns + " FROM " + r.db.WithPrimaryKey("tb_voucher_order") +
+		" WHERE id IN " + sqldb.IDList(ids)).Rows()
+	if err != nil {
+		return nil, err
+	}
+	orders, err := Scan(rows)
+	byID := make(map[model.OrderID]*model.Order, len(orders))
+	for i := range orders {
+		byID[orders[i].ID] = &orders[i]
+	}
+	return byID, err
 }
 
 // AtShop returns one of the shop's orders.

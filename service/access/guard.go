@@ -8,21 +8,23 @@ import (
 
 	"github.com/voucherd/voucherd/model"
 	accountrepo "github.com/voucherd/voucherd/repository/account"
-	orderrepo "github.com/voucherd/voucherd/repository/order"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 )
 
 // Guard checks what a logged-in user is to the shop, voucher or order that a request names.
 // Roles always come from SQL, so a change takes effect at once.
 type Guard struct {
-	users    *accountrepo.Users
-	staff    *shoprepo.Staff
-	vouchers *shoprepo.Vouchers
-	orders   *orderrepo.Orders
+	users     *accountrepo.Users
+	staff     *shoprepo.Staff
+	vouchers  *shoprepo.Vouchers
+	findOrder FindOrder
 }
 
-func NewGuard(users *accountrepo.Users, staff *shoprepo.Staff, vouchers *shoprepo.Vouchers, orders *orderrepo.Orders) *Guard {
-	return &Guard{users, staff, vouchers, orders}
+// FindOrder returns an order of any shop, or model.ErrOrderNotFound.
+type FindOrder func(context.Context, model.OrderID) (*model.Order, error)
+
+func NewGuard(users *accountrepo.Users, staff *shoprepo.Staff, vouchers *shoprepo.Vouchers, findOrder FindOrder) *Guard {
+	return &Guard{users, staff, vouchers, findOrder}
 }
 
 // Admin refuses a user who is not an admin of the site.
@@ -58,7 +60,7 @@ func (g *Guard) AtVoucher(ctx context.Context, userID, voucherID int64, needed m
 
 // Buyer returns an order to the user who placed it. To anyone else it does not exist.
 func (g *Guard) Buyer(ctx context.Context, userID int64, id model.OrderID) (*model.Order, error) {
-	order, err := g.orders.Get(ctx, id)
+	order, err := g.findOrder(ctx, id)
 	if err == nil && order.UserID != userID {
 		return nil, model.ErrOrderNotFound
 	}
@@ -67,7 +69,7 @@ func (g *Guard) Buyer(ctx context.Context, userID int64, id model.OrderID) (*mod
 
 // BuyerOrOwner is Buyer, but also returns the order to an owner of its shop.
 func (g *Guard) BuyerOrOwner(ctx context.Context, userID int64, id model.OrderID) (*model.Order, error) {
-	order, err := g.orders.Get(ctx, id)
+	order, err := g.findOrder(ctx, id)
 	if err != nil || order.UserID == userID {
 		return order, err
 	}

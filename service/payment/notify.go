@@ -15,7 +15,7 @@ func (s *Payments) Notify(ctx context.Context, n form.Notification) error {
 	if err != nil {
 		return err
 	}
-	seen, err := s.orders.Get(ctx, p.OrderID)
+	seen, err := s.finder.Find(ctx, p.OrderID)
 	if err != nil {
 		return err
 	}

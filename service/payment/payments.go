@@ -15,15 +15,16 @@ import (
 type Payments struct {
 	payments *paymentrepo.Payments
 	orders   *orderrepo.Orders
+	finder   *order.Finder
 	mover    *order.Mover
 	clock    model.Clock
 	log      *slog.Logger
 }
 
-func NewPayments(payments *paymentrepo.Payments, orders *orderrepo.Orders, mover *order.Mover,
+func NewPayments(payments *paymentrepo.Payments, orders *orderrepo.Orders, finder *order.Finder, mover *order.Mover,
 	clock model.Clock, log *slog.Logger,
 ) *Payments {
-	return &Payments{payments, orders, mover, clock, log}
+	return &Payments{payments, orders, finder, mover, clock, log}
 }
 
 // record has note enter some news in the book of the locked order, whose lock guards its payments too, and settles the order.
