@@ -7,21 +7,17 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
 )
 
-// bulkCases run once, after the rounds, each in a process of its own so that its peak memory is its own.
-var bulkCases = []benchCase{{"export", exportOrders}, {"import", importOrders}}
-
-func exportOrders(b *bench, name string) {
-	s, addr := b.site(siteLarge), b.freeAddr()
-	server := b.spawn(addr, append(s.env, "VOUCHERD_HTTP_ADDR="+addr, "VOUCHERD_METRICS_ADDR="+b.freeAddr()), b.binary())
+// exportOrders runs in a new process, so that the peak memory is its own.
+func exportOrders(b *build) {
+	s := b.site(siteLarge)
+	s.restart()
 	// The shop's newer orders are those of the rounds.
-	url := fmt.Sprintf("http://%s/shop/%d/orders?format=csv&to=%s", addr, s.shopIDs[0], time.Now().Add(-24*time.Hour).Format(time.DateOnly))
+	url := fmt.Sprintf("http://%s/shop/%d/orders?format=csv&to=%s", s.addr, s.shopIDs[0], time.Now().Add(-24*time.Hour).Format(time.DateOnly))
 	request := must(http.NewRequestWithContext(b.ctx, http.MethodGet, url, nil))
 	request.Header.Set("Authorization", s.admin)
 	start := time.Now()
@@ -35,15 +31,15 @@ func exportOrders(b *bench, name string) {
 	if want := min(b.history, million); lines.Err() != nil || rows != want {
 		check(fmt.Errorf("the export has %d of %d orders: %w", rows, want, lines.Err()))
 	}
-	b.figures.add(name, time.Since(start).Seconds())
-	b.figures.add("memory-"+name, peakMiB(server.Process.Pid))
+	b.record("", time.Since(start).Seconds())
+	b.record("memory", s.peakMiB())
 }
 
-func importOrders(b *bench, name string) {
+func importOrders(b *build) {
 	source := b.hmDianping()
-	target, dsn := b.newDatabase("imported")
+	target, dsn := b.newDatabase(b.prefix + "imported")
 	env := []string{"VOUCHERD_DATABASE_DSN=" + dsn}
-	cmd := b.command(env, b.binary(), "import", source)
+	cmd := b.command(env, b.program, "import", source)
 	cmd.Stderr = nil // its progress
 	start := time.Now()
 	check(cmd.Start())
@@ -58,20 +54,20 @@ func importOrders(b *bench, name string) {
 			peak = max(peak, peakMiB(cmd.Process.Pid))
 		}
 	}
-	b.figures.add(name, time.Since(start).Seconds())
-	b.figures.add("memory-"+name, peak)
+	b.record("", time.Since(start).Seconds())
+	b.record("memory", peak)
 	var rows int
 	check(target.QueryRowContext(b.ctx, "SELECT COUNT(*) FROM tb_voucher_order").Scan(&rows))
 	if want := min(b.history, million); rows != want {
 		check(fmt.Errorf("the import wrote %d of %d orders", rows, want))
 	}
-	b.output(env, b.binary(), "audit")
+	b.output(env, b.program, "audit")
 }
 
 // hmDianping turns one shop's past orders into an hm-dianping database, every other one paid, and returns its DSN.
-func (b *bench) hmDianping() string {
+func (b *build) hmDianping() string {
 	s := b.site(siteLarge)
-	_, dsn := b.newDatabase("hmdp")
+	_, dsn := b.newDatabase(b.prefix + "hmdp")
 	cfg := must(mysql.ParseDSN(dsn))
 	cfg.MultiStatements, cfg.Params = true, map[string]string{"sql_mode": "''"}
 	db := must(sql.Open("mysql", cfg.FormatDSN()))
@@ -81,22 +77,12 @@ func (b *bench) hmDianping() string {
 		INSERT INTO tb_user (id, phone, nick_name) SELECT id, phone, nick_name FROM %[1]s.tb_user;
 		INSERT INTO tb_shop (id, name, type_id, address) SELECT id, name, type_id, address FROM %[1]s.tb_shop WHERE id = %[2]d;
 		INSERT INTO tb_voucher (id, shop_id, title, pay_value, actual_value, type)
-			SELECT id, shop_id, title, pay_value, actual_value, type FROM %[1]s.tb_voucher WHERE shop_id = %[2]d AND id >= %[3]d AND status = 2;
+			SELECT id, shop_id, title, pay_value, actual_value, type FROM %[1]s.tb_voucher WHERE shop_id = %[2]d AND status = 2;
 		INSERT INTO tb_seckill_voucher (voucher_id, stock, begin_time, end_time) SELECT id, 0, NOW(), NOW() FROM tb_voucher;
 		INSERT INTO tb_voucher_order (id, user_id, voucher_id, pay_type, status, create_time)
 			SELECT o.id, o.user_id, o.voucher_id, 2, 1 + o.id %% 2, o.create_time
 			FROM tb_voucher v JOIN %[1]s.tb_voucher_order o ON o.shop_id = %[2]d AND o.voucher_id = v.id`,
-		databasePrefix+siteLarge, s.shopIDs[0], pastVouchers)))
+		"`"+databasePrefix+s.name()+"`", s.shopIDs[0])))
 	s.awaitFlush()
 	return dsn
-}
-
-// peakMiB is the most memory that a process has held, or 0 once it has ended.
-func peakMiB(pid int) float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, after, found := strings.Cut(string(status), "VmHWM:")
-	if !found {
-		return 0
-	}
-	return must(strconv.ParseFloat(strings.Fields(after)[0], 64)) / 1024
 }

@@ -3,12 +3,13 @@
 //
 //	go run ./e2e/bench
 //
-// It needs Linux and `.ci/install redis mysql wrk`. It starts its own servers on
+// It needs Linux and `.ci/install redis mysql`. It starts its own servers on
 // loopback, and stops them. docs/performance.md describes each case.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -17,23 +18,29 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
+// minBuyers covers the largest crowd that a case needs at once.
+const minBuyers = 20_000
+
 type options struct {
-	rounds, seconds        int
-	buyers, history, shops int
-	only                   *regexp.Regexp
-	profiles, against      string
+	rounds, seconds               int
+	buyers, history, grown, shops int
+	only, paired                  *regexp.Regexp
+	profiles, against             string
 }
 
 func main() {
 	log.SetFlags(log.Ltime)
 	var o options
-	flag.IntVar(&o.rounds, "rounds", 5, "rounds; each runs every case once")
-	flag.IntVar(&o.seconds, "seconds", 4, "length of one case")
-	flag.IntVar(&o.buyers, "buyers", 160_000, "logged-in buyers; more than can order in one case")
+	flag.IntVar(&o.rounds, "rounds", 3, "rounds of the cases that are repeated")
+	flag.IntVar(&o.seconds, "seconds", 3, "length of one case")
+	flag.IntVar(&o.buyers, "buyers", 80_000, "logged-in buyers; a case ends early when all have come")
 	flag.IntVar(&o.history, "history", 5_000_000, "rows in the large order table")
+	flag.IntVar(&o.grown, "grown", million, "orders of the largest shop whose reports are timed")
 	flag.IntVar(&o.shops, "shops", 100_000, "shops to search among")
 	flag.StringVar(&o.profiles, "profiles", "", "a folder for the server's CPU profile of each case")
 	flag.Func("against", "a second voucherd `binary`, to run in pairs with this one", func(path string) (err error) {
@@ -42,7 +49,8 @@ func main() {
 		}
 		return err
 	})
-	only := flag.String("only", "", "run only the cases whose names match this expression")
+	flag.Func("only", "run the cases whose names match this `expression`; without it, all but large, export and import", expression(&o.only))
+	flag.Func("paired", "with -against, pair only the cases whose names match this `expression`", expression(&o.paired))
 	baseline := flag.String("serve-baseline", "", "used by the benchmark itself: serve the baselines at this address")
 	flag.Parse()
 
@@ -51,7 +59,7 @@ func main() {
 	if *baseline != "" {
 		stop()
 		err = serveBaselines(*baseline)
-	} else if o.only, err = regexp.Compile(*only); err == nil {
+	} else {
 		err = run(ctx, o)
 	}
 	if err != nil {
@@ -59,7 +67,14 @@ func main() {
 	}
 }
 
-// failure carries an error up from the set-up and the cases, none of which can go on after one.
+func expression(into **regexp.Regexp) func(string) error {
+	return func(text string) (err error) {
+		*into, err = regexp.Compile(text)
+		return err
+	}
+}
+
+// failure carries an error up from the set-up or a case, neither of which can go on after one.
 type failure struct{ error }
 
 func check(err error) {
@@ -73,27 +88,37 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// catch, when deferred, turns a failure back into an error.
-func catch(err *error) {
-	switch p := recover().(type) {
-	case nil:
-	case failure:
-		*err = p.error
-	default:
-		panic(p)
-	}
+// attempt runs work, and returns the error that it failed with.
+func attempt(work func()) (err error) {
+	defer func() {
+		switch p := recover().(type) {
+		case nil:
+		case failure:
+			err = p.error
+		case runtime.Error:
+			err = fmt.Errorf("%w\n%s", p, debug.Stack())
+		default:
+			panic(p)
+		}
+	}()
+	work()
+	return nil
 }
 
-func run(ctx context.Context, o options) (err error) {
-	defer catch(&err)
-	b := &bench{options: o, ctx: ctx, figures: figures{}}
-	defer b.tearDown()
-	b.setUp()
-	for round := 1; round <= o.rounds; round++ {
-		log.Printf("round %d of %d", round, o.rounds)
-		b.round(round%2 == 0)
+// run prints the figures that it has, also when a case failed or the run was interrupted.
+func run(ctx context.Context, o options) error {
+	if o.buyers < minBuyers {
+		return fmt.Errorf("-buyers must be at least %d", minBuyers)
 	}
-	b.finish()
+	// The load takes one thread and collects seldom, to leave the cores to the servers.
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(400)
+	b := &bench{options: o, ctx: ctx}
+	defer b.tearDown()
+	if err := attempt(b.setUp); err != nil {
+		return err
+	}
+	b.runAll()
 	fmt.Print(b.report())
-	return nil
+	return errors.Join(append(b.failures, ctx.Err())...)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"log"
 	"net"
@@ -15,19 +16,23 @@ import (
 	"time"
 )
 
-// bench is one run: its servers, and the figures so far.
+// bench is one run: its servers, and the builds under test.
 type bench struct {
 	options
-	ctx       context.Context
-	dir       string
-	stack     map[string]string // the settings that .ci/stack printed
-	processes []*exec.Cmd
-	sites     map[string]*site
-	baseline  string   // its address
-	addrs     []string // that freeAddr has given out
-	figures   figures
-	remark    string // on the case that just ran
+	ctx         context.Context
+	began       time.Time
+	dir         string
+	stack       map[string]string // the settings that .ci/stack printed
+	mysql       *sql.DB
+	redisNumber int // the last database that a site took
+	processes   []*exec.Cmd
+	addrs       []string // that freeAddr has given out
+	builds      []*build // this checkout's, and the one that -against names
+	running     string   // the case
+	failures    []error
 }
+
+func (b *bench) caseTime() time.Duration { return time.Duration(b.seconds) * time.Second }
 
 func projectRoot() string {
 	_, file, _, _ := runtime.Caller(0)
@@ -35,22 +40,36 @@ func projectRoot() string {
 }
 
 func (b *bench) setUp() {
-	b.dir, b.sites = must(os.MkdirTemp("", "voucherd-bench")), map[string]*site{}
+	b.began, b.dir = time.Now(), must(os.MkdirTemp("", "voucherd-bench"))
 	check(os.Chmod(b.dir, 0o755)) // MySQL may run as another user
 	log.Print("building voucherd, and starting MySQL and Redis")
-	b.output(nil, "go", "build", "-o", b.binary(), ".")
+	binary := filepath.Join(b.dir, "voucherd")
+	awaitBuild := inBackground(func() { b.output(nil, "go", "build", "-o", binary, ".") })
+	defer awaitBuild()
 	b.stack = map[string]string{}
 	for _, line := range strings.Fields(b.output(nil, ".ci/stack", "mysql")) {
 		name, value, _ := strings.Cut(line, "=")
 		b.stack[name] = value
 	}
-	check(os.WriteFile(filepath.Join(b.dir, "load.lua"), loadScript, 0o600))
+	b.mysql = must(sql.Open("mysql", b.stack["VOUCHERD_DATABASE_DSN"]))
+	b.addBuild(binary, "")
+	if b.against != "" {
+		b.addBuild(b.against, "against-")
+	}
+}
+
+func (b *bench) addBuild(program, prefix string) {
+	b.builds = append(b.builds, &build{b, program, prefix, map[siteKind]*site{}, figures{}})
+}
+
+func kill(p *exec.Cmd) {
+	_ = p.Process.Kill()
+	_ = p.Wait()
 }
 
 func (b *bench) tearDown() {
 	for _, p := range b.processes {
-		_ = p.Process.Kill()
-		_ = p.Wait()
+		kill(p)
 	}
 	if b.dir != "" {
 		b.ctx = context.WithoutCancel(b.ctx)
@@ -58,8 +77,6 @@ func (b *bench) tearDown() {
 		_ = os.RemoveAll(b.dir)
 	}
 }
-
-func (b *bench) binary() string { return filepath.Join(b.dir, "voucherd") }
 
 // command has none of the caller's VOUCHERD_ settings, so the server runs as shipped.
 func (b *bench) command(env []string, name string, args ...string) *exec.Cmd {
@@ -111,13 +128,4 @@ func (b *bench) freeAddr() string {
 			return addr
 		}
 	}
-}
-
-// baselines starts the baseline server at its first use. Its database has voucherd's schema.
-func (b *bench) baselines() string {
-	if b.baseline == "" {
-		b.baseline = b.freeAddr()
-		b.spawn(b.baseline, b.site(siteBaseline).env, must(os.Executable()), "-serve-baseline", b.baseline)
-	}
-	return "http://" + b.baseline
 }

@@ -7,115 +7,155 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"math/rand/v2"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/go-sql-driver/mysql"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/voucherd/voucherd/app"
 )
 
-// Each site has a database, a Redis database number and a voucherd of its own.
+// build is a voucherd binary under test. A case is given one, and so runs on either.
+type build struct {
+	*bench
+	program string
+	prefix  string // of its databases, and its lines in the log
+	sites   map[siteKind]*site
+	figures figures
+}
+
+// label names the running case.
+func (b *build) label() string { return b.prefix + b.running }
+
+type siteKind string
+
 const (
-	siteEmpty    = "empty"    // its orders are removed after each round
-	siteLarge    = "large"    // holds the history and the many shops
-	siteBaseline = "baseline" // only the baseline server sells here
-	siteEmbedded = "embedded" // SQLite and the in-process Redis
-	siteAgainst  = "against"  // like siteEmpty, with the binary that -against names
+	siteEmpty    siteKind = "empty"    // its orders are removed after each group of cases
+	siteBaseline siteKind = "baseline" // the same, and served by the baselines in place of voucherd
+	siteGrown    siteKind = "grown"    // has three shops with a past
+	siteLarge    siteKind = "large"    // has an order table larger than the buffer pool
+	siteCity     siteKind = "city"     // has many shops to search among
+	siteEmbedded siteKind = "embedded" // SQLite and the in-process Redis
 )
 
 const saleShops = 100
 
+// site is a server with a database and a Redis database number of its own.
 type site struct {
-	*bench
-	name         string
-	program      string // its voucherd binary
-	env          []string
-	url, metrics string
-	process      *exec.Cmd
-	sql          *sql.DB
-	redis        *redis.Client // nil when embedded
-	admin        string
-	tokens       string // a file, in random order
-	shopIDs      []int64
-	cachedAt     time.Time
+	*build
+	kind          siteKind
+	env           []string
+	addr, metrics string
+	process       *exec.Cmd
+	sql           *sql.DB
+	redis         *redis.Client // nil when embedded
+	admin         string
+	shopIDs       []int64
+	people        people
+	planted       int  // orders so far
+	unaudited     bool // a case has used it since its last audit
 }
 
 // site sets a site up at its first use, so that a run of a few cases starts quickly.
-func (b *bench) site(name string) *site {
-	if b.sites[name] != nil {
-		return b.sites[name]
+func (b *build) site(kind siteKind) *site {
+	if b.sites[kind] == nil {
+		log.Printf("setting up the %s%s site", b.prefix, kind)
+		s := &site{build: b, kind: kind, addr: b.freeAddr()}
+		s.setUp()
+		b.sites[kind] = s
 	}
-	log.Printf("setting up the %s site", name)
-	addr, metrics := b.freeAddr(), b.freeAddr()
-	s := &site{bench: b, name: name, url: "http://" + addr, metrics: "http://" + metrics, tokens: filepath.Join(b.dir, name+".tokens")}
+	b.sites[kind].unaudited = true
+	return b.sites[kind]
+}
+
+func (s *site) setUp() {
+	metrics := s.freeAddr()
+	s.metrics = "http://" + metrics
 	s.env = []string{
-		"VOUCHERD_HTTP_ADDR=" + addr, "VOUCHERD_METRICS_ADDR=" + metrics,
-		"VOUCHERD_DATA_DIR=" + filepath.Join(b.dir, name), "VOUCHERD_DEMO=false",
-	}
-	if s.program = b.binary(); name == siteAgainst {
-		s.program = b.against
+		"VOUCHERD_HTTP_ADDR=" + s.addr, "VOUCHERD_METRICS_ADDR=" + metrics, "VOUCHERD_DATA_DIR=" + filepath.Dir(s.sqliteFile()),
+		"VOUCHERD_DEMO=false", "VOUCHERD_LOG_LEVEL=warn", "VOUCHERD_PAYMENT_SECRET=" + paymentSecret,
 	}
 	s.openStores()
-	s.process = b.spawn(addr, s.env, s.program)
+	s.restart()
 	s.admin = strings.TrimSpace(s.voucherd("token", "13000000000", "--admin"))
 	for i := range saleShops {
 		s.shopIDs = append(s.shopIDs, s.post("/shop", map[string]any{"name": "Shop " + strconv.Itoa(i), "typeId": 1, "address": "1 Bench Road"}))
 	}
-	// The baseline takes a buyer's ID where voucherd takes a token, and so is spared the lookup.
-	buyers := make([]string, b.buyers)
-	for i := range buyers {
-		buyers[i] = strconv.Itoa(i + 1)
-	}
-	if name != siteBaseline {
-		buyers = strings.Fields(s.voucherd("token", "13100000000", "--count", strconv.Itoa(b.buyers)))
-	}
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(buyers), func(i, j int) { buyers[i], buyers[j] = buyers[j], buyers[i] })
-	check(os.WriteFile(s.tokens, []byte(strings.Join(buyers, "\n")+"\n"), 0o600))
-	if name == siteLarge {
-		s.fill()
-	}
-	b.sites[name] = s
-	return s
+	s.fill()
 }
 
+// warmUp sells for a moment, so that no case pays for a new process's connections and heap.
+func (s *site) warmUp() {
+	s.drive(s.addr, buying(s.sales(1), s.cachedBuyers()).lasting(time.Second/2))
+}
+
+// restart gives the site a new process, whose peak memory is that of the cases to come.
+func (s *site) restart() {
+	s.stop()
+	s.process = s.spawn(s.addr, s.env, s.program)
+}
+
+func (s *site) stop() {
+	if s.process != nil {
+		kill(s.process)
+	}
+}
+
+// serveBaselines puts the baselines in voucherd's place, on the tables that voucherd made.
+func (s *site) serveBaselines() {
+	s.stop()
+	s.metrics, s.process = "", s.spawn(s.addr, s.env, must(os.Executable()), "-serve-baseline", s.addr)
+}
+
+func (s *site) name() string { return s.prefix + string(s.kind) }
+
+func (s *site) sqliteFile() string { return filepath.Join(s.dir, s.name(), app.SQLiteFile) }
+
 func (s *site) openStores() {
-	if s.name == siteEmbedded {
-		s.sql = must(sql.Open("sqlite", "file:"+filepath.Join(s.dir, s.name, app.SQLiteFile)+"?_pragma=busy_timeout(10000)"))
+	if s.kind == siteEmbedded {
+		s.sql = must(sql.Open("sqlite", "file:"+s.sqliteFile()+"?_pragma=busy_timeout(10000)"))
+		s.sql.SetMaxOpenConns(1)
 		return
 	}
 	var dsn string
-	s.sql, dsn = s.newDatabase(s.name)
-	number := slices.Index([]string{siteEmpty, siteLarge, siteBaseline, siteAgainst}, s.name)
-	s.redis = redis.NewClient(&redis.Options{Addr: s.stack["VOUCHERD_REDIS_ADDRS"], DB: number})
+	s.sql, dsn = s.newDatabase(s.name())
+	s.redisNumber++
+	s.redis = redis.NewClient(&redis.Options{Addr: s.stack["VOUCHERD_REDIS_ADDRS"], DB: s.redisNumber, ReadTimeout: time.Minute})
 	s.env = append(s.env, "VOUCHERD_DATABASE_DSN="+dsn,
-		"VOUCHERD_REDIS_ADDRS="+s.stack["VOUCHERD_REDIS_ADDRS"], "VOUCHERD_REDIS_DB="+strconv.Itoa(number))
-}
-
-const databasePrefix = "bench_"
-
-func (b *bench) newDatabase(name string) (db *sql.DB, dsn string) {
-	cfg := must(mysql.ParseDSN(b.stack["VOUCHERD_DATABASE_DSN"]))
-	server := must(sql.Open("mysql", cfg.FormatDSN()))
-	cfg.DBName = databasePrefix + name
-	must(server.ExecContext(b.ctx, "CREATE DATABASE "+cfg.DBName))
-	check(server.Close())
-	return must(sql.Open("mysql", cfg.FormatDSN())), cfg.FormatDSN()
+		"VOUCHERD_REDIS_ADDRS="+s.stack["VOUCHERD_REDIS_ADDRS"], "VOUCHERD_REDIS_DB="+strconv.Itoa(s.redisNumber))
 }
 
 func (s *site) voucherd(args ...string) string { return s.output(s.env, s.program, args...) }
 
+func (s *site) audit() {
+	if s.unaudited {
+		s.unaudited = false
+		s.voucherd("audit")
+	}
+}
+
+// clear audits the site, and then empties every table of what its shops have sold.
+func (s *site) clear() {
+	if !s.unaudited {
+		return
+	}
+	defer func() {
+		for _, table := range column[string](s, `SELECT table_name FROM information_schema.columns
+			WHERE table_schema = DATABASE() AND column_name = 'shop_id' AND table_name NOT IN ('tb_shop_staff', 'tb_voucher_shop')`) {
+			s.exec("TRUNCATE TABLE %s", table)
+		}
+	}()
+	s.audit()
+}
+
 // post makes something as the admin, and returns its ID.
 func (s *site) post(path string, body map[string]any) int64 {
-	request := must(http.NewRequestWithContext(s.ctx, http.MethodPost, s.url+path, bytes.NewReader(must(json.Marshal(body)))))
+	request := must(http.NewRequestWithContext(s.ctx, http.MethodPost, "http://"+s.addr+path, bytes.NewReader(must(json.Marshal(body)))))
 	request.Header.Set("Authorization", s.admin)
 	text := send(request)
 	var reply struct{ Data int64 }
@@ -134,39 +174,4 @@ func send(request *http.Request) []byte {
 
 func (s *site) get(url string) []byte {
 	return send(must(http.NewRequestWithContext(s.ctx, http.MethodGet, url, nil)))
-}
-
-// sale publishes a running flash sale at the nth shop.
-func (s *site) sale(nth, stock int) int64 {
-	return s.post("/voucher/seckill", map[string]any{
-		"shopId": s.shopIDs[nth], "title": "100元代金券", "subTitle": "周一至周五均可使用", "rules": "全场通用\n无需预约\n仅限堂食",
-		"payValue": 8000, "actualValue": 10000, "stock": stock,
-		"beginTime": time.Now().Add(-time.Hour), "endTime": time.Now().Add(24 * time.Hour),
-	})
-}
-
-func (s *site) count(query string) (n int) {
-	check(s.sql.QueryRowContext(s.ctx, query).Scan(&n))
-	return n
-}
-
-func (s *site) exec(format string, args ...any) {
-	must(s.sql.ExecContext(s.ctx, fmt.Sprintf(format, args...)))
-}
-
-// sum adds up the series in /metrics whose lines start with prefix.
-func (s *site) sum(prefix string) (total int) {
-	for line := range strings.Lines(string(s.get(s.metrics + "/metrics"))) {
-		if strings.HasPrefix(line, prefix) {
-			total += int(must(strconv.ParseFloat(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), 64)))
-		}
-	}
-	return total
-}
-
-// statements is how many MySQL has been sent.
-func (s *site) statements() (n int) {
-	var name string
-	check(s.sql.QueryRowContext(s.ctx, "SHOW GLOBAL STATUS LIKE 'Questions'").Scan(&name, &n))
-	return n
 }
