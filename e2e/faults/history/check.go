@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -9,7 +10,7 @@ import (
 // Rule names something that must hold.
 type Rule string
 
-// The rules of selling. Those of an order's later life are in life.go.
+// The rules of selling. Those of an order's later life are in life.go, and those of money in money.go.
 const (
 	Acknowledged Rule = "an acknowledged ID is that buyer's row"
 	OneOwner     Rule = "no ID goes to two buyers"
@@ -17,6 +18,8 @@ const (
 	Truthful     Rule = "a buyer who has an order is not told that it is sold out"
 	AddsUp       Rule = "live orders plus stock are what was put on sale"
 	OneEach      Rule = "no buyer holds two"
+	OnePerKey    Rule = "an ordinary purchase's key places one order"
+	OwnShop      Rule = "a shop's rows are about its own orders, at its own price"
 	NotStranded  Rule = "the rest is sold soon after the stores are back"
 	Answered     Rule = "a living server answers in time"
 	Expected     Rule = "nobody is logged out or meets an internal error"
@@ -29,27 +32,34 @@ type Breach struct {
 }
 
 // expectedCodes are those that a logged-in buyer can meet in a running sale.
-var expectedCodes = []string{OK, NoAnswer, "busy", "order_pending", "already_ordered", "sold_out", "wrong_state"}
+var expectedCodes = []string{OK, NoAnswer, "busy", "order_pending", "already_ordered", "sold_out", "wrong_state", "insufficient_balance", "invalid"}
 
 type judge struct {
 	History
 	Books
 	byID     map[int64]Order
-	byBuyer  map[int64][]Order // oldest first
+	byBuyer  map[int64][]Order // those of the flash sale, oldest first
 	events   map[int64][]Event
+	asked    map[subject]bounds
 	breaches []Breach
 }
 
 // Check returns every breach of the rules.
 func Check(h History, b Books) []Breach {
-	j := &judge{History: h, Books: b, byID: map[int64]Order{}, byBuyer: map[int64][]Order{}, events: map[int64][]Event{}}
+	j := &judge{History: h, Books: b, byID: map[int64]Order{}, byBuyer: map[int64][]Order{}, events: map[int64][]Event{}, asked: boundsOf(h.Tries)}
 	for _, o := range slices.SortedFunc(slices.Values(b.Orders), func(a, b Order) int { return a.Created.Compare(b.Created) }) {
-		j.byID[o.ID], j.byBuyer[o.Buyer] = o, append(j.byBuyer[o.Buyer], o)
+		j.byID[o.ID] = o
+		if !o.Ordinary {
+			j.byBuyer[o.Buyer] = append(j.byBuyer[o.Buyer], o)
+		}
 	}
 	for _, e := range b.Events {
 		j.events[e.Order] = append(j.events[e.Order], e)
 	}
-	for _, check := range []func(){j.ids, j.causes, j.refusals, j.units, j.recovery, j.answers, j.moves, j.statuses, j.balances, j.payments} {
+	for _, check := range []func(){
+		j.ids, j.causes, j.refusals, j.units, j.keys, j.ownRows, j.recovery, j.answers,
+		j.moves, j.replies, j.statuses, j.grounds, j.balances, j.ledger, j.payments,
+	} {
 		check()
 	}
 	return j.breaches
@@ -64,11 +74,12 @@ func (j *judge) require(holds bool, rule Rule, format string, args ...any) {
 func (j *judge) ids() {
 	toldTo := map[int64]int64{}
 	for _, try := range j.Tries {
-		if try.Action != Buy || try.Code != OK && try.Code != "already_ordered" {
+		if try.Action != Buy && try.Action != BuyOrdinary || try.Code != OK && try.Code != "already_ordered" {
 			continue
 		}
 		row, found := j.byID[try.Order]
-		j.require(found && row.Buyer == try.Buyer, Acknowledged, "buyer %d was given %d, whose row is %+v", try.Buyer, try.Order, row)
+		j.require(found && row.Buyer == try.Buyer && row.Ordinary == (try.Action == BuyOrdinary), Acknowledged,
+			"buyer %d was given %d, whose row is %+v", try.Buyer, try.Order, row)
 		other, told := toldTo[try.Order]
 		j.require(!told || other == try.Buyer, OneOwner, "buyers %d and %d were given %d", other, try.Buyer, try.Order)
 		toldTo[try.Order] = try.Buyer
@@ -126,6 +137,49 @@ func (j *judge) units() {
 		live += held
 	}
 	j.require(j.Stock >= 0 && live+j.Stock == j.Units, AddsUp, "%d live orders and stock %d, of %d", live, j.Stock, j.Units)
+}
+
+// keys pairs ordinary orders with keys. An order that nobody was told of needs a key whose outcome is unknown.
+func (j *judge) keys() {
+	orderOf, keyOf := map[subject]int64{}, map[int64]subject{}
+	for _, try := range j.Tries {
+		if try.Action != BuyOrdinary || try.Code != OK {
+			continue
+		}
+		key := try.subject()
+		orderOf[key], keyOf[try.Order] = cmp.Or(orderOf[key], try.Order), cmp.Or(keyOf[try.Order], key)
+		j.require(orderOf[key] == try.Order && keyOf[try.Order] == key, OnePerKey,
+			"%+v gave %d, after it gave %d and %+v gave that", key, try.Order, orderOf[key], keyOf[try.Order])
+	}
+	inDoubt := map[int64]int{}
+	for key, want := range j.asked {
+		if key.action == BuyOrdinary && want.least == 0 {
+			inDoubt[key.id]++
+		}
+	}
+	for _, o := range j.Orders {
+		if _, told := keyOf[o.ID]; o.Ordinary && !told {
+			inDoubt[o.Buyer]--
+			j.require(inDoubt[o.Buyer] >= 0, OnePerKey, "no key of buyer %d can have placed %d", o.Buyer, o.ID)
+		}
+	}
+}
+
+// ownRows finds what a transaction of many shops wrote under the wrong one.
+func (j *judge) ownRows() {
+	has := func(order int64) bool { return j.byID[order].ID != 0 }
+	for _, o := range j.Orders {
+		j.require(o.Price == j.Price, OwnShop, "order %d costs %d, not %d", o.ID, o.Price, j.Price)
+	}
+	for _, e := range j.Events {
+		j.require(has(e.Order), OwnShop, "the event %+v", e)
+	}
+	for _, p := range j.Payments {
+		j.require(has(p.Order) && p.Amount == j.Price, OwnShop, "the payment %+v", p)
+	}
+	for _, e := range j.Entries {
+		j.require(e.Order == 0 || j.byID[e.Order].Buyer == e.Buyer, OwnShop, "the entry %+v", e)
+	}
 }
 
 func (j *judge) recovery() {

@@ -1,4 +1,4 @@
-// Package history judges what the clients of one sale were told against what
+// Package history judges what the clients of one shop were told against what
 // SQL holds. It imports none of the server's code, so it shares none of its mistakes.
 package history
 
@@ -16,14 +16,15 @@ type Action string
 
 // Pay, Cancel, Redeem and Refund are spelt as the events that they leave.
 const (
-	Buy    Action = "buy"
-	Look   Action = "look"
-	TopUp  Action = "top-up" // a buyer's tries share one idempotency key
-	Notify Action = "notify" // an order's tries share one transaction ID
-	Pay    Action = "pay"
-	Cancel Action = "cancel"
-	Redeem Action = "redeem"
-	Refund Action = "refund"
+	Buy         Action = "buy" // in the flash sale
+	BuyOrdinary Action = "buy ordinary"
+	Look        Action = "look"
+	TopUp       Action = "top-up" // a buyer's tries share one idempotency key
+	Notify      Action = "notify"
+	Pay         Action = "pay"
+	Cancel      Action = "cancel"
+	Redeem      Action = "redeem"
+	Refund      Action = "refund"
 )
 
 // Codes that the API does not have.
@@ -46,14 +47,16 @@ const (
 type Try struct {
 	Action     Action
 	Buyer      int64
-	Order      int64 // the one acted on, or the one that a purchase's reply named
+	Order      int64  // the one acted on, or the one that a purchase's reply named
+	Key        string // an ordinary purchase's idempotency key, or a notification's transaction ID
+	Shown      int64  // the order that the reply to a buyer's move showed
 	Instance   int
 	Start, End time.Time
 	Code       string
 	Detail     string // why there was no answer
 }
 
-// Outcome reads the try's code. Only a purchase promises that busy changed nothing.
+// Outcome reads the try's code. Only a flash-sale purchase promises that busy changed nothing.
 func (t Try) Outcome() Outcome {
 	switch {
 	case t.Code == OK:
@@ -71,10 +74,10 @@ type Outage struct {
 	From, To time.Time
 }
 
-// History is all that was seen of one sale, which is its shop's only one.
+// History is all that was seen of one shop, which has one flash sale and may have an ordinary voucher.
 type History struct {
 	Units   int64 // put on sale
-	Price   int64 // of a unit; also the amount of each top-up and gateway payment
+	Price   int64 // of either voucher; also the amount of each top-up and gateway payment
 	Tries   []Try
 	Outages []Outage
 	Back    time.Time // when the stores were back

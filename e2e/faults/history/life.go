@@ -1,20 +1,30 @@
 package history
 
+import "slices"
+
 // The rules of an order's life after the purchase. Nobody in a history undoes a redemption.
 const (
 	MovedOnce  Rule = "an acknowledged move happened once, and a refused one did not"
 	EventsLead Rule = "an order's events lead to its status"
-	Balanced   Rule = "a balance is its top-ups less what its orders hold"
-	PaidOnce   Rule = "a gateway payment is recorded once, and kept only for a live order"
+	OwnReply   Rule = "a move is acknowledged to one request, with its own order"
+	Grounded   Rule = "a request is refused only for a reason of its own"
 )
 
 // expire is the one move that nobody asks for.
 const expire Action = "expire"
 
-// subject is an action on one order, or for a top-up, one buyer.
+// subject is what may take effect only once, however often it is tried.
 type subject struct {
 	action Action
-	id     int64
+	id     int64 // the order, or the buyer if there is none yet
+	key    string
+}
+
+func (t Try) subject() subject {
+	if t.Action == TopUp || t.Action == BuyOrdinary {
+		return subject{t.Action, t.Buyer, t.Key}
+	}
+	return subject{t.Action, t.Order, t.Key}
 }
 
 // bounds says how often something can have happened, by the answers alone.
@@ -22,14 +32,11 @@ type bounds struct{ least, most int64 }
 
 func (b bounds) allow(n int64) bool { return b.least <= n && n <= b.most }
 
-// asked gathers the tries of each subject, none of which may take effect twice.
-func (j *judge) asked() map[subject]bounds {
+// boundsOf gathers the tries of each subject. One that was only ever refused is left out, and so allows only 0.
+func boundsOf(tries []Try) map[subject]bounds {
 	asked := map[subject]bounds{}
-	for _, try := range j.Tries {
-		s := subject{try.Action, try.Order}
-		if try.Action == TopUp {
-			s.id = try.Buyer
-		}
+	for _, try := range tries {
+		s := try.subject()
 		switch try.Outcome() {
 		case Won:
 			asked[s] = bounds{1, 1}
@@ -41,7 +48,6 @@ func (j *judge) asked() map[subject]bounds {
 }
 
 func (j *judge) moves() {
-	asked := j.asked()
 	for _, o := range j.Orders {
 		made := map[Action]int64{}
 		for _, e := range j.events[o.ID] {
@@ -51,11 +57,58 @@ func (j *judge) moves() {
 			made[Pay]-- // the gateway's, which payments judges
 		}
 		for _, move := range []Action{Pay, Cancel, Redeem, Refund} {
-			want := asked[subject{move, o.ID}]
+			want := j.asked[subject{action: move, id: o.ID}]
 			j.require(want.allow(made[move]), MovedOnce, "order %d has %d %s events, for %+v", o.ID, made[move], move, want)
 		}
 		j.require(made[expire] <= 1, MovedOnce, "order %d expired %d times", o.ID, made[expire])
 	}
+}
+
+func (j *judge) replies() {
+	told := map[subject]bool{}
+	for _, try := range j.Tries {
+		if try.Code == OK && slices.Contains([]Action{Pay, Cancel, Refund}, try.Action) {
+			j.require(try.Shown == try.Order, OwnReply, "%s of order %d showed order %d", try.Action, try.Order, try.Shown)
+			j.require(!told[try.subject()], OwnReply, "%s of order %d succeeded twice", try.Action, try.Order)
+			told[try.subject()] = true
+		}
+	}
+}
+
+// grounds finds a request that was given the refusal of another in its batch.
+func (j *judge) grounds() {
+	for _, try := range j.Tries {
+		grounded := true
+		switch try.Code {
+		case "wrong_state":
+			grounded = j.mayBeInWrongState(try)
+		case "insufficient_balance":
+			grounded = try.Action == Pay && j.mayLackMoney(try)
+		case "invalid":
+			grounded = try.Action == Notify && j.reusesTransaction(try)
+		}
+		j.require(grounded, Grounded, "%s of order %d by buyer %d gave %q", try.Action, try.Order, try.Buyer, try.Code)
+	}
+}
+
+// mayBeInWrongState is false if the order surely stood ready for the move all through the try.
+func (j *judge) mayBeInWrongState(try Try) bool {
+	left := func(status int) bool {
+		return slices.ContainsFunc(j.events[try.Order], func(e Event) bool { return e.From == status && !e.Time.After(try.End) })
+	}
+	switch o := j.byID[try.Order]; try.Action {
+	case Pay, Cancel:
+		return left(unpaid) || o.PayBy.Valid && !o.PayBy.Time.After(try.End)
+	case Redeem, Refund:
+		return left(paid) || o.PayType == 0 || !j.wonBefore(try, func(t Try) bool { return t.Order == o.ID && (t.Action == Pay || t.Action == Notify) })
+	default:
+		return false
+	}
+}
+
+// wonBefore reports whether a try that matches had succeeded when this one began.
+func (j *judge) wonBefore(try Try, match func(Try) bool) bool {
+	return slices.ContainsFunc(j.Tries, func(t Try) bool { return t.Code == OK && !t.End.After(try.Start) && match(t) })
 }
 
 func (j *judge) statuses() {
@@ -65,46 +118,5 @@ func (j *judge) statuses() {
 			status, unbroken = e.To, unbroken && e.From == status
 		}
 		j.require(unbroken && status == o.Status, EventsLead, "order %d is in status %d after %+v", o.ID, o.Status, j.events[o.ID])
-	}
-}
-
-func (j *judge) balances() {
-	asked := j.asked()
-	buyers := map[int64]bool{}
-	for _, try := range j.Tries {
-		buyers[try.Buyer] = true
-	}
-	for buyer := range j.Balances {
-		buyers[buyer] = true
-	}
-	for buyer := range buyers {
-		balance := j.Balances[buyer]
-		paidIn := balance
-		for _, o := range j.byBuyer[buyer] {
-			if o.PayType == byBalance && o.Status != refunded {
-				paidIn += j.Price
-			}
-		}
-		want := asked[subject{TopUp, buyer}]
-		j.require(balance >= 0 && paidIn%j.Price == 0 && want.allow(paidIn/j.Price), Balanced,
-			"buyer %d has %d and has spent %d, after top-ups %+v", buyer, balance, paidIn-balance, want)
-		j.require(balance == j.Ledgers[buyer], Balanced, "buyer %d has %d, but a ledger of %d", buyer, balance, j.Ledgers[buyer])
-	}
-}
-
-func (j *judge) payments() {
-	asked := j.asked()
-	rows, kept := map[int64]int64{}, map[int64]bool{}
-	for _, p := range j.Payments {
-		rows[p.Order]++
-		kept[p.Order] = kept[p.Order] || p.Kept
-	}
-	for _, o := range j.Orders {
-		want := asked[subject{Notify, o.ID}]
-		if o.PayType == byAlipay {
-			want.least = 1
-		}
-		j.require(want.allow(rows[o.ID]), PaidOnce, "order %d has %d payments, for %+v", o.ID, rows[o.ID], want)
-		j.require(kept[o.ID] == (o.PayType == byAlipay && holdsUnit(o.Status)), PaidOnce, "the payment of %+v is kept: %v", o, kept[o.ID])
 	}
 }
