@@ -23,6 +23,7 @@ import (
 // What traps look for in a request to a store.
 const (
 	commitSale = `(?s)INSERT INTO tb_voucher_order .*;COMMIT$`
+	commitMove = `(?s)INSERT INTO .?tb_order_event.*;COMMIT$`
 	commit     = "COMMIT$"
 	drawIDs    = "icr:order:"
 )

@@ -34,6 +34,7 @@ type link struct {
 type wire struct {
 	cut     chan struct{}
 	cutOnce sync.Once
+	left    chan struct{}          // closed when only the client has been cut off
 	request []byte                 // the one that sprang a trap, for the trap to read
 	onReply atomic.Pointer[func()] // takes the place of every further reply, as one may come in parts
 }
@@ -46,6 +47,15 @@ func (w *wire) loseReply() { w.onReply.Store(new(w.hangUp)) }
 
 // swallowReply lets the store do what was asked, and leaves the client waiting.
 func (w *wire) swallowReply() { w.onReply.Store(new(func() {})) }
+
+// lateBy is well within the time that an instance takes to find out what a COMMIT did.
+const lateBy = 200 * time.Millisecond
+
+// arriveLate hangs up on the client at once, and lets the store have the request only later. It is for a trap to call.
+func (w *wire) arriveLate() {
+	close(w.left)
+	time.Sleep(lateBy)
+}
 
 // trap acts on requests that match, before the store gets them.
 type trap struct {
@@ -111,7 +121,7 @@ type tap struct {
 
 func (p *tap) NewState() any {
 	if p.requests {
-		p.link.opening = &wire{cut: make(chan struct{})}
+		p.link.opening = &wire{cut: make(chan struct{}), left: make(chan struct{})}
 		p.link.open.Store(p.link.opening, nil)
 	}
 	return p.link.opening
@@ -120,6 +130,9 @@ func (p *tap) NewState() any {
 func (p *tap) Pipe(stub *toxics.ToxicStub) {
 	w := stub.State.(*wire)
 	p.relay(stub, w)
+	if p.requests && isClosed(w.left) {
+		time.Sleep(lateBy) // MySQL would drop the rest of a request whose connection has closed
+	}
 	p.link.open.Delete(w)
 	stub.Close()
 	for chunk := <-stub.Input; chunk != nil; {
@@ -128,9 +141,15 @@ func (p *tap) Pipe(stub *toxics.ToxicStub) {
 }
 
 func (p *tap) relay(stub *toxics.ToxicStub, w *wire) {
+	left := w.left
+	if p.requests {
+		left = nil
+	}
 	for {
 		select {
 		case <-w.cut:
+			return
+		case <-left:
 			return
 		case chunk := <-stub.Input:
 			passes := chunk != nil && p.inspect(chunk.Data, w)

@@ -149,7 +149,7 @@ func TestStalledSaleStopsNoOther(t *testing.T) {
 	var holders []visit
 	var orders []int64
 	for range pile {
-		v := visit{stalled, stalled.newBuyer()}
+		v := stalled.newVisit()
 		holders, orders = append(holders, v), append(orders, v.buy())
 	}
 
@@ -173,7 +173,7 @@ func TestStalledSaleStopsNoOther(t *testing.T) {
 
 	// The other shop sells, and takes orders back, with no retry at all.
 	for until := time.Now().Add(2 * time.Second); time.Now().Before(until); time.Sleep(50 * time.Millisecond) {
-		v := visit{other, other.newBuyer()}
+		v := other.newVisit()
 		won := other.try(in, other.purchase(v.buyer))
 		require.Equal(t, history.OK, won.Code)
 		require.Equal(t, history.OK, other.try(in, v.moveRequest(history.Cancel, won.Order)).Code)

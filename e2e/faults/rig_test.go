@@ -177,13 +177,13 @@ func (r *rig) judge() {
 		for _, try := range h.Tries {
 			codes[try.Code]++
 		}
-		r.t.Logf("the sale of %d units answered %v", h.Units, codes)
+		r.t.Logf("shop %d answered %v", s.shop, codes)
 		if !h.SoldOut.IsZero() {
-			r.t.Logf("and was sold out %v after the stores were back", h.SoldOut.Sub(h.Back).Round(time.Millisecond))
+			r.t.Logf("and sold the last of %d units %v after the stores were back", h.Units, h.SoldOut.Sub(h.Back).Round(time.Millisecond))
 		}
 		breaches := history.Check(h, books)
 		for _, breach := range breaches[:min(len(breaches), 10)] {
-			r.t.Errorf("broken (%d in all): %s: %s", len(breaches), breach.Rule, breach.Detail)
+			r.t.Errorf("broken at shop %d (%d in all): %s: %s", s.shop, len(breaches), breach.Rule, breach.Detail)
 		}
 	}
 	audit := harness.Run(r.t, r.Settings, "audit")

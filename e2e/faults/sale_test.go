@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -26,11 +27,12 @@ import (
 // retryPause is how long a buyer waits before asking again.
 const retryPause = 200 * time.Millisecond
 
-// sale is a shop's only flash sale, and the record of every request about it.
+// sale is a shop's only flash sale, with its ordinary voucher and the record of every request to that shop.
 type sale struct {
-	rig           *rig
-	shop, voucher int64
-	arrived       atomic.Int64
+	rig                     *rig
+	shop, voucher, ordinary int64
+	price                   int64 // differs from shop to shop
+	arrived                 atomic.Int64
 
 	mu     sync.Mutex
 	record history.History
@@ -40,6 +42,7 @@ type request struct {
 	action       history.Action
 	buyer        buyer
 	order        int64
+	key          string // as the history has it
 	method, path string // the method is POST unless set
 	token        string
 	header       http.Header
@@ -51,11 +54,16 @@ type answer struct {
 	data any
 }
 
+// final reports whether a client would stop asking.
+func (a answer) final() bool { return a.Outcome() != history.Unknown && a.Code != "busy" }
+
 func (r *rig) newSale(units int64, terms harness.M) *sale {
-	s := &sale{rig: r, record: history.History{Units: units, Price: harness.Price}}
+	price := harness.Price + int64(len(r.sales))
+	s := &sale{rig: r, price: price, record: history.History{Units: units, Price: price}}
 	s.shop = r.create("/shop", harness.M{"name": "Test shop", "typeId": 1, "address": "1 Test Road"})
-	body := harness.M{"shopId": s.shop, "title": "100 yuan voucher", "payValue": harness.Price, "actualValue": 10000,
-		"stock": units, "beginTime": time.Now().Add(-time.Hour), "endTime": time.Now().Add(time.Hour)}
+	body := harness.M{"shopId": s.shop, "title": "100 yuan voucher", "payValue": price, "actualValue": 10000}
+	s.ordinary = r.create("/voucher", body)
+	maps.Copy(body, harness.M{"stock": units, "beginTime": time.Now().Add(-time.Hour), "endTime": time.Now().Add(time.Hour)})
 	maps.Copy(body, terms)
 	s.voucher = r.create("/voucher/seckill", body)
 	r.sales = append(r.sales, s)
@@ -127,25 +135,35 @@ func (s *sale) try(in *instance, q request) answer {
 }
 
 func (s *sale) note(in *instance, q request, start time.Time, reply harness.Envelope, err error) answer {
-	try := history.Try{Action: q.action, Buyer: q.buyer.id, Order: q.order, Instance: in.index, Start: start, End: time.Now(), Code: reply.Code}
+	try := history.Try{Action: q.action, Buyer: q.buyer.id, Order: q.order, Key: q.key,
+		Instance: in.index, Start: start, End: time.Now(), Code: reply.Code}
 	switch {
 	case err != nil:
 		try.Code, try.Detail = history.NoAnswer, err.Error()
 	case reply.Success:
 		try.Code = history.OK
 	}
-	if id, ok := reply.Data.(string); ok && q.action == history.Buy {
-		try.Order, _ = strconv.ParseInt(id, 10, 64) // no row has the ID 0
+	if shown, ok := reply.Data.(harness.M); ok {
+		try.Shown = orderID(shown["id"])
+	} else if q.action == history.Buy || q.action == history.BuyOrdinary {
+		try.Order = orderID(reply.Data)
 	}
 	s.update(func(h *history.History) { h.Tries = append(h.Tries, try) })
 	return answer{try, reply.Data}
+}
+
+// orderID is 0, which no row has, for anything but an ID.
+func orderID(value any) int64 {
+	text, _ := value.(string)
+	id, _ := strconv.ParseInt(text, 10, 64)
+	return id
 }
 
 // insist asks as the web client does, until the answer is final or ctx ends. It takes the instances in turn, as a load balancer would.
 func (s *sale) insist(ctx context.Context, on []*instance, q request) answer {
 	for turn := int(q.buyer.id); ; turn++ {
 		a := s.try(on[turn%len(on)], q)
-		if a.Outcome() != history.Unknown && a.Code != "busy" || !pause(ctx, retryPause) {
+		if a.final() || !pause(ctx, retryPause) {
 			return a
 		}
 	}
@@ -179,16 +197,19 @@ func (s *sale) stock() int64 {
 }
 
 // lock holds the sale's stock row, as a stuck transaction would.
-func (s *sale) lock() (release func()) {
+func (s *sale) lock() (release func()) { return s.lockRows("tb_seckill_voucher") }
+
+// lockRows holds the shop's rows in a table. READ COMMITTED keeps the lock off their neighbours.
+func (s *sale) lockRows(table string) (release func()) {
 	t := s.rig.t
-	tx, err := s.rig.SQL.BeginTx(t.Context(), nil)
+	tx, err := s.rig.SQL.BeginTx(t.Context(), &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	require.NoError(t, err)
-	_, err = tx.Exec("SELECT 1 FROM tb_seckill_voucher WHERE voucher_id = ? FOR UPDATE", s.voucher)
+	_, err = tx.Exec("SELECT * FROM "+table+" WHERE shop_id = ? FOR UPDATE", s.shop)
 	require.NoError(t, err)
 	return func() { require.NoError(t, tx.Rollback()) }
 }
 
-// rushers is how many buyers at once take what is left of a sale.
+// rushers is the most buyers who at once take what is left of a sale.
 const rushers = 24
 
 // sellOut has new buyers take the rest of every sale, and notes how long after back that was done.
@@ -202,7 +223,7 @@ func (r *rig) sellOut(back time.Time, on ...*instance) {
 		s.update(func(h *history.History) { h.Back = back })
 		selling, done := context.WithCancel(ctx)
 		left[s] = done
-		for range rushers {
+		for range min(rushers, 1+s.stock()) {
 			rush.Go(func() {
 				for selling.Err() == nil {
 					s.win(selling, on...)

@@ -20,6 +20,8 @@ import (
 const (
 	population = 3000
 	firstPhone = 13900000001
+	// shopIDPrefix, with four more digits, makes a shop's ID unlike any other number in a statement.
+	shopIDPrefix = "7654"
 )
 
 // stacks are started by the first test that needs one, and reused. Tests of one stack do not run in parallel.
@@ -48,6 +50,8 @@ func useStack(t *testing.T, kind string) *stack {
 		s.config = config.Default()
 		s.config.Database.DSN = s.Setting("DATABASE_DSN")
 		s.logIn(t)
+		_, err := harness.OpenSQL(t, s.config).Exec("ALTER TABLE tb_shop AUTO_INCREMENT = " + shopIDPrefix + "0000")
+		require.NoError(t, err)
 	})
 	require.NotEmpty(t, s.buyers, "the %s stack did not start", kind)
 	return s
