@@ -28,7 +28,8 @@ func (b *builder) wireMoves() {
 	// Notifications have their own queue, so that a crowd of buyers cannot fill it.
 	notified := order.NewFinder(b.orders, b.stages, "notified_order")
 	b.Payments = payment.NewPayments(payments, b.orders, notified, mover, b.Clock, b.Log)
-	b.Orders = order.NewOrders(b.orders, codes, payments, b.shops, b.People, history, mover, b.Config.Zone, b.Clock)
+	b.Orders = order.NewOrders(b.orders, order.NewRedeemCodes(codes, b.stages), payments, b.shops, b.People, history, mover,
+		b.stages, b.Config.Zone, b.Clock)
 	b.Counter = order.NewCounter(b.orders, codes, b.People, history, mover, b.Payments.AfterUndo, b.limiter, b.Clock)
 	b.Balances = order.NewBalances(balances, b.People, b.Clock)
 	b.Attempts = idempotency.NewAttempts(idempotencyrepo.NewTables(b.DB), b.limiter, b.Clock)

@@ -24,6 +24,11 @@ func (r *Users) ByPhone(ctx context.Context, phone model.Phone) (*model.User, er
 	return sqldb.One[model.User](r.db.Read(ctx).Where("phone = ?", phone), model.ErrUserNotFound)
 }
 
+// NickNames returns the names of those of the users that exist.
+func (r *Users) NickNames(ctx context.Context, ids []int64) (map[int64]string, error) {
+	return sqldb.TextByID(r.db.Read(ctx), "tb_user", "nick_name", ids)
+}
+
 // ByID returns those of the users that exist, by ID.
 func (r *Users) ByID(ctx context.Context, ids []int64) (map[int64]model.User, error) {
 	byID := make(map[int64]model.User, len(ids))

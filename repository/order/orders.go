@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
@@ -57,12 +59,21 @@ func (r *Orders) Unpaid(ctx context.Context, shopID, userID int64, limit int) ([
 // maxEvents bounds a history that redeeming and undoing could lengthen without end.
 const maxEvents = 1000
 
-// Events lists an order's latest moves, oldest first.
-func (r *Orders) Events(ctx context.Context, shopID int64, id model.OrderID) ([]model.Event, error) {
-	events, err := sqldb.All[model.Event](r.db.Read(ctx).Table(r.db.WithIndex("tb_order_event", "ix_event_order")).
-		Where("shop_id = ? AND order_id = ?", shopID, id).Order(sqldb.NewestFirst).Limit(maxEvents))
-	slices.Reverse(events)
-	return events, err
+// Events lists the latest moves of orders of any shops, oldest first.
+func (r *Orders) Events(ctx context.Context, ids []model.OrderID) (map[model.OrderID][]model.Event, error) {
+	var e model.Event
+	row := []any{
+		(*integer)(&e.ID), (*integer)(&e.ShopID), (*integer)(&e.OrderID), (*string)(&e.Move), (*int)(&e.FromStatus), (*int)(&e.ToStatus),
+		(*int)(&e.PayType), (*integer)(&e.Amount), (*integer)(&e.ActorID), &e.CreateTime,
+	}
+	byOrder, err := sqldb.FirstOfEach(ids, maxEvents, func(ids, limit string) *gorm.DB {
+		return r.db.Read(ctx).Raw(sqldb.SelectMany + "id, shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, create_time FROM " +
+			r.db.WithIndex("tb_order_event", "ix_event_order") + " WHERE order_id IN " + ids + " ORDER BY order_id, " + sqldb.NewestFirst + limit)
+	}, row, func() (model.OrderID, model.Event) { return e.OrderID, e })
+	for _, events := range byOrder {
+		slices.Reverse(events)
+	}
+	return byOrder, err
 }
 
 // DueOrder names an order whose time has run out.

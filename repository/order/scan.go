@@ -41,7 +41,7 @@ func Scan(rows *sql.Rows) ([]model.Order, error) {
 	return orders, rows.Err()
 }
 
-// integer scans a column without the detour through text that database/sql takes. NULL is 0.
+// integer scans a column without the reflection that database/sql would use. NULL is 0.
 type integer int64
 
 func (n *integer) Scan(value any) error {

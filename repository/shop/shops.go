@@ -35,6 +35,11 @@ func (r *Shops) ByID(ctx context.Context, ids []int64) (map[int64]*model.Shop, e
 	return byID, err
 }
 
+// NamesByID returns the names of those of the shops that exist.
+func (r *Shops) NamesByID(ctx context.Context, ids []int64) (map[int64]string, error) {
+	return sqldb.TextByID(r.db.Read(ctx), "tb_shop", "name", ids)
+}
+
 // Any reports whether any shop exists.
 func (r *Shops) Any(ctx context.Context) (bool, error) {
 	return sqldb.Exists(r.db.Read(ctx).Model(&model.Shop{}))

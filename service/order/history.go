@@ -19,14 +19,21 @@ func NewHistory(orders *orderrepo.Orders, people *account.Directory) *History {
 	return &History{orders, people}
 }
 
-// of lists an order's placing and its moves, with the names of those who made them.
-func (s *History) of(ctx context.Context, o model.Order) ([]model.EventView, error) {
-	moves, err := s.orders.Events(ctx, o.ShopID, o.ID)
+// of lists each order's placing and its moves, with the names of those who made them.
+func (s *History) of(ctx context.Context, orders []*model.Order) ([][]model.EventView, error) {
+	moves, err := s.orders.Events(ctx, seq.Map(orders, idOfOrder))
 	if err != nil {
 		return nil, err
 	}
-	placing := model.Event{Move: model.MovePlace, ToStatus: model.Unpaid, Amount: o.PayValue, ActorID: o.UserID, CreateTime: o.CreateTime}
-	return s.withNames(ctx, append([]model.Event{placing}, moves...))
+	histories := seq.Map(orders, func(o *model.Order) []model.EventView {
+		placing := model.Event{Move: model.MovePlace, ToStatus: model.Unpaid, Amount: o.PayValue, ActorID: o.UserID, CreateTime: o.CreateTime}
+		history := append(make([]model.EventView, 0, 1+len(moves[o.ID])), model.EventView{Event: placing})
+		for _, move := range moves[o.ID] {
+			history = append(history, model.EventView{Event: move})
+		}
+		return history
+	})
+	return histories, s.nameActors(ctx, histories...)
 }
 
 // redemption returns the event that redeemed the order, with its cashier's name. It is empty unless the order is redeemed.
@@ -38,15 +45,25 @@ func (s *History) redemption(ctx context.Context, o model.Order) (model.EventVie
 	if err != nil {
 		return model.EventView{}, err
 	}
-	named, err := s.withNames(ctx, []model.Event{event})
+	named := []model.EventView{{Event: event}}
+	err = s.nameActors(ctx, named)
 	return named[0], err
 }
 
-func (s *History) withNames(ctx context.Context, events []model.Event) ([]model.EventView, error) {
-	people, err := s.people.Users(ctx, seq.Map(events, func(e model.Event) int64 { return e.ActorID }))
-	return seq.Map(events, func(e model.Event) model.EventView {
-		return model.EventView{Event: e, ActorName: people[e.ActorID].NickName}
-	}), err
+func (s *History) nameActors(ctx context.Context, histories ...[]model.EventView) error {
+	var actors []int64
+	for _, history := range histories {
+		for i := range history {
+			actors = append(actors, history[i].ActorID)
+		}
+	}
+	names, err := s.people.NickNames(ctx, actors)
+	for _, history := range histories {
+		for i := range history {
+			history[i].ActorName = names[history[i].ActorID]
+		}
+	}
+	return err
 }
 
 // redeemedBy names the cashier who redeemed the order, or is empty.

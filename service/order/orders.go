@@ -5,11 +5,12 @@ import (
 	"time"
 
 	"github.com/voucherd/voucherd/model"
-	"github.com/voucherd/voucherd/pkg/seq"
+	"github.com/voucherd/voucherd/pkg/batch"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	paymentrepo "github.com/voucherd/voucherd/repository/payment"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/service/account"
+	"github.com/voucherd/voucherd/service/stage"
 )
 
 // maxOrderDepth is how far a buyer can page back. Their orders lie on all shards, each of which must sort that many.
@@ -19,7 +20,7 @@ const maxOrderDepth = 10_000
 // A method that takes an order trusts that access.Guard returned it for that user.
 type Orders struct {
 	orders   *orderrepo.Orders
-	codes    *orderrepo.RedeemCodes
+	codes    *RedeemCodes
 	payments *paymentrepo.Payments
 	shops    *shoprepo.Shops
 	people   *account.Directory
@@ -27,33 +28,15 @@ type Orders struct {
 	mover    *Mover
 	zone     *time.Location
 	clock    model.Clock
+	looks    *batch.Batcher[stage.None, look, model.OrderView]
 }
 
-func NewOrders(orders *orderrepo.Orders, codes *orderrepo.RedeemCodes, payments *paymentrepo.Payments, shops *shoprepo.Shops,
-	people *account.Directory, history *History, mover *Mover, zone *time.Location, clock model.Clock,
+func NewOrders(orders *orderrepo.Orders, codes *RedeemCodes, payments *paymentrepo.Payments, shops *shoprepo.Shops,
+	people *account.Directory, history *History, mover *Mover, stages *stage.Set, zone *time.Location, clock model.Clock,
 ) *Orders {
-	return &Orders{orders, codes, payments, shops, people, history, mover, zone, clock}
-}
-
-// View returns an order with its history and its gateway payments.
-func (s *Orders) View(ctx context.Context, userID int64, order *model.Order) (model.OrderView, error) {
-	views, err := s.views(ctx, userID, []model.Order{*order})
-	if err != nil {
-		return model.OrderView{}, err
-	}
-	view := views[0]
-	if order.UserID != userID {
-		people, err := s.people.Users(ctx, []int64{order.UserID})
-		if err != nil {
-			return view, err
-		}
-		view.Buyer = new(people[order.UserID].Person())
-	}
-	if view.Payments, err = s.payments.Shown(ctx, order); err != nil {
-		return view, err
-	}
-	view.Events, err = s.history.of(ctx, *order)
-	return view, err
+	s := &Orders{orders, codes, payments, shops, people, history, mover, zone, clock, nil}
+	s.looks = stage.New(stages, "look", s.viewAll)
+	return s
 }
 
 // Mine returns a page of a user's own orders, newest first.
@@ -65,31 +48,15 @@ func (s *Orders) Mine(ctx context.Context, query model.MyOrders, page model.Page
 	if err != nil {
 		return list, err
 	}
-	list.Total = orders.Total
-	list.Items, err = s.views(ctx, query.UserID, orders.Items)
-	return list, err
-}
-
-// views adds each order's shop name and, if the reader is its buyer, its code.
-func (s *Orders) views(ctx context.Context, readerID int64, orders []model.Order) ([]model.OrderView, error) {
-	shops, err := s.shops.ByID(ctx, seq.Map(orders, func(o model.Order) int64 { return o.ShopID }))
-	if err != nil {
-		return nil, err
+	looks := make([]look, len(orders.Items))
+	for i := range looks {
+		looks[i] = look{&orders.Items[i], query.UserID}
 	}
-	var own []model.Order
-	for _, o := range orders {
-		if o.UserID == readerID && o.Status.Live() {
-			own = append(own, o)
-		}
+	list.Total, list.Items = orders.Total, make([]model.OrderView, len(looks))
+	if err := s.summarize(ctx, looks, list.Items); err != nil {
+		return list, err
 	}
-	codes, err := s.redeemCodes(ctx, own)
-	return seq.Map(orders, func(o model.Order) model.OrderView {
-		view := model.OrderView{Order: o, RedeemCode: codes[o.ID]}
-		if shop := shops[o.ShopID]; shop != nil {
-			view.ShopName = shop.Name
-		}
-		return view
-	}), err
+	return list, s.codes.addMissing(ctx, looks, list.Items)
 }
 
 // Pay takes an unpaid order's price from the buyer's balance at the shop.
