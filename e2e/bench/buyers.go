@@ -13,9 +13,10 @@ import (
 )
 
 const (
+	day        = 24 * time.Hour
 	firstPhone = 13100000000
 	// tokenLife is how long voucherd's tokens last from their last use.
-	tokenLife = 7 * 24 * time.Hour
+	tokenLife = 7 * day
 	// redisStep is how many keys go to Redis at once.
 	redisStep = 5000
 )
@@ -27,34 +28,33 @@ type buyer struct {
 
 // people is a site's buyers, who are made at their first use.
 type people struct {
-	dayOld, fresh []buyer // the same users in the same random order, with different tokens
-	cached        bool    // Redis has the day-old tokens
-	strangers     int     // phones without an account that have been given out
+	buyers    []buyer // in random order
+	cached    bool    // Redis has their tokens
+	strangers int     // phones without an account that have been given out
 }
 
-// logInAll gives each buyer a new token.
-func (s *site) logInAll() []buyer {
+// knownBuyers have accounts, and tokens that are a day old.
+func (s *site) knownBuyers() []buyer {
+	if s.people.buyers != nil {
+		return s.people.buyers
+	}
 	tokens := strings.Fields(s.voucherd("token", strconv.Itoa(firstPhone), "--count", strconv.Itoa(s.buyers)))
 	buyers := make([]buyer, s.buyers)
 	for i, id := range column[int64](s, "SELECT id FROM tb_user WHERE phone LIKE '131%' ORDER BY phone") {
 		buyers[i] = buyer{id, strconv.Itoa(firstPhone + i), tokens[i]}
 	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(buyers), func(i, j int) { buyers[i], buyers[j] = buyers[j], buyers[i] })
+	s.people.buyers = buyers
+	s.setTokenAge(day)
 	return buyers
 }
 
-// knownBuyers have accounts, and tokens that were a day old before their first use.
-func (s *site) knownBuyers() []buyer {
-	if s.people.dayOld == nil {
-		s.people.dayOld = s.logInAll()
-		s.ageTokens()
-	}
-	return s.people.dayOld
-}
-
-// ageTokens makes all tokens a day old. Using one makes it new again.
-func (s *site) ageTokens() {
-	s.exec("UPDATE tb_user_token SET expire_time = %s WHERE expire_time > %[1]s", s.literal(s.began.Add(tokenLife-24*time.Hour)))
+// setTokenAge rewrites the tokens that are more than half an hour off the age. Using an old token makes it new.
+func (s *site) setTokenAge(age time.Duration) {
+	const slack = time.Hour / 2
+	expiry := time.Now().Add(tokenLife - age)
+	s.exec("UPDATE tb_user_token SET expire_time = %s WHERE expire_time NOT BETWEEN %s AND %s",
+		s.literal(expiry), s.literal(expiry.Add(-slack)), s.literal(expiry.Add(slack)))
 }
 
 // cachedBuyers have their tokens in Redis, as after any request. These keys never expire, so no case meets a miss halfway.
@@ -73,32 +73,13 @@ func (s *site) cachedBuyers() []buyer {
 	return buyers
 }
 
-// dayOldBuyers have not been seen for a day, so only SQL knows their tokens.
-func (s *site) dayOldBuyers() []buyer {
+// returningBuyers were last seen so long ago, and only SQL knows their tokens.
+func (s *site) returningBuyers(age time.Duration) []buyer {
 	buyers := s.knownBuyers()
-	s.ageTokens()
-	s.forgetTokens(buyers)
+	s.setTokenAge(age)
 	s.people.cached = false
-	return buyers
-}
-
-// freshBuyers have tokens that only SQL knows, and that are too new to need extending.
-func (s *site) freshBuyers() []buyer {
-	if s.knownBuyers(); s.people.fresh == nil {
-		s.people.fresh = s.logInAll()
-	}
-	expiry := s.literal(time.Now().Add(tokenLife))
-	s.insert("UPDATE tb_user_token SET expire_time = "+expiry+" WHERE hash IN (%s)", s.buyers, func(i int) string {
-		return "'" + hashToken(s.people.fresh[i].token) + "'"
-	})
-	s.forgetTokens(s.people.fresh)
-	return s.people.fresh
-}
-
-func (s *site) forgetTokens(buyers []buyer) {
 	if s.kind == siteEmbedded {
-		s.restart()
-		return
+		return buyers // its Redis is emptied by the restart that follows each case
 	}
 	for some := range slices.Chunk(buyers, redisStep) {
 		keys := make([]string, len(some))
@@ -107,6 +88,7 @@ func (s *site) forgetTokens(buyers []buyer) {
 		}
 		check(s.redis.Del(s.ctx, keys...).Err())
 	}
+	return buyers
 }
 
 func hashToken(token string) string {
@@ -115,6 +97,15 @@ func hashToken(token string) string {
 }
 
 func tokenKey(token string) string { return "login:token:" + hashToken(token) }
+
+// newcomers are other people than the known buyers, and have just logged in.
+func (s *site) newcomers(count int) []buyer {
+	var buyers []buyer
+	for token := range strings.FieldsSeq(s.voucherd("token", "13200000000", "--count", strconv.Itoa(count))) {
+		buyers = append(buyers, buyer{token: token})
+	}
+	return buyers
+}
 
 // halfStrangers are people about to log in. Every other one has no account yet.
 func (s *site) halfStrangers(count int) []buyer {

@@ -10,10 +10,11 @@ import (
 	"time"
 )
 
-// What a request can come to, beside voucherd's own codes of refusal.
+// Some of what a request can come to. A refusal's code is voucherd's own.
 const (
 	codeOK       = "ok"
 	codeBusy     = "busy"
+	codePending  = "order_pending"
 	codeNoAnswer = "no_answer"
 )
 

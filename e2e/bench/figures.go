@@ -3,23 +3,22 @@ package main
 import (
 	"slices"
 	"strings"
-	"time"
 )
 
 type sample struct {
 	value float64
-	at    time.Time
+	group int // which run of a group of cases took it
 }
 
 // figures holds every sample of each figure. A figure has its case's name, and then its own if the case has several.
 type figures map[string][]sample
 
-func (f figures) add(name string, value float64) {
-	f[name] = append(f[name], sample{value, time.Now()})
+func (b *build) record(figure string, value float64) {
+	b.recordAs(strings.TrimSpace(b.running+" "+figure), value)
 }
 
-func (b *build) record(figure string, value float64) {
-	b.figures.add(strings.TrimSpace(b.running+" "+figure), value)
+func (b *build) recordAs(name string, value float64) {
+	b.figures[name] = append(b.figures[name], sample{value, b.groupsRun})
 }
 
 // recordRate measures a load for its right answers a second.
@@ -46,11 +45,15 @@ func values(samples []sample) []float64 {
 	return all
 }
 
-// ratios divides each sample by the one of the others that is nearest to it in time, since a machine's speed drifts.
+// ratios divides samples only by others of the same group, in order, since a machine's speed drifts within a minute.
 func ratios(samples, others []sample) (quotients, divisors []float64) {
+	others = slices.Clone(others)
 	for _, s := range samples {
-		nearest := slices.MinFunc(others, func(a, b sample) int { return int(a.at.Sub(s.at).Abs() - b.at.Sub(s.at).Abs()) })
-		quotients, divisors = append(quotients, s.value/nearest.value), append(divisors, nearest.value)
+		i := slices.IndexFunc(others, func(other sample) bool { return other.group == s.group && other.value != 0 })
+		if i >= 0 {
+			quotients, divisors = append(quotients, s.value/others[i].value), append(divisors, others[i].value)
+			others = slices.Delete(others, i, i+1)
+		}
 	}
 	return quotients, divisors
 }

@@ -29,23 +29,24 @@ const (
 // fill gives a new site what its kind starts with.
 func (s *site) fill() {
 	switch s.kind {
-	case siteEmpty:
-		s.warmUp()
+	case siteEmpty, siteEmbedded:
+		s.renew()
 	case siteBaseline:
 		s.serveBaselines()
 	case siteCity:
 		s.fillShops()
-	case siteEmbedded:
 	case siteGrown:
 		s.fillPast(s.grown/100, s.grown/10, s.grown)
+		s.renew()
 	case siteLarge:
 		var sizes []int
 		for left := s.history; left > 0; left -= million {
 			sizes = append(sizes, min(left, million))
 		}
 		s.fillPast(sizes...)
+		s.renew()
 		bytes := column[float64](s, "SELECT data_length + index_length FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'tb_voucher_order'")
-		s.figures.add("bytes", bytes[0]/float64(s.history))
+		s.recordAs("bytes", bytes[0]/float64(s.history))
 	}
 }
 
@@ -70,7 +71,7 @@ func (s *site) fillShops() {
 			s.exec(`INSERT INTO tb_shop (name, type_id, address, x, y, score, comments, create_time, update_time)
 				SELECT CONCAT(ELT(1 + n %% 4, '面馆', '火锅', 'Coffee House', '茶餐厅'), ' No. ', %d + n), 1 + n %% 10, '1 Bench Road',
 					119.94 + RAND(%[1]d + 1) * 0.42, 30.12 + RAND(%[1]d + 7777777) * 0.36, n %% 51, n %% 997, %[2]s, %[2]s FROM numbers`,
-				first, s.literal(time.Now().Add(-24*time.Hour)))
+				first, s.literal(time.Now().Add(-day)))
 		}
 	})
 }
@@ -102,7 +103,7 @@ func (s *site) fillPast(orders ...int) {
 	for shop, size := range orders {
 		for i, count := 0, size/saleSize; i < count; i++ {
 			id++
-			at := time.Now().Add(-48*time.Hour - pastDays*24*time.Hour/time.Duration(count)*time.Duration(count-1-i))
+			at := time.Now().Add(-2*day - pastDays*day/time.Duration(count)*time.Duration(count-1-i))
 			sales = append(sales, pastSale{id, s.shopIDs[shop], idworker.Floor(at) + id*saleSize, s.literal(at), i%rareEvery == 0})
 		}
 	}

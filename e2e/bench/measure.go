@@ -14,7 +14,7 @@ import (
 )
 
 // overloadCodes are the wrong answers that a server may give when it cannot keep up. Any other fails its case.
-var overloadCodes = []string{codeBusy, codeNoAnswer, "order_pending", codeLockedOut}
+var overloadCodes = []string{codeBusy, codeNoAnswer, codePending, codeLockedOut}
 
 // measure sends one load, and returns its result once that is confirmed.
 func (s *site) measure(l load) result { return s.measureTogether(l)[0] }

@@ -72,8 +72,8 @@ func (b *bench) report() string {
 	if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); m != nil {
 		cpu = string(m[1])
 	}
-	text := fmt.Sprintf("%d cores (%s), %s; %d rounds of %d s; %d connections unless stated; %d buyers\n",
-		runtime.NumCPU(), cpu, runtime.Version(), b.rounds, b.seconds, connections, b.buyers)
+	text := fmt.Sprintf("%d cores (%s), %s; %d rounds of %d s; %d connections unless stated; %d buyers; a big shop of %d orders\n",
+		runtime.NumCPU(), cpu, runtime.Version(), b.rounds, b.seconds, connections, b.buyers, b.grown)
 	ours := b.builds[0].figures
 	for _, s := range sections {
 		text += table(s.title, "| case | voucherd | beside | ratio (range) | target |", s.rows, ours.line)
@@ -102,17 +102,17 @@ func table(title, heading string, rows []row, line func(row) string) string {
 }
 
 func (f figures) line(r row) string {
-	samples, others := f[r.figure], f[r.beside.figure]
+	samples := f[r.figure]
 	if samples == nil {
 		return ""
 	}
 	judged, beside, ratio, verdict := median(values(samples)), "", "", r.target.text
-	if others != nil {
-		quotients, divisors := ratios(samples, others)
+	quotients, divisors := ratios(samples, f[r.beside.figure])
+	if quotients != nil {
 		judged, ratio = median(quotients), spread(quotients)
 		beside = fmt.Sprintf("%s: %s%s", r.beside.title, number(median(divisors)), r.unit)
 	}
-	if r.target.met != nil && (others != nil || r.beside.figure == "") {
+	if r.target.met != nil && (quotients != nil || r.beside.figure == "") {
 		verdict += map[bool]string{true: ", met", false: ", MISSED"}[r.target.met(judged)]
 	}
 	return fmt.Sprintf("| %s | %s | %s | %s | %s |\n", r.title, f.cell(r), beside, ratio, verdict)
@@ -138,7 +138,7 @@ func spread(quotients []float64) string {
 	return text
 }
 
-// pairedLines gives one line for each figure that both builds have. Samples pair up in the order in which they were taken.
+// pairedLines gives one line for each figure that both builds have.
 func pairedLines(ours, theirs figures) func(row) string {
 	shown := map[string]bool{}
 	return func(r row) string {
@@ -147,14 +147,8 @@ func pairedLines(ours, theirs figures) func(row) string {
 			return ""
 		}
 		shown[r.figure] = true
-		var quotients []float64
-		for i := range min(len(a), len(b)) {
-			if b[i].value != 0 {
-				quotients = append(quotients, a[i].value/b[i].value)
-			}
-		}
 		ratio := ""
-		if quotients != nil {
+		if quotients, _ := ratios(a, b); quotients != nil {
 			ratio = spread(quotients)
 		}
 		return fmt.Sprintf("| %s | %s | %s | %s |\n", r.figure, ours.cell(r), theirs.cell(r), ratio)

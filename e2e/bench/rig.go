@@ -29,6 +29,7 @@ type bench struct {
 	addrs       []string // that freeAddr has given out
 	builds      []*build // this checkout's, and the one that -against names
 	running     string   // the case
+	groupsRun   int
 	failures    []error
 }
 

@@ -1,10 +1,24 @@
 package main
 
+import "slices"
+
 var (
 	oneVoucher     = yardstick{"hot", "one hot voucher"}
 	emptyGin       = yardstick{"empty", "an empty Gin handler"}
+	tenth          = "a tenth of its orders and vouchers"
 	oneTransaction = "one INCR and one transaction per order"
 )
+
+// sameCost is a ratio that the noise in two short waits can explain.
+const sameCost = 1.5
+
+func grownRows(report, title string, t target) []row {
+	big, middle := "growth big "+report, "growth middle "+report
+	return []row{
+		{title: title + ", in the big shop", figure: big, unit: " ms", beside: yardstick{middle, tenth}, target: t},
+		{title: "its first call", figure: big + " first", unit: " ms", beside: yardstick{middle + " first", tenth}},
+	}
+}
 
 // sections are the tables that a run prints, with the target of each row.
 var sections = []section{
@@ -30,7 +44,38 @@ var sections = []section{
 		{title: "a first purchase with a day-old token", figure: "old-token", unit: "/s", beside: yardstick{"fresh-token", "a fresh token"}, target: atLeast(0.9).toward(1)},
 		{title: "sold-out answers", figure: "sold-out", unit: "/s", beside: emptyGin, target: atLeast(0.6).toward(0.75)},
 	}},
+	{"Steps together", []row{
+		{title: "7,500 order pages poll: another shop's buyers lost", figure: "polling lost", unit: "%", target: under(1)},
+		{title: "polls that failed", figure: "polling polls", unit: "%"},
+		{title: "`/readyz` checks that failed", figure: "polling unready", unit: "%", target: none},
+		{title: "the server's peak memory", figure: "polling memory", unit: " MiB", target: under(300)},
+		{title: "a hot sale, beside 200 looks, 200 payments and 20 redemptions a second", figure: "mixed", unit: "/s", beside: yardstick{"mixed alone", "alone"}, target: atLeast(0.7)},
+		{title: "of those others, refused", figure: "mixed others", unit: "%", target: none},
+		{title: "100 cancellations a second on a running sale: the shop's notifications refused", figure: "returns notifications", unit: "%", target: none},
+		{title: "its redemptions refused", figure: "returns redemptions", unit: "%", target: none},
+		{title: "the cancellations refused", figure: "returns cancellations", unit: "%"},
+		{title: "4,000 logins at one moment: never logged in", figure: "login-burst failed", unit: "%", target: none},
+		{title: "had to send their code again", figure: "login-burst again", unit: "%"},
+		{title: "the longest wait", figure: "login-burst longest", unit: " ms"},
+		{title: "1,000 sales, 5,000 connections: orders", figure: "thousand", unit: "/s"},
+		{title: "`order_pending`, of those who were not told `busy`", figure: "thousand pending", unit: "%", target: under(1)},
+		{title: "the server's peak memory", figure: "thousand memory", unit: " MiB"},
+		{title: "2,000 connections pay at once", figure: "pay-crowd", unit: "/s", beside: yardstick{"pay-crowd peak", "the best of 256 and 1,000"}, target: atLeast(0.8)},
+		{title: "8 status searches in the big shop: another shop's slowest statement", figure: "searches", unit: " ms", target: under(1000)},
+		{title: "its median statement before them", figure: "searches alone", unit: " ms"},
+		{title: "30 such searches, each abandoned after 150 ms: they run on for", figure: "abandoned", unit: " ms", target: under(1000)},
+		{title: "another shop's sale right after them", figure: "abandoned sale", unit: "/s", beside: yardstick{"abandoned alone", "before them"}},
+	}},
+	{"Growth in one shop", slices.Concat(
+		grownRows("statement", "the statement", atMost(sameCost)),
+		grownRows("search", "order search, first page", atMost(2)),
+		grownRows("status", "search by a status that few have", atMost(2)),
+		grownRows("vouchers", "the staff's voucher list", atMost(2)),
+	)},
 	{"The embedded stores", []row{
+		{title: "CPU at rest after a crowd of 100,000", figure: "idle", unit: " cores", target: atMost(0.02)},
+		{title: "the write-ahead log's peak, with reports during a sale", figure: "wal peak", unit: " MiB"},
+		{title: "its size 3 s later", figure: "wal", unit: " MiB", target: atMost(10)},
 		{title: "first purchases with day-old tokens", figure: "embedded", unit: "/s", beside: yardstick{"old-token", "MySQL and Redis"}},
 		{title: "the server's peak memory for those", figure: "memory embedded", unit: " MiB"},
 	}},

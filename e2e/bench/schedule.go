@@ -46,9 +46,9 @@ var repeated = [][]benchCase{
 		{name: "baseline", run: selling(siteBaseline, 1, (*site).baselineBuyers), unpaired: true},
 	},
 	{
-		{name: "fresh-token", run: selling(siteEmpty, 1, (*site).freshBuyers)},
-		{name: "old-token", run: selling(siteEmpty, 1, (*site).dayOldBuyers)},
-		{name: "embedded", run: selling(siteEmbedded, 1, (*site).dayOldBuyers)},
+		{name: "fresh-token", run: firstPurchases(siteEmpty, 0)},
+		{name: "old-token", run: firstPurchases(siteEmpty, day)},
+		{name: "embedded", run: firstPurchases(siteEmbedded, day)},
 	},
 	{
 		{name: "lone-baseline", run: loneBuyer(siteBaseline, (*site).baselineBuyers), unpaired: true},
@@ -62,19 +62,30 @@ var once = [][]benchCase{
 	{{name: "shop", run: readShop}, {name: "list", run: readList}, empty, {name: "missing", run: readMissing}, {name: "retry", run: retries}},
 	{{name: "incr", run: incrIDs, unpaired: true}, {name: "ids", run: workerIDs, unpaired: true}},
 	{{name: "nearby", run: searchNearby}, {name: "name", run: searchName}},
+	{
+		{name: "polling", run: polling},
+		{name: "mixed", run: mixedSale},
+		{name: "returns", run: returnsDuringSale},
+		{name: "login-burst", run: loginBurst},
+		{name: "thousand", run: thousandSales},
+		{name: "pay-crowd", run: payingCrowd},
+	},
+	{{name: "idle", run: idleAfterCrowd}, {name: "wal", run: reportsDuringEmbeddedSale}},
+	{{name: "growth", run: growth}, {name: "searches", run: searchesBesideStatement}, {name: "abandoned", run: abandonedSearches}},
 	{{name: "export", run: exportOrders, onRequest: true}, {name: "import", run: importOrders, onRequest: true}},
 }
 
 func (b *bench) runAll() {
-	for round := 1; round <= b.rounds; round++ {
+	everyRound := b.chosen(repeated, nil)
+	for round := 1; round <= b.rounds && everyRound != nil; round++ {
 		log.Printf("round %d of %d", round, b.rounds)
 		// Every other round runs backwards, so that neither side of a comparison always goes first.
-		for _, group := range b.chosen(repeated) {
+		for _, group := range everyRound {
 			b.runGroup(group, round%2 == 0)
 		}
 	}
-	b.eachSite("memory", func(s *site) { s.record(string(s.kind), s.peakMiB()) })
-	for _, group := range b.chosen(once) {
+	b.eachSite("memory", func(s *site) { s.record(string(s.kind), s.highestMiB()) })
+	for _, group := range b.chosen(once, everyRound) {
 		b.runGroup(group, false)
 	}
 	b.eachSite("audit", (*site).audit)
@@ -82,7 +93,7 @@ func (b *bench) runAll() {
 }
 
 // chosen leaves out the cases that were not asked for, and a yardstick that has nothing left beside it and runs elsewhere.
-func (b *bench) chosen(groups [][]benchCase) (kept [][]benchCase) {
+func (b *bench) chosen(groups, earlier [][]benchCase) (kept [][]benchCase) {
 	var lone []benchCase
 	for _, group := range groups {
 		group = slices.DeleteFunc(slices.Clone(group), func(c benchCase) bool {
@@ -95,7 +106,7 @@ func (b *bench) chosen(groups [][]benchCase) (kept [][]benchCase) {
 		}
 	}
 	for _, c := range lone {
-		if !slices.ContainsFunc(slices.Concat(kept...), func(other benchCase) bool { return other.name == c.name }) {
+		if !slices.ContainsFunc(slices.Concat(slices.Concat(earlier, kept)...), func(other benchCase) bool { return other.name == c.name }) {
 			kept = append(kept, []benchCase{c})
 		}
 	}
@@ -118,6 +129,7 @@ func (b *bench) runGroup(group []benchCase, backwards bool) {
 	if backwards {
 		slices.Reverse(turns)
 	}
+	b.groupsRun++
 	for _, t := range turns {
 		t.try(t.name, func() { t.run(t.build) })
 	}

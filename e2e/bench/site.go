@@ -57,8 +57,9 @@ type site struct {
 	admin         string
 	shopIDs       []int64
 	people        people
-	planted       int  // orders so far
-	unaudited     bool // a case has used it since its last audit
+	earlierMiB    float64 // the peak memory of its stopped processes
+	planted       int     // orders so far
+	unaudited     bool    // a case has used it since its last audit
 }
 
 // site sets a site up at its first use, so that a run of a few cases starts quickly.
@@ -89,12 +90,17 @@ func (s *site) setUp() {
 	s.fill()
 }
 
-// warmUp sells for a moment, so that no case pays for a new process's connections and heap.
-func (s *site) warmUp() {
-	s.drive(s.addr, buying(s.sales(1), s.cachedBuyers()).lasting(time.Second/2))
+// renew keeps what one case left in the server from weighing on the next: its memory, and work that it put off.
+func (s *site) renew() {
+	s.restart()
+	s.knownBuyers()
+	s.setTokenAge(day)
+	if s.kind != siteEmbedded {
+		// No case should pay for a new process's connections and heap.
+		s.drive(s.addr, buying(s.sales(1), s.cachedBuyers()).lasting(time.Second/2))
+	}
 }
 
-// restart gives the site a new process, whose peak memory is that of the cases to come.
 func (s *site) restart() {
 	s.stop()
 	s.process = s.spawn(s.addr, s.env, s.program)
@@ -102,6 +108,7 @@ func (s *site) restart() {
 
 func (s *site) stop() {
 	if s.process != nil {
+		s.earlierMiB = s.highestMiB()
 		kill(s.process)
 	}
 }

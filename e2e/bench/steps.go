@@ -2,6 +2,7 @@ package main
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/voucherd/voucherd/model"
 )
@@ -27,6 +28,15 @@ func selling(kind siteKind, sales int, buyers func(*site) []buyer) func(*build) 
 	return func(b *build) {
 		s := b.site(kind)
 		s.recordRate(buying(s.sales(sales), buyers(s)))
+	}
+}
+
+// firstPurchases is a hot sale among buyers whose tokens have that age, and are not in Redis.
+func firstPurchases(kind siteKind, age time.Duration) func(*build) {
+	return func(b *build) {
+		s := b.site(kind)
+		defer s.renew()
+		s.recordRate(buying(s.sales(1), s.returningBuyers(age)))
 	}
 }
 

@@ -78,4 +78,8 @@ func peakMiB(pid int) float64 {
 	return must(strconv.ParseFloat(strings.Fields(after)[0], 64)) / 1024
 }
 
+// peakMiB is that of the site's running process.
 func (s *site) peakMiB() float64 { return peakMiB(s.process.Process.Pid) }
+
+// highestMiB is the peak of all that it has had.
+func (s *site) highestMiB() float64 { return max(s.earlierMiB, s.peakMiB()) }

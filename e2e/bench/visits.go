@@ -91,6 +91,13 @@ func notifying(w wins) load {
 	})
 }
 
+// redeeming has a cashier take each order's money at the counter.
+func redeeming(w wins, cashier string) load {
+	return moving(w, model.Redeemed, func(i int, o order) request {
+		return request{"POST", fmt.Sprintf("/shop/%d/redeem", w.sales.of(i).shopID), cashier, idempotencyKey(), `{"code":"` + o.code + `","collected":true}`}
+	})
+}
+
 func (b buyer) login() request {
 	return request{method: "POST", path: "/user/login", body: `{"phone":"` + b.phone + `","code":"` + loginCode + `"}`}
 }
@@ -125,6 +132,3 @@ func shopping(sales vouchers, buyers []buyer) load {
 func reading(token string, paths ...string) load {
 	return asking(endless, func(i int) request { return request{method: "GET", path: paths[i%len(paths)], token: token} })
 }
-
-// codeLockedOut is the outcome of a login whose code was used up by an attempt that failed.
-const codeLockedOut = "locked_out"
