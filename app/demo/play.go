@@ -60,7 +60,9 @@ func (p *play) at(t time.Time) {
 }
 
 func (p *play) user(n int, name string) int64 {
-	ids, err := p.users.Ensure(p.ctx, []model.User{{Phone: phone(n), NickName: name, CreateTime: p.now, UpdateTime: p.now}})
+	ids, err := p.users.Ensure(p.ctx, []model.Phone{phone(n)}, func(phone model.Phone) model.User {
+		return model.User{Phone: phone, NickName: name, CreateTime: p.now, UpdateTime: p.now}
+	})
 	p.check(nil, err)
 	return ids[phone(n)]
 }

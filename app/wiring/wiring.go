@@ -43,17 +43,21 @@ type Parts struct {
 // Services is every service of one instance.
 type Services struct {
 	handler.Services
-	Sweeper *order.Sweeper
-	stages  *stage.Set
+	Sweeper  *order.Sweeper
+	stages   *stage.Set
+	extender *account.Extender
 }
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
-	return []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.Shops.NamesJob()}
+	return []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob()}
 }
 
 // Close blocks until all queued work has run.
-func (s *Services) Close() { s.stages.Close() }
+func (s *Services) Close() {
+	s.stages.Close()
+	s.extender.Close()
+}
 
 // builder holds what more than one subject is given.
 type builder struct {
@@ -102,12 +106,14 @@ func NewIssuer(db *sqldb.DB, clock model.Clock) *account.Issuer {
 }
 
 func (b *builder) wireAccounts() {
-	codes, tokenCache, issuer := accountrepo.NewLoginCodes(b.Redis), accountrepo.NewTokenCache(b.Redis), NewIssuer(b.DB, b.Clock)
+	codes, tokens, tokenCache := accountrepo.NewLoginCodes(b.Redis), accountrepo.NewTokens(b.DB), accountrepo.NewTokenCache(b.Redis)
+	proofs := account.NewCodeProofs(codes, b.stages)
 	b.People = account.NewDirectory(b.users, b.Clock)
-	b.Sessions = account.NewSessions(accountrepo.NewTokens(b.DB), tokenCache, b.stages, b.Clock)
+	b.extender = account.NewExtender(tokens, b.Log)
+	b.Sessions = account.NewSessions(tokens, tokenCache, NewIssuer(b.DB, b.Clock), b.extender, b.stages, b.Clock)
 	limits := account.NewCodeLimits(b.Config.SMS.HourlyCap, b.Config.HTTP.TrustedProxies)
-	b.CodeLogin = account.NewCodeLogin(b.users, codes, issuer, b.limiter, limits, sms.Senders(b.Config.SMS, b.Log), b.Log)
-	b.Passwords = account.NewPasswords(b.users, accountrepo.NewPasswords(b.DB), codes, tokenCache, b.limiter, b.Clock)
+	b.CodeLogin = account.NewCodeLogin(b.users, codes, proofs, b.Sessions, b.limiter, limits, sms.Senders(b.Config.SMS, b.Log), b.Log)
+	b.Passwords = account.NewPasswords(b.users, accountrepo.NewPasswords(b.DB), proofs, tokenCache, b.limiter, b.Clock)
 }
 
 func (b *builder) wireShops() {

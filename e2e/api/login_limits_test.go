@@ -106,7 +106,12 @@ type echo struct{ first func() }
 func (*echo) DialHook(next redis.DialHook) redis.DialHook { return next }
 
 func (*echo) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return next
+	return func(ctx context.Context, cmds []redis.Cmder) error {
+		if err := next(ctx, cmds); err != nil {
+			return err
+		}
+		return next(ctx, cmds)
+	}
 }
 
 func (e *echo) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
@@ -152,9 +157,7 @@ func TestLoginCodeScriptsThatAreSentTwiceCountOnce(t *testing.T) {
 	codes := accountrepo.NewLoginCodes(r)
 	const phone, code = "13800000001", "123456"
 	try := func(guess string) bool {
-		right, err := codes.Use(t.Context(), phone, guess)
-		require.NoError(t, err)
-		return right
+		return takeStep(t, codes, accountrepo.UseCode, accountrepo.NewAttempt(phone, guess))
 	}
 	require.NoError(t, codes.Save(t.Context(), phone, code, 5, time.Minute))
 	codes.Drop(t.Context(), phone, "an older code")
@@ -165,4 +168,31 @@ func TestLoginCodeScriptsThatAreSentTwiceCountOnce(t *testing.T) {
 
 	echo.first()
 	assert.False(t, try(code))
+}
+
+// takeStep reports whether the attempt's code was taken.
+func takeStep(t *testing.T, codes *accountrepo.LoginCodes, step accountrepo.CodeStep, attempt accountrepo.Attempt) bool {
+	results := make([]error, 1)
+	codes.Run(t.Context(), step, []accountrepo.Attempt{attempt}, results)
+	if results[0] != nil {
+		require.ErrorIs(t, results[0], model.ErrInvalidCode)
+	}
+	return results[0] == nil
+}
+
+func TestRestoringACodeUndoesOnlyItsOwnUse(t *testing.T) {
+	r, _ := echoingRedis(t)
+	codes := accountrepo.NewLoginCodes(r)
+	const phone, code = "13800000001", "123456"
+	require.NoError(t, codes.Save(t.Context(), phone, code, 5, time.Minute))
+	failed, late, winner := accountrepo.NewAttempt(phone, code), accountrepo.NewAttempt(phone, code), accountrepo.NewAttempt(phone, code)
+
+	require.True(t, takeStep(t, codes, accountrepo.UseCode, failed))
+	takeStep(t, codes, accountrepo.RestoreCode, failed)
+	takeStep(t, codes, accountrepo.RestoreCode, late)
+	assert.False(t, takeStep(t, codes, accountrepo.UseCode, late), "a use that arrives after its own restore")
+	assert.True(t, takeStep(t, codes, accountrepo.UseCode, winner))
+
+	takeStep(t, codes, accountrepo.RestoreCode, accountrepo.NewAttempt(phone, code))
+	assert.False(t, takeStep(t, codes, accountrepo.CheckCode, accountrepo.NewAttempt(phone, code)))
 }

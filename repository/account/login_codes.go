@@ -41,20 +41,56 @@ func (r *LoginCodes) Drop(ctx context.Context, phone model.Phone, code string) {
 	})
 }
 
-// The script stores which call used the code, and which ones guessed. The same call again has the same answer, and costs nothing.
-var useCodeScript = redis.NewScript(`
-local code, used = unpack(redis.call('HMGET', KEYS[1], 'code', 'used'))
-if not code then return 0 end
-if used then return used == ARGV[2] and 1 or 0 end
-if code == ARGV[1] then
-  redis.call('HSET', KEYS[1], 'used', ARGV[2])
+// Attempt is one request's try with a code. Its ID lets the scripts know a call that they have seen before.
+type Attempt struct {
+	phone    model.Phone
+	code, id string
+}
+
+func NewAttempt(phone model.Phone, code string) Attempt { return Attempt{phone, code, rand.Text()} }
+
+// CodeStep is what an attempt does with its code.
+type CodeStep string
+
+// The steps. In the first two, a wrong code costs one guess.
+const (
+	CheckCode   CodeStep = "check"   // says whether the code is right
+	UseCode     CodeStep = "use"     // also uses it up
+	RestoreCode CodeStep = "restore" // undoes the attempt's use, also one that has yet to arrive
+)
+
+// The script stores which attempt used the code, which ones guessed, and which ones gave it back.
+// The same call again has the same answer, and costs nothing.
+var codeStepScript = redis.NewScript(`
+local step, typed, attempt = ARGV[1], ARGV[2], ARGV[3]
+local code, used, restored = unpack(redis.call('HMGET', KEYS[1], 'code', 'used', 'restored:' .. attempt))
+if not code or restored then return 0 end
+if step == 'restore' then
+  redis.call('HSET', KEYS[1], 'restored:' .. attempt, 1)
+  if used == attempt then redis.call('HDEL', KEYS[1], 'used') end
   return 1
 end
-if redis.call('HSETNX', KEYS[1], 'guess:' .. ARGV[2], 1) == 0 then return 0 end
+if used then return used == attempt and 1 or 0 end
+if code == typed then
+  if step == 'use' then redis.call('HSET', KEYS[1], 'used', attempt) end
+  return 1
+end
+if redis.call('HSETNX', KEYS[1], 'guess:' .. attempt, 1) == 0 then return 0 end
 if redis.call('HINCRBY', KEYS[1], 'guesses', -1) <= 0 then redis.call('DEL', KEYS[1]) end
 return 0`)
 
-// Use reports whether code is the phone's, and uses up the code or one guess.
-func (r *LoginCodes) Use(ctx context.Context, phone model.Phone, code string) (bool, error) {
-	return useCodeScript.Run(ctx, r.redis.Client(), []string{codeKey(phone)}, code, rand.Text()).Bool()
+// Run takes one step for all the attempts in one round trip. An attempt's result is model.ErrInvalidCode
+// if its code is wrong, used up or gone.
+func (r *LoginCodes) Run(ctx context.Context, step CodeStep, attempts []Attempt, results []error) {
+	calls := make([]cache.Call, len(attempts))
+	for i, a := range attempts {
+		calls[i] = cache.Call{Keys: []string{codeKey(a.phone)}, Args: []any{string(step), a.code, a.id}}
+	}
+	for i, reply := range r.redis.RunAll(ctx, codeStepScript, calls) {
+		right, err := reply.Bool()
+		if err == nil && !right {
+			err = model.ErrInvalidCode
+		}
+		results[i] = err
+	}
 }

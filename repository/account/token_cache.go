@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -37,16 +36,7 @@ func (r *TokenCache) Users(ctx context.Context, hashes []string, users []int64) 
 	for i, hash := range hashes {
 		keys[i] = tokenKey(hash)
 	}
-	values := make([]string, len(keys))
-	if err := r.redis.GetAll(ctx, keys, values); err != nil {
-		return err
-	}
-	for i, value := range values {
-		if value != "" {
-			users[i], _ = strconv.ParseInt(value, 10, 64)
-		}
-	}
-	return nil
+	return r.redis.GetNumbers(ctx, keys, users)
 }
 
 // AddTombstones leaves a tombstone for each token, so that a racing Remember cannot revive it.

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -15,17 +16,25 @@ func NewTokens(db *sqldb.DB) *Tokens { return &Tokens{db} }
 
 // Add stores new logins.
 func (r *Tokens) Add(ctx context.Context, tokens []model.Token) error {
-	return r.db.Write(ctx).Create(&tokens).Error
+	args := make([]any, 0, 3*len(tokens))
+	for _, t := range tokens {
+		args = append(args, t.Hash, t.UserID, t.ExpireTime)
+	}
+	return r.db.Write(ctx).Exec("INSERT INTO tb_user_token (hash, user_id, expire_time) VALUES "+repeated("(?,?,?)", len(tokens)), args...).Error
 }
 
 // Unexpired returns those of the tokens that exist and have not expired.
 func (r *Tokens) Unexpired(ctx context.Context, hashes []string, now time.Time) ([]model.Token, error) {
-	return sqldb.All[model.Token](r.db.Read(ctx).Where("hash IN ? AND expire_time > ?", hashes, now))
+	// With the expiry in the query, MySQL would weigh that index too, on every call.
+	tokens, err := readIn(ctx, r.db, "SELECT hash, user_id, expire_time FROM tb_user_token WHERE hash", hashes,
+		func(t *model.Token) []any { return []any{&t.Hash, &t.UserID, &t.ExpireTime} })
+	return slices.DeleteFunc(tokens, func(t model.Token) bool { return !t.ExpireTime.After(now) }), err
 }
 
-// Extend moves the tokens' expiry to until.
+// Extend makes the tokens last at least until the given time.
 func (r *Tokens) Extend(ctx context.Context, hashes []string, until time.Time) error {
-	return r.db.Write(ctx).Model(&model.Token{}).Where("hash IN ?", hashes).Update("expire_time", until).Error
+	return r.db.Write(ctx).Exec("UPDATE tb_user_token SET expire_time = CASE WHEN expire_time < ? THEN ? ELSE expire_time END WHERE hash IN ?",
+		until, until, hashes).Error
 }
 
 // Delete ends logins.

@@ -3,7 +3,7 @@ package account
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
@@ -29,54 +29,50 @@ func (r *Users) NickNames(ctx context.Context, ids []int64) (map[int64]string, e
 	return sqldb.TextByID(r.db.Read(ctx), "tb_user", "nick_name", ids)
 }
 
-// ByID returns those of the users that exist, by ID.
+// ByID returns those of the users that exist, by ID. It reads only what other people may be shown: name, icon and phone.
 func (r *Users) ByID(ctx context.Context, ids []int64) (map[int64]model.User, error) {
-	byID := make(map[int64]model.User, len(ids))
-	if len(ids) == 0 {
-		return byID, nil
-	}
-	users, err := sqldb.All[model.User](r.db.Read(ctx).Where("id IN ?", ids))
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	users, err := readIn(ctx, r.db, "SELECT id, phone, nick_name, icon FROM tb_user WHERE id", ids,
+		func(u *model.User) []any { return []any{&u.ID, (*string)(&u.Phone), &u.NickName, &u.Icon} })
+	byID := make(map[int64]model.User, len(users))
 	for _, user := range users {
 		byID[user.ID] = user
 	}
 	return byID, err
 }
 
-// Ensure creates those of the users whose phones are new, and returns everyone's ID by phone.
-func (r *Users) Ensure(ctx context.Context, users []model.User) (map[model.Phone]int64, error) {
-	ids, err := r.idsByPhone(ctx, users)
-	if err != nil {
+// Ensure returns the IDs of the phones' users, by phone. It stores what newUser makes of each phone that has none.
+func (r *Users) Ensure(ctx context.Context, phones []model.Phone, newUser func(model.Phone) model.User) (map[model.Phone]int64, error) {
+	// In one order, so that two instances with the same new phones do not deadlock.
+	phones = slices.Compact(slices.Sorted(slices.Values(phones)))
+	ids := make(map[model.Phone]int64, len(phones))
+	if err := r.readIDs(ctx, phones, ids); err != nil {
 		return nil, err
 	}
 	// Known phones are left out, since even an ignored row uses up an ID.
-	var rows []string
-	var args []any
-	for _, u := range users {
-		if ids[u.Phone] == 0 {
-			rows, args = append(rows, "(?,?,?,?)"), append(args, u.Phone, u.NickName, u.CreateTime, u.UpdateTime)
-		}
-	}
-	if len(rows) == 0 {
+	phones = slices.DeleteFunc(phones, func(phone model.Phone) bool { return ids[phone] != 0 })
+	if len(phones) == 0 {
 		return ids, nil
 	}
-	insert := r.db.InsertIgnore() + " INTO tb_user (phone, nick_name, create_time, update_time) VALUES " + strings.Join(rows, ",")
+	args := make([]any, 0, 4*len(phones))
+	for _, phone := range phones {
+		u := newUser(phone)
+		args = append(args, string(u.Phone), u.NickName, u.CreateTime, u.UpdateTime)
+	}
+	insert := r.db.InsertIgnore() + " INTO tb_user (phone, nick_name, create_time, update_time) VALUES " + repeated("(?,?,?,?)", len(phones))
 	if err := r.db.Write(ctx).Exec(insert, args...).Error; err != nil {
 		return nil, err
 	}
-	return r.idsByPhone(ctx, users)
+	return ids, r.readIDs(ctx, phones, ids)
 }
 
-func (r *Users) idsByPhone(ctx context.Context, users []model.User) (map[model.Phone]int64, error) {
-	phones := make([]model.Phone, len(users))
-	for i, u := range users {
-		phones[i] = u.Phone
-	}
-	known, err := sqldb.All[model.User](r.db.Read(ctx).Select("id", "phone").Where("phone IN ?", phones))
-	ids := make(map[model.Phone]int64, len(known))
+func (r *Users) readIDs(ctx context.Context, phones []model.Phone, ids map[model.Phone]int64) error {
+	known, err := readIn(ctx, r.db, "SELECT id, phone FROM tb_user WHERE phone", phones,
+		func(u *model.User) []any { return []any{&u.ID, (*string)(&u.Phone)} })
 	for _, u := range known {
 		ids[u.Phone] = u.ID
 	}
-	return ids, err
+	return err
 }
 
 // MakeAdmins gives the users the platform's admin role.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strconv"
 	"strings"
 	"time"
 
@@ -116,4 +117,26 @@ func (r *Redis) GetAll(ctx context.Context, keys, values []string) error {
 		values[i] = get.Val()
 	}
 	return nil
+}
+
+// GetNumbers is GetAll for keys that hold integers, and allocates nothing for each key. A missing key reads as 0.
+func (r *Redis) GetNumbers(ctx context.Context, keys []string, numbers []int64) error {
+	if r.cluster {
+		values := make([]string, len(keys))
+		err := r.GetAll(ctx, keys, values)
+		for i, value := range values {
+			if value != "" {
+				numbers[i], _ = strconv.ParseInt(value, 10, 64)
+			}
+		}
+		return err
+	}
+	args := append(make([]any, 0, 1+len(keys)), "mget")
+	for i := range keys {
+		args = append(args, &keys[i])
+	}
+	get := redis.NewIntSliceCmd(ctx, args...)
+	err := r.client.Process(ctx, get)
+	copy(numbers, get.Val())
+	return err
 }

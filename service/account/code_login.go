@@ -29,19 +29,20 @@ var (
 
 // CodeLogin logs people in with a code that it sends to their phone.
 type CodeLogin struct {
-	users   *accountrepo.Users
-	codes   *accountrepo.LoginCodes
-	issuer  *Issuer
-	limiter *ratelimit.Limiter
-	limits  CodeLimits
-	senders []sms.Sender
-	log     *slog.Logger
+	users    *accountrepo.Users
+	codes    *accountrepo.LoginCodes
+	proofs   *CodeProofs
+	sessions *Sessions
+	limiter  *ratelimit.Limiter
+	limits   CodeLimits
+	senders  []sms.Sender
+	log      *slog.Logger
 }
 
-func NewCodeLogin(users *accountrepo.Users, codes *accountrepo.LoginCodes, issuer *Issuer, limiter *ratelimit.Limiter,
-	limits CodeLimits, senders []sms.Sender, log *slog.Logger,
+func NewCodeLogin(users *accountrepo.Users, codes *accountrepo.LoginCodes, proofs *CodeProofs, sessions *Sessions,
+	limiter *ratelimit.Limiter, limits CodeLimits, senders []sms.Sender, log *slog.Logger,
 ) *CodeLogin {
-	return &CodeLogin{users, codes, issuer, limiter, limits, senders, log}
+	return &CodeLogin{users, codes, proofs, sessions, limiter, limits, senders, log}
 }
 
 // SendCode sends a new login code to the phone. It waits for a slow provider beyond ctx's deadline.
@@ -88,21 +89,27 @@ func (s *CodeLogin) deliver(ctx context.Context, phone model.Phone, code string)
 }
 
 // Login exchanges a code for a token, creating the user at their first login.
+// The code is used up last, so a login that fails or dies in SQL leaves it valid.
 func (s *CodeLogin) Login(ctx context.Context, typedPhone, typedCode string) (string, error) {
 	phone, err := form.ParsePhone(typedPhone)
 	if err != nil {
 		return "", err
 	}
-	right, err := s.codes.Use(ctx, phone, form.Ungroup(typedCode))
+	attempt, err := s.proofs.check(ctx, phone, typedCode)
 	if err != nil {
 		return "", err
 	}
-	if !right {
-		return "", model.ErrInvalidCode
-	}
-	tokens, err := s.issuer.LogIn(ctx, false, phone)
+	token, err := s.sessions.start(ctx, phone)
 	if err != nil {
 		return "", err
 	}
-	return tokens[0], nil
+	switch err := s.proofs.use(ctx, attempt); {
+	case errors.Is(err, model.ErrInvalidCode):
+		// Another login used the code first. Nobody has been told this token, so it would do no harm if it stayed.
+		_ = s.sessions.Logout(ctx, token)
+		return "", err
+	case err != nil:
+		return "", err
+	}
+	return token, nil
 }

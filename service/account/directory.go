@@ -28,7 +28,7 @@ func (s *Directory) User(ctx context.Context, id int64) (*model.User, error) {
 	return s.users.Get(ctx, id)
 }
 
-// Users returns those of the users that exist, by ID.
+// Users returns those of the users that exist, by ID, with only their name, icon and phone.
 func (s *Directory) Users(ctx context.Context, ids []int64) (map[int64]model.User, error) {
 	return s.users.ByID(ctx, ids)
 }
@@ -62,9 +62,9 @@ func (s *Directory) ByPhone(ctx context.Context, typed string) (*model.User, err
 // Ensure returns the IDs of the phones' users, in order. It creates those who have no account yet.
 func (s *Directory) Ensure(ctx context.Context, phones ...model.Phone) ([]int64, error) {
 	now := s.clock.Now()
-	byPhone, err := s.users.Ensure(ctx, seq.Map(phones, func(phone model.Phone) model.User {
+	byPhone, err := s.users.Ensure(ctx, phones, func(phone model.Phone) model.User {
 		return model.User{Phone: phone, NickName: "user_" + strings.ToLower(rand.Text()[:10]), CreateTime: now, UpdateTime: now}
-	}))
+	})
 	return seq.Map(phones, func(phone model.Phone) int64 { return byPhone[phone] }), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	accountrepo "github.com/voucherd/voucherd/repository/account"
 )
 
@@ -28,21 +29,25 @@ func NewIssuer(users *accountrepo.Users, tokens *accountrepo.Tokens, people *Dir
 
 // LogIn returns a new token for each phone, and creates the users who are new. With admin, it makes them admins.
 func (s *Issuer) LogIn(ctx context.Context, admin bool, phones ...model.Phone) ([]string, error) {
+	secrets := make([]string, len(phones))
+	tokens, err := s.issue(ctx, phones, secrets)
+	if err == nil && admin {
+		err = s.users.MakeAdmins(ctx, seq.Map(tokens, func(t model.Token) int64 { return t.UserID }))
+	}
+	return secrets, err
+}
+
+// issue stores a new token for each phone, and puts its secret in secrets.
+func (s *Issuer) issue(ctx context.Context, phones []model.Phone, secrets []string) ([]model.Token, error) {
 	ids, err := s.people.Ensure(ctx, phones...)
 	if err != nil {
 		return nil, err
 	}
-	if admin {
-		if err := s.users.MakeAdmins(ctx, ids); err != nil {
-			return nil, err
-		}
-	}
-	now := s.clock.Now()
-	secrets, tokens := make([]string, len(ids)), make([]model.Token, len(ids))
+	now, tokens := s.clock.Now(), make([]model.Token, len(ids))
 	for i, id := range ids {
 		secrets[i], tokens[i] = newToken(id, now)
 	}
-	return secrets, s.tokens.Add(ctx, tokens)
+	return tokens, s.tokens.Add(ctx, tokens)
 }
 
 // Demote takes the admin role from the phones' users.
@@ -60,8 +65,10 @@ func newToken(userID int64, now time.Time) (secret string, token model.Token) {
 	return secret, model.Token{Hash: hashToken(secret), UserID: userID, ExpireTime: now.Add(tokenLife)}
 }
 
-// hashToken keeps 128 bits, as many as a token has.
+// hashBytes keeps 128 bits, as many as a token has.
+const hashBytes = 16
+
 func hashToken(token string) string {
 	sum := sha256.Sum256([]byte(token))
-	return hex.EncodeToString(sum[:16])
+	return hex.EncodeToString(sum[:hashBytes])
 }

@@ -51,17 +51,17 @@ var (
 type Passwords struct {
 	users     *accountrepo.Users
 	passwords *accountrepo.Passwords
-	codes     *accountrepo.LoginCodes
+	proofs    *CodeProofs
 	cache     *accountrepo.TokenCache
 	limiter   *ratelimit.Limiter
 	clock     model.Clock
 	hashers   hashers
 }
 
-func NewPasswords(users *accountrepo.Users, passwords *accountrepo.Passwords, codes *accountrepo.LoginCodes,
+func NewPasswords(users *accountrepo.Users, passwords *accountrepo.Passwords, proofs *CodeProofs,
 	cache *accountrepo.TokenCache, limiter *ratelimit.Limiter, clock model.Clock,
 ) *Passwords {
-	return &Passwords{users, passwords, codes, cache, limiter, clock, newHashers()}
+	return &Passwords{users, passwords, proofs, cache, limiter, clock, newHashers()}
 }
 
 // Login exchanges a password for a token. A phone with no account, or with no
@@ -124,7 +124,8 @@ func (s *Passwords) Set(ctx context.Context, userID int64, token string, in form
 	if err := s.limiter.Use(ctx, passwordChanges.For(string(user.Phone))); err != nil {
 		return err
 	}
-	if err := s.checkProof(ctx, user, in); err != nil {
+	code, err := s.checkProof(ctx, user, in)
+	if err != nil {
 		return err
 	}
 	var hash []byte
@@ -135,25 +136,30 @@ func (s *Passwords) Set(ctx context.Context, userID int64, token string, in form
 	if err != nil {
 		return err
 	}
-	ended, err := s.passwords.Set(ctx, user, string(hash), hashToken(token), s.clock.Now(), errPasswordChanged)
+	store := func() error { return s.store(ctx, user, string(hash), token) }
+	if code != nil {
+		return s.proofs.useFor(ctx, *code, store)
+	}
+	return store()
+}
+
+func (s *Passwords) store(ctx context.Context, user *model.User, hash, keptToken string) error {
+	ended, err := s.passwords.Set(ctx, user, hash, hashToken(keptToken), s.clock.Now(), errPasswordChanged)
 	// Also if the caller has hung up, or after a failed COMMIT, which may have taken effect.
 	return errors.Join(err, s.cache.AddTombstones(context.WithoutCancel(ctx), ended))
 }
 
 // checkProof asks for the old password or a login code before a password is replaced.
-// A token is not enough, since anyone may pick up a phone that is logged in.
-func (s *Passwords) checkProof(ctx context.Context, user *model.User, in form.Password) error {
+// A token is not enough, since anyone may pick up a phone that is logged in. If the proof is a code, it is returned unused.
+func (s *Passwords) checkProof(ctx context.Context, user *model.User, in form.Password) (*accountrepo.Attempt, error) {
 	switch {
 	case user.Password == "":
-		return nil
+		return nil, nil
 	case in.Code.Given:
-		right, err := s.codes.Use(ctx, user.Phone, form.Ungroup(in.Code.Value))
-		if err == nil && !right {
-			return model.ErrInvalidCode
-		}
-		return err
+		attempt, err := s.proofs.check(ctx, user.Phone, in.Code.Value)
+		return &attempt, err
 	case in.OldPassword.Given:
-		return s.verify(ctx, user, in.OldPassword.Value, errWrongOldPassword)
+		return nil, s.verify(ctx, user, in.OldPassword.Value, errWrongOldPassword)
 	}
-	return errNoProof
+	return nil, errNoProof
 }

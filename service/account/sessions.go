@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
@@ -10,29 +9,41 @@ import (
 	"github.com/voucherd/voucherd/service/stage"
 )
 
-const (
-	// extendAfter keeps a busy token from being written more than once an hour.
-	extendAfter = time.Hour
-	// maxTokenLength refuses junk before it costs a lookup.
-	maxTokenLength = 64
-)
+// maxTokenLength refuses junk before it costs a lookup.
+const maxTokenLength = 64
 
-// Sessions turns login tokens into users, and ends logins.
+// Sessions starts and ends logins, and turns their tokens into users.
 type Sessions struct {
-	tokens *accountrepo.Tokens
-	cache  *accountrepo.TokenCache
-	clock  model.Clock
+	tokens   *accountrepo.Tokens
+	cache    *accountrepo.TokenCache
+	extender *Extender
+	clock    model.Clock
+	logins   *batch.Batcher[stage.None, model.Phone, string]
 	// Two stages, so that a slow SQL store does not hold up tokens that Redis knows.
 	fromCache, fromSQL *batch.Batcher[stage.None, string, int64]
 }
 
-func NewSessions(tokens *accountrepo.Tokens, cache *accountrepo.TokenCache, stages *stage.Set, clock model.Clock) *Sessions {
-	s := &Sessions{tokens: tokens, cache: cache, clock: clock}
+func NewSessions(tokens *accountrepo.Tokens, cache *accountrepo.TokenCache, issuer *Issuer, extender *Extender,
+	stages *stage.Set, clock model.Clock,
+) *Sessions {
+	s := &Sessions{tokens: tokens, cache: cache, extender: extender, clock: clock}
+	s.logins = stage.New(stages, "login", func(ctx context.Context, _ stage.None, phones []model.Phone, secrets []string) error {
+		issued, err := issuer.issue(ctx, phones, secrets)
+		if err == nil {
+			cache.Remember(ctx, issued) // they are about to be used
+		}
+		return err
+	})
 	s.fromCache = stage.New(stages, "token_cache", func(ctx context.Context, _ stage.None, hashes []string, users []int64) error {
 		return cache.Users(ctx, hashes, users)
 	})
 	s.fromSQL = stage.New(stages, "token_sql", s.lookUpInSQL)
 	return s
+}
+
+// start returns a new token for the phone's user, whom it creates if need be.
+func (s *Sessions) start(ctx context.Context, phone model.Phone) (string, error) {
+	return s.logins.Do(ctx, stage.None{}, phone)
 }
 
 // UserID returns whose token it is, or model.ErrUnauthorized.
@@ -51,7 +62,7 @@ func (s *Sessions) UserID(ctx context.Context, token string) (int64, error) {
 	return id, err
 }
 
-// lookUpInSQL also extends the life of the tokens that it finds, and caches them.
+// lookUpInSQL also has the life of the tokens that it finds extended, and caches them.
 func (s *Sessions) lookUpInSQL(ctx context.Context, _ stage.None, hashes []string, users []int64) error {
 	now := s.clock.Now()
 	tokens, err := s.tokens.Unexpired(ctx, hashes, now)
@@ -59,20 +70,14 @@ func (s *Sessions) lookUpInSQL(ctx context.Context, _ stage.None, hashes []strin
 		return err
 	}
 	byHash := make(map[string]int64, len(tokens))
-	var aging []string
 	for _, t := range tokens {
 		byHash[t.Hash] = t.UserID
-		if t.ExpireTime.Sub(now) < tokenLife-extendAfter {
-			aging = append(aging, t.Hash)
-		}
 	}
 	for i, hash := range hashes {
 		users[i] = byHash[hash]
 	}
-	if len(aging) > 0 {
-		if err := s.tokens.Extend(ctx, aging, now.Add(tokenLife)); err != nil {
-			return err
-		}
+	if err := s.extender.noteUse(ctx, tokens, now); err != nil {
+		return err
 	}
 	s.cache.Remember(ctx, tokens)
 	return nil
