@@ -146,7 +146,6 @@ linters:
           list-mode: lax
           files: ["${config-path}/service/access/**", "!$test"]
           allow:
-            - github.com/voucherd/voucherd/repository/account
             - github.com/voucherd/voucherd/repository/shop
             - github.com/voucherd/voucherd/service/stage
           deny:

@@ -92,7 +92,10 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 	a.jobs = append(a.jobs, services.Jobs()...)
 	a.startJobs(opts.Log, registry)
 
-	site := handler.Site{Version: opts.Version, Zone: cfg.Zone, Clock: opts.Clock, Ready: storesReady(parts.DB, parts.Redis)}
+	site := handler.Site{
+		Version: opts.Version, Zone: cfg.Zone, Clock: opts.Clock,
+		Ready: storesReady(parts.DB, parts.Redis), SQLConns: parts.DB.RequestConns(),
+	}
 	a.Handler = handler.New(services.Services, site, opts.Log, registry)
 	a.serve(apiServer(a.Handler), limitConnections(listener), opts.Log)
 	return nil

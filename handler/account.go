@@ -20,7 +20,7 @@ func (h *Handler) login(r *httpx.Request) (any, error) {
 	}
 	if !in.Code.Given && (in.Password.Given || in.Password.Null) {
 		// A password may have to queue for a core.
-		return httpx.Slow(func(r *httpx.Request) (any, error) {
+		return h.classes.other.slowly(func(r *httpx.Request) (any, error) {
 			return h.Passwords.Login(r.Ctx, in.Phone.Value, in.Password.Value)
 		})(r)
 	}

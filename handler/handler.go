@@ -65,18 +65,21 @@ type Site struct {
 	Clock   model.Clock
 	// Ready reports whether the stores answer.
 	Ready func(context.Context) error
+	// SQLConns is how many requests may use SQL at once, outside batches. It is at least 4.
+	SQLConns int
 }
 
 // Handler serves the API and the pages.
 type Handler struct {
 	Services
-	site   Site
-	server *httpx.Server
+	site    Site
+	classes classes
+	server  *httpx.Server
 }
 
 // New builds the router.
 func New(services Services, site Site, log *slog.Logger, metrics prometheus.Registerer) *Handler {
-	h := &Handler{services, site, httpx.NewServer(site.Zone, log, metrics)}
+	h := &Handler{services, site, newClasses(site.SQLConns, metrics), httpx.NewServer(site.Zone, log, metrics)}
 	h.routes()
 	return h
 }
@@ -87,7 +90,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) { h.server.S
 func (h *Handler) Routes() []string { return h.server.Routes() }
 
 // route adds a route whose endpoint runs only for callers whom the rule lets in.
-func (h *Handler) route(method, path string, who rule, e httpx.Endpoint) {
+func (h *Handler) route(method, path string, who rule, waits class, e httpx.Endpoint) {
+	e = waits(e)
 	h.server.Handle(method, path, func(r *httpx.Request) (any, error) {
 		if err := who(h, r); err != nil {
 			return nil, err

@@ -89,7 +89,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 		return nil, err
 	}
 	b.stages = stage.NewSet(p.Metrics)
-	b.Guard = access.NewGuard(b.users, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").Find)
+	b.Guard = access.NewGuard(b.shops, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").Find, b.stages)
 	b.wireAccounts()
 	b.wireShops()
 	b.wirePurchases()

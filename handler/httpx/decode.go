@@ -34,9 +34,20 @@ var (
 
 // RawBody returns the body as it was sent. An access rule and the endpoint may both ask for it.
 func (r *Request) RawBody() ([]byte, error) {
-	if r.body != nil {
-		return r.body, nil
+	if r.body == nil && r.bodyErr == nil {
+		r.body, r.bodyErr = r.readBody()
 	}
+	return r.body, r.bodyErr
+}
+
+// AwaitBody returns when the body, if there is one, has arrived. What is wrong with it is left for RawBody to say.
+func (r *Request) AwaitBody() {
+	if r.Gin.Request.ContentLength != 0 {
+		_, _ = r.RawBody()
+	}
+}
+
+func (r *Request) readBody() ([]byte, error) {
 	if r.Gin.Request.ContentLength > MaxBody {
 		return nil, errTooLarge
 	}
@@ -47,7 +58,6 @@ func (r *Request) RawBody() ([]byte, error) {
 	if err != nil {
 		return nil, ErrBodyCut
 	}
-	r.body = body
 	return body, nil
 }
 

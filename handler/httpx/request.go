@@ -25,8 +25,9 @@ type Request struct {
 	Actor  model.Actor
 	Order  *model.Order
 
-	server *Server
-	body   []byte // once it has been read
+	server  *Server
+	body    []byte // once it has been read
+	bodyErr error
 }
 
 // PathID reads a positive number from the path.

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"context"
+	"database/sql"
 
 	"gorm.io/gorm"
 
@@ -14,23 +15,36 @@ type Staff struct{ db *sqldb.DB }
 
 func NewStaff(db *sqldb.DB) *Staff { return &Staff{db} }
 
-// Membership is what SQL says of one user at one shop.
+// Membership is what SQL says of one user at some shops.
 type Membership struct {
 	IsAdmin bool
-	Role    *model.Role // as stored; nil if the user is not on the staff
+	Roles   map[int64]model.Role // as stored, by the shops on whose staff the user is
 }
 
-// Membership looks a user up at a shop.
-func (r *Staff) Membership(ctx context.Context, userID, shopID int64) (Membership, error) {
-	rows, err := sqldb.All[Membership](r.db.Read(ctx).Raw(`SELECT u.is_admin, st.role FROM tb_user u JOIN tb_shop s ON s.id = ?
-		LEFT JOIN tb_shop_staff st ON st.shop_id = s.id AND st.user_id = u.id WHERE u.id = ?`, shopID, userID))
-	switch {
-	case err != nil:
-		return Membership{}, err
-	case len(rows) == 0:
-		return Membership{}, model.ErrShopNotFound
+// Memberships looks those of the users who exist up at the shops, of which there may be a batch's worth.
+func (r *Staff) Memberships(ctx context.Context, userIDs, shopIDs []int64) (map[int64]Membership, error) {
+	type place struct {
+		isAdmin bool
+		shopID  sql.NullInt64
+		role    sql.NullString
 	}
-	return rows[0], nil
+	var userID int64
+	var p place
+	places, err := sqldb.FirstOfEach(userIDs, len(shopIDs), func(users, limit string) *gorm.DB {
+		return r.db.Read(ctx).Raw(`SELECT u.id, u.is_admin, st.shop_id, st.role FROM tb_user u
+			LEFT JOIN tb_shop_staff st ON st.user_id = u.id AND st.shop_id IN ` + sqldb.IDList(shopIDs) + " WHERE u.id IN " + users + " ORDER BY u.id" + limit)
+	}, []any{&userID, &p.isAdmin, &p.shopID, &p.role}, func() (int64, place) { return userID, p })
+	byUser := make(map[int64]Membership, len(places))
+	for userID, places := range places {
+		m := Membership{places[0].isAdmin, map[int64]model.Role{}}
+		for _, p := range places {
+			if p.shopID.Valid {
+				m.Roles[p.shopID.Int64] = model.Role(p.role.String)
+			}
+		}
+		byUser[userID] = m
+	}
+	return byUser, err
 }
 
 // List lists a shop's staff, owners first.

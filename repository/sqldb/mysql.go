@@ -66,7 +66,7 @@ func OpenMySQL(ctx context.Context, dsn string, maxConns int, options ...mysql.O
 	pipelined := quick.Clone()
 	pipelined.MultiStatements = true
 	var errs [4]error
-	db.writer, errs[0] = db.mysqlPool(quick, server.quickSession(), maxConns)
+	db.writer, errs[0] = db.mysqlPool(quick, server.quickSession(), maxConns+keptConns)
 	db.pipelines, errs[1] = db.mysqlPool(pipelined, server.quickSession(), maxConns/2)
 	db.reports, errs[2] = db.mysqlPool(cfg, server.session(), reportConns)
 	db.spare, errs[3] = db.mysqlPool(cfg, server.session(), 1)

@@ -14,7 +14,7 @@ import (
 )
 
 // sqliteReaders bounds the page caches that reading connections keep.
-const sqliteReaders = 8
+const sqliteReaders = 24 + keptConns
 
 // sqliteParams make commits durable, and store times as UTC text that sorts.
 const sqliteParams = "_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +

@@ -7,30 +7,59 @@ import (
 	"context"
 
 	"github.com/voucherd/voucherd/model"
-	accountrepo "github.com/voucherd/voucherd/repository/account"
+	"github.com/voucherd/voucherd/pkg/batch"
+	"github.com/voucherd/voucherd/pkg/seq"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
+	"github.com/voucherd/voucherd/service/stage"
 )
 
 // Guard checks what a logged-in user is to the shop, voucher or order that a request names.
 // Roles always come from SQL, so a change takes effect at once.
+// Its reads are batched, so that a flood of callers who will be refused holds up nobody.
 type Guard struct {
-	users     *accountrepo.Users
+	shops     *shoprepo.Shops
 	staff     *shoprepo.Staff
 	vouchers  *shoprepo.Vouchers
 	findOrder FindOrder
+	standings *batch.Batcher[bool, visit, standing] // by whether the caller claims to be staff, so that customers cannot crowd staff out
 }
 
 // FindOrder returns an order of any shop, or model.ErrOrderNotFound.
 type FindOrder func(context.Context, model.OrderID) (*model.Order, error)
 
-func NewGuard(users *accountrepo.Users, staff *shoprepo.Staff, vouchers *shoprepo.Vouchers, findOrder FindOrder) *Guard {
-	return &Guard{users, staff, vouchers, findOrder}
+type visit struct{ userID, shopID int64 }
+
+type standing struct {
+	role       model.Role
+	shopExists bool
+}
+
+func NewGuard(shops *shoprepo.Shops, staff *shoprepo.Staff, vouchers *shoprepo.Vouchers, findOrder FindOrder, stages *stage.Set) *Guard {
+	g := &Guard{shops: shops, staff: staff, vouchers: vouchers, findOrder: findOrder}
+	g.standings = stage.New(stages, "role", g.readStandings)
+	return g
+}
+
+func (g *Guard) readStandings(ctx context.Context, _ bool, visits []visit, standings []standing) error {
+	shopIDs := seq.Map(visits, func(v visit) int64 { return v.shopID })
+	shops, err := g.shops.NamesByID(ctx, shopIDs)
+	if err != nil {
+		return err
+	}
+	memberships, err := g.staff.Memberships(ctx, seq.Map(visits, func(v visit) int64 { return v.userID }), shopIDs)
+	for i, v := range visits {
+		if m, userExists := memberships[v.userID]; userExists {
+			_, standings[i].shopExists = shops[v.shopID]
+			standings[i].role = roleOf(m, v.shopID)
+		}
+	}
+	return err
 }
 
 // Admin refuses a user who is not an admin of the site.
 func (g *Guard) Admin(ctx context.Context, userID int64) error {
-	user, err := g.users.Get(ctx, userID)
-	if err == nil && !user.Admin {
+	s, err := g.standings.Do(ctx, true, visit{userID: userID})
+	if err == nil && s.role != model.RoleAdmin {
 		return model.ErrForbidden
 	}
 	return err
@@ -38,15 +67,16 @@ func (g *Guard) Admin(ctx context.Context, userID int64) error {
 
 // AtShop returns the user as an actor at the shop, if their role there is the needed one or higher.
 func (g *Guard) AtShop(ctx context.Context, userID, shopID int64, needed model.Role) (model.Actor, error) {
-	membership, err := g.staff.Membership(ctx, userID, shopID)
-	if err != nil {
+	s, err := g.standings.Do(ctx, needed != model.RoleUser, visit{userID, shopID})
+	switch {
+	case err != nil:
 		return model.Actor{}, err
-	}
-	role := roleOf(membership)
-	if !covers(role, needed) {
+	case !s.shopExists:
+		return model.Actor{}, model.ErrShopNotFound
+	case !covers(s.role, needed):
 		return model.Actor{}, model.ErrForbidden
 	}
-	return model.Actor{UserID: userID, ShopID: shopID, Role: role}, nil
+	return model.Actor{UserID: userID, ShopID: shopID, Role: s.role}, nil
 }
 
 // AtVoucher is AtShop for the shop that has the voucher.

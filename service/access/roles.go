@@ -17,14 +17,14 @@ func covers(held, needed model.Role) bool {
 }
 
 // roleOf returns a user's role at a shop, or "" if the staff table holds one that staff cannot have.
-func roleOf(m shoprepo.Membership) model.Role {
-	switch {
+func roleOf(m shoprepo.Membership, shopID int64) model.Role {
+	switch stored, onStaff := m.Roles[shopID]; {
 	case m.IsAdmin:
 		return model.RoleAdmin
-	case m.Role == nil:
+	case !onStaff:
 		return model.RoleUser
-	case m.Role.IsStaff():
-		return *m.Role
+	case stored.IsStaff():
+		return stored
 	}
 	return ""
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
 	"github.com/voucherd/voucherd/pkg/digits"
+	"github.com/voucherd/voucherd/pkg/turns"
 	"github.com/voucherd/voucherd/provider/sms"
 	accountrepo "github.com/voucherd/voucherd/repository/account"
 	"github.com/voucherd/voucherd/repository/ratelimit"
@@ -58,6 +59,7 @@ func (s *CodeLogin) SendCode(ctx context.Context, typed string, origin model.Ori
 	if model.IgnoreNotFound(err) != nil {
 		return err
 	}
+	turns.End(ctx) // the rest needs no SQL, and the provider may be slow
 	receipt, err := s.limiter.Reserve(ctx, s.limits.quotas(phone, user != nil, origin)...)
 	if err != nil {
 		return err

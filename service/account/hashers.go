@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/turns"
 )
 
 const (
@@ -30,6 +31,7 @@ func (h hashers) inTurn(ctx context.Context, hash func() error) error {
 		return model.ErrBusy
 	}
 	defer h.queued.Release(1)
+	turns.End(ctx) // this queue bounds the rest of the request
 	if err := h.running.Acquire(ctx, 1); err != nil {
 		return err
 	}
