@@ -79,7 +79,7 @@ func (s *site) setUp() {
 	s.metrics = "http://" + metrics
 	s.env = []string{
 		"VOUCHERD_HTTP_ADDR=" + s.addr, "VOUCHERD_METRICS_ADDR=" + metrics, "VOUCHERD_DATA_DIR=" + filepath.Dir(s.sqliteFile()),
-		"VOUCHERD_DEMO=false", "VOUCHERD_LOG_LEVEL=warn", "VOUCHERD_PAYMENT_SECRET=" + paymentSecret,
+		"VOUCHERD_DEMO=false", "VOUCHERD_LOG_LEVEL=error", "VOUCHERD_PAYMENT_SECRET=" + paymentSecret,
 	}
 	s.openStores()
 	s.restart()
@@ -157,6 +157,7 @@ func (s *site) clear() {
 			s.exec("TRUNCATE TABLE %s", table)
 		}
 	}()
+	s.awaitRest() // for batches whose callers gave up
 	s.audit()
 }
 
