@@ -28,7 +28,7 @@ linters:
       # Where each of forbidigo's walls does not apply.
       - {linters: [forbidigo], path: "^e2e/|_test\\.go$"}
       - {linters: [forbidigo], text: statements belong, path: ^(repository|importer)/}
-      - {linters: [forbidigo], text: orders are written, path: ^(repository/order/|service/order/(placer|mover|move)\.go)}
+      - {linters: [forbidigo], text: orders are written, path: ^(repository/order/|service/order/(placer|mover|move|locked)\.go)}
       - {linters: [forbidigo], text: community knows, path-except: ^(service|repository)/community/}
   settings:
     nolintlint:
@@ -43,7 +43,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: ^(sqldb\.(Shop|Global)Tx|order\.Tx)\.(Query|ShopRows|DeferToCommit|ExecThenQuery)$|^gorm\.DB\.
+        - pattern: ^sqldb\.(Shops?|Global)Tx\.(Query|ShopRows|DeferToCommit)$|^gorm\.DB\.
           msg: statements belong in a repository
         - pattern: ^order\.Writer\.
           msg: orders are written only by Placer.Place and Tx.MoveAll

@@ -15,7 +15,7 @@ func Public(err error) *model.Error {
 	if refusal := model.AsError(err); refusal != nil {
 		return refusal
 	}
-	if errors.Is(err, batch.ErrFull) || errors.Is(err, batch.ErrClosed) || repository.Unavailable(err) {
+	if errors.Is(err, batch.ErrFull) || errors.Is(err, batch.ErrLate) || errors.Is(err, batch.ErrClosed) || repository.Unavailable(err) {
 		return model.ErrBusy
 	}
 	return model.ErrInternal

@@ -17,20 +17,20 @@ import (
 func (b *builder) wirePurchases() {
 	placer := order.NewPlacer(orderrepo.NewWriter(b.DB), b.ids, b.Metrics)
 	b.Seckill = sale.NewSeckill(b.gate, salerepo.NewSales(b.DB), b.vouchers, placer, b.stages, b.Clock, b.Log, b.Metrics)
-	b.Purchases = order.NewPurchases(b.vouchers, placer, b.limiter, b.Clock)
+	b.Purchases = order.NewPurchases(b.vouchers, placer, b.limiter, b.stages, b.Clock)
 }
 
 // wireMoves builds the Mover, and the services that move orders and money.
 func (b *builder) wireMoves() {
 	codes, balances, payments := orderrepo.NewRedeemCodes(b.DB), orderrepo.NewBalances(b.DB), paymentrepo.NewPayments(b.DB)
 	history := order.NewHistory(b.orders, b.People)
-	mover := order.NewMover(orderrepo.NewWriter(b.DB), b.vouchers, balances, payments, b.gate, history, b.Config.Zone, b.Metrics)
+	mover := order.NewMover(orderrepo.NewWriter(b.DB), balances, payments, b.gate, history, b.stages, b.Config.Zone, b.Clock, b.Metrics)
 	// Notifications have their own queue, so that a crowd of buyers cannot fill it.
 	notified := order.NewFinder(b.orders, b.stages, "notified_order")
 	b.Payments = payment.NewPayments(payments, b.orders, notified, mover, b.Clock, b.Log)
 	b.Orders = order.NewOrders(b.orders, order.NewRedeemCodes(codes, b.stages), payments, b.shops, b.People, history, mover,
 		b.stages, b.Config.Zone, b.Clock)
-	b.Counter = order.NewCounter(b.orders, codes, b.People, history, mover, b.Payments.AfterUndo, b.limiter, b.Clock)
+	b.Counter = order.NewCounter(b.orders, codes, b.People, history, mover, payment.AfterUndo, b.limiter, b.Clock)
 	b.Balances = order.NewBalances(balances, b.People, b.Clock)
 	b.Attempts = idempotency.NewAttempts(idempotencyrepo.NewTables(b.DB), b.limiter, b.Clock)
 	b.Sweeper = order.NewSweeper(b.orders, mover, b.Clock)

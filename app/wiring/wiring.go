@@ -88,7 +88,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 	if b.Verifier, err = payment.NewVerifier(p.Config.Payment.Secret); err != nil {
 		return nil, err
 	}
-	b.stages = stage.NewSet(p.Metrics)
+	b.stages = stage.NewSet(p.Metrics, p.DB.IsSharded())
 	b.Guard = access.NewGuard(b.shops, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").Find, b.stages)
 	b.wireAccounts()
 	b.wireShops()

@@ -18,7 +18,10 @@ type inTransaction func(fn func(*sqldb.ShopTx) error) error
 // onBothKindsOfTransaction runs a test on a plain transaction and on a pipeline, which must look alike to their callers.
 func onBothKindsOfTransaction(t *testing.T, test func(*testing.T, *Stores, inTransaction)) {
 	for name, begin := range map[string]func(*sqldb.DB, context.Context, int64, func(*sqldb.ShopTx) error) error{
-		"plain": (*sqldb.DB).InShop, "pipeline": (*sqldb.DB).InPipeline,
+		"plain": (*sqldb.DB).InShop,
+		"pipeline": func(db *sqldb.DB, ctx context.Context, shopID int64, fn func(*sqldb.ShopTx) error) error {
+			return db.InBatch(ctx, []int64{shopID}, false, func(tx *sqldb.ShopsTx) error { return fn(tx.AtShop(shopID)) })
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			stores := NewStores(t)

@@ -115,11 +115,13 @@ func TestEveryPoolSetsItsSessionUp(t *testing.T) {
 		isolation := map[string]string{"mysql": "transaction_isolation", "mariadb": "tx_isolation"}[needMySQL(t)]
 		query := `SELECT CONCAT_WS(' ', @@autocommit + 0, @@completion_type, @@` + isolation + `, @@sql_select_limit, @@sql_safe_updates + 0,
 			@@sql_big_selects + 0, @@sql_auto_is_null + 0, @@unique_checks + 0, @@character_set_client, @@character_set_results, @@sql_mode)`
-		var got [4]string
+		var got [5]string
 		require.NoError(t, db.Write(t.Context()).Raw(query).Scan(&got[0]).Error)
 		require.NoError(t, db.Report(t.Context()).Raw(query).Scan(&got[1]).Error)
 		require.NoError(t, db.Spare(t.Context()).Raw(query).Scan(&got[2]).Error)
-		require.NoError(t, db.InPipeline(t.Context(), 1, func(tx *sqldb.ShopTx) error { return tx.Query().Raw(query).Scan(&got[3]).Error }))
+		for wait, session := range map[bool]*string{false: &got[3], true: &got[4]} {
+			require.NoError(t, db.InBatch(t.Context(), []int64{1}, wait, func(tx *sqldb.ShopsTx) error { return tx.Query().Raw(query).Scan(session).Error }))
+		}
 		for _, session := range got {
 			assert.Equal(t, "1 NO_CHAIN READ-COMMITTED 18446744073709551615 0 1 0 1 utf8mb4 utf8mb4 "+
 				"STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION", session)

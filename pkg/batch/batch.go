@@ -1,7 +1,8 @@
 // Package batch coalesces concurrent calls. Calls with one key share a lane,
 // and whatever queued while the lane's last batch ran goes as its next batch.
 // No batch waits to fill: a lone caller goes at once, and a crowd shares round
-// trips. Lanes are independent, so a stalled key holds up no other.
+// trips. A stalled key holds up no other: a Batcher's lanes are independent,
+// and a Joint's share batches only while none of them has to wait.
 package batch
 
 import (
@@ -35,6 +36,8 @@ type Limits struct {
 	Total   int           // items queued under all keys
 	Timeout time.Duration // one batch's deadline
 }
+
+func (l Limits) positive() bool { return l.Batch > 0 && l.Lane > 0 && l.Total > 0 && l.Timeout > 0 }
 
 // Func runs one batch and puts the result of in[i] in out[i]. An error fails
 // every item. ctx carries the batch's own deadline, never a caller's.
@@ -72,7 +75,7 @@ type group[I, O any] struct {
 // New returns a Batcher that hands its batches to run. It panics on a limit
 // that is not positive, which is a mistake in the program.
 func New[K comparable, I, O any](limits Limits, run Func[K, I, O]) *Batcher[K, I, O] {
-	if limits.Batch <= 0 || limits.Lane <= 0 || limits.Total <= 0 || limits.Timeout <= 0 {
+	if !limits.positive() {
 		panic(fmt.Sprintf("batch: limits must be positive: %+v", limits))
 	}
 	return &Batcher[K, I, O]{limits: limits, run: run, lanes: map[K]*lane[I, O]{}}
@@ -199,14 +202,19 @@ func (b *Batcher[K, I, O]) callRemaining(key K, g *group[I, O]) error {
 	return err
 }
 
-func (b *Batcher[K, I, O]) call(key K, in []I, out []O) (err error) {
+func (b *Batcher[K, I, O]) call(key K, in []I, out []O) error {
+	return guarded(b.limits.Timeout, func(ctx context.Context) error { return b.run(ctx, key, in, out) })
+}
+
+// guarded runs a batch under its own deadline.
+func guarded(timeout time.Duration, run func(context.Context) error) (err error) {
 	// No caller's stack is above this goroutine, so a panic would end the process.
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("batch: panic: %v\n%s", p, debug.Stack())
 		}
 	}()
-	ctx, cancel := context.WithTimeout(context.Background(), b.limits.Timeout)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
-	return b.run(ctx, key, in, out)
+	return run(ctx)
 }

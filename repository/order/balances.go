@@ -2,7 +2,10 @@ package order
 
 import (
 	"context"
-	"strings"
+	"database/sql"
+	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
@@ -40,31 +43,60 @@ func (r *Balances) TopUps(ctx context.Context, shopID, cashierID int64, period m
 	return sqldb.Paged[model.Entry](q, sqldb.NewestFirst, page)
 }
 
-// Lock locks and returns the balances of those of the buyers who have one.
-func (r *Balances) Lock(tx *sqldb.ShopTx, buyers []int64) (map[int64]int64, error) {
-	rows, err := sqldb.All[balance](tx.ShopRows().Clauses(sqldb.LockRows).Where("user_id IN ?", buyers).Order("user_id"))
-	amounts := make(map[int64]int64, len(buyers))
-	for _, row := range rows {
-		amounts[row.UserID] = row.Amount
+// Account names a buyer's balance at a shop.
+type Account struct{ ShopID, UserID int64 }
+
+func ofAccounts(accounts []Account) string {
+	buyers := map[int64][]int64{}
+	for _, a := range accounts {
+		buyers[a.ShopID] = append(buyers[a.ShopID], a.UserID)
 	}
-	return amounts, err
+	return sqldb.Pairs("shop_id", "user_id", buyers)
+}
+
+// Lock is the read that locks those of the accounts that are open, and puts their balances in amounts.
+func (r *Balances) Lock(tx *sqldb.ShopsTx, accounts []Account, amounts map[Account]int64) sqldb.Read {
+	read := r.Peek(accounts, amounts)
+	read.SQL += " ORDER BY shop_id, user_id" + tx.ForUpdate()
+	return read
+}
+
+// Peek is Lock without the lock.
+func (r *Balances) Peek(accounts []Account, amounts map[Account]int64) sqldb.Read {
+	return sqldb.Read{
+		Statement: sqldb.Statement{SQL: "SELECT shop_id, user_id, amount FROM tb_balance WHERE " + ofAccounts(accounts)},
+		Scan: sqldb.ByRow(func(rows *sql.Rows) error {
+			var b balance
+			err := rows.Scan((*integer)(&b.ShopID), (*integer)(&b.UserID), (*integer)(&b.Amount))
+			amounts[Account{b.ShopID, b.UserID}] = b.Amount
+			return err
+		}),
+	}
 }
 
 // Open gives a buyer a locked balance of 0.
-func (r *Balances) Open(tx *sqldb.ShopTx, buyer int64) error {
-	return sqldb.RetryIfDuplicate(tx.Query().Create(&balance{ShopID: tx.ShopID(), UserID: buyer}).Error)
+func (r *Balances) Open(tx *sqldb.ShopsTx, a Account) error {
+	return sqldb.RetryIfDuplicate(tx.Query().Create(&balance{ShopID: a.ShopID, UserID: a.UserID}).Error)
 }
 
-// AddEntries appends to the ledger, setting the entries' IDs, and stores the locked balances that result.
-func (r *Balances) AddEntries(tx *sqldb.ShopTx, entries []model.Entry, amounts map[int64]int64) error {
-	if err := tx.Query().Create(&entries).Error; err != nil {
-		return err
+// AddEntry appends to the ledger now, and sets the entry's ID.
+func (r *Balances) AddEntry(tx *sqldb.ShopsTx, entry *model.Entry) error {
+	return tx.Query().Create(entry).Error
+}
+
+// AddEntriesAtCommit appends to the ledger when the transaction commits.
+func (r *Balances) AddEntriesAtCommit(tx *sqldb.ShopsTx, entries []model.Entry) {
+	tx.DeferToCommit(sqldb.Insert("tb_balance_entry", "shop_id, user_id, kind, amount, balance, order_id, actor_id, create_time",
+		entries, func(args []any, e *model.Entry) []any {
+			return append(args, e.ShopID, e.UserID, string(e.Kind), e.Amount, e.Balance, int64(e.OrderID), e.ActorID, e.CreateTime)
+		}))
+}
+
+// SetAtCommit stores locked balances when the transaction commits.
+func (r *Balances) SetAtCommit(tx *sqldb.ShopsTx, amounts map[Account]int64) {
+	var cases []byte
+	for a, amount := range amounts {
+		cases = fmt.Appendf(cases, " WHEN user_id = %d AND shop_id = %d THEN %d", a.UserID, a.ShopID, amount)
 	}
-	var buyers []int64
-	var args []any
-	for buyer, amount := range amounts {
-		buyers, args = append(buyers, buyer), append(args, buyer, amount)
-	}
-	return tx.Query().Exec("UPDATE tb_balance SET amount = CASE user_id"+strings.Repeat(" WHEN ? THEN ?", len(buyers))+
-		" END WHERE shop_id = ? AND user_id IN ?", append(args, tx.ShopID(), buyers)...).Error
+	tx.DeferToCommit(sqldb.Statement{SQL: "UPDATE tb_balance SET amount = CASE" + string(cases) + " END WHERE " + ofAccounts(slices.Collect(maps.Keys(amounts)))})
 }

@@ -2,38 +2,62 @@ package order
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// InsertAtCommit inserts a copy of a new order for each holder when the transaction commits, in one statement.
-// It lists the columns itself: GORM's Create would reflect on, and send, every field of every row.
-func (r *Writer) InsertAtCommit(tx *sqldb.ShopTx, o model.Order, holders []model.Holder) {
-	columns := "id, user_id, shop_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time"
-	shared := []any{tx.ShopID(), o.VoucherID, o.Title, o.PayValue, o.ActualValue, int64(o.Status), o.CreateTime, o.UpdateTime}
-	if o.Live != nil {
-		columns, shared = columns+", live", append(shared, int64(*o.Live))
-	}
-	if o.DueTime != nil {
-		columns, shared = columns+", pay_by, use_by, due_time", append(shared, o.PayBy, o.UseBy, o.DueTime)
-	}
-	format := rowsAsValues
-	if r.db.HasJSONTable() && len(holders) >= minJSONRows {
-		format = rowsAsJSON
-	}
-	rows, args := format(holders, shared)
-	tx.DeferToCommit(sqldb.Statement{SQL: "INSERT INTO tb_voucher_order (" + columns + ") " + rows, Args: args})
+// Placed is new orders of one voucher: a copy of Order for each holder.
+type Placed struct {
+	Order   model.Order
+	Holders []model.Holder
 }
 
-func rowsAsValues(holders []model.Holder, shared []any) (rows string, args []any) {
-	args = make([]any, 0, len(holders)*(2+len(shared)))
-	for _, h := range holders {
-		args = append(append(args, int64(h.ID), h.UserID), shared...)
+// InsertAtCommit inserts new orders when the transaction commits, in one statement.
+// It lists the columns itself: GORM's Create would reflect on, and send, every field of every row.
+func (r *Writer) InsertAtCommit(tx *sqldb.ShopsTx, placed []Placed) {
+	columns := "id, user_id, shop_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time, live"
+	deadlines := slices.ContainsFunc(placed, func(p Placed) bool { return p.Order.DueTime != nil })
+	if deadlines {
+		columns += ", pay_by, use_by, due_time"
 	}
-	row := ",(?,?" + strings.Repeat(",?", len(shared)) + ")"
-	return "VALUES " + strings.Repeat(row, len(holders))[1:], args
+	sharedValues := func(o *model.Order) []any {
+		values := []any{o.ShopID, o.VoucherID, o.Title, o.PayValue, o.ActualValue, int64(o.Status), o.CreateTime, o.UpdateTime, orNull(o.Live)}
+		if deadlines {
+			values = append(values, orNull(o.PayBy), orNull(o.UseBy), orNull(o.DueTime))
+		}
+		return values
+	}
+	if p := placed[0]; r.db.HasJSONTable() && len(placed) == 1 && len(p.Holders) >= minJSONRows {
+		rows, args := rowsAsJSON(p.Holders, sharedValues(&p.Order))
+		tx.DeferToCommit(sqldb.Statement{SQL: "INSERT INTO tb_voucher_order (" + columns + ") " + rows, Args: args})
+		return
+	}
+	var rows []row
+	for i := range placed {
+		shared := sharedValues(&placed[i].Order)
+		for _, h := range placed[i].Holders {
+			rows = append(rows, row{h, shared})
+		}
+	}
+	tx.DeferToCommit(sqldb.Insert("tb_voucher_order", columns, rows, func(args []any, r *row) []any {
+		return append(append(args, int64(r.ID), r.UserID), r.shared...)
+	}))
+}
+
+type row struct {
+	model.Holder
+	shared []any
+}
+
+// orNull spares the driver the reflection that a pointer would cost it in every row.
+func orNull[T any](value *T) any {
+	if value == nil {
+		return nil
+	}
+	return *value
 }
 
 // minJSONRows keeps small batches on VALUES: JSON_TABLE's temporary table pays off only for a crowd.

@@ -24,6 +24,7 @@ func (r *Orders) ByID(ctx context.Context, ids []model.OrderID) (map[model.Order
 	if err != nil {
 		return nil, err
 	}
+	defer func() { _ = rows.Close() }()
 	orders, err := Scan(rows)
 	byID := make(map[model.OrderID]*model.Order, len(orders))
 	for i := range orders {
@@ -81,12 +82,15 @@ type DueOrder struct {
 	ID        model.OrderID
 	ShopID    int64
 	VoucherID int64
+	UserID    int64
+	PayType   model.PayType
 }
 
 // Overdue lists overdue orders of all shops, leaving out the vouchers in skip.
 // The longest overdue come first or, with latest, those that have only just fallen due.
 func (r *Orders) Overdue(ctx context.Context, now time.Time, latest bool, skip []int64, limit int) ([]DueOrder, error) {
-	q := r.db.Read(ctx).Table(r.db.WithIndex("tb_voucher_order", "ix_order_due")).Select("id, shop_id, voucher_id").Where("due_time <= ?", now)
+	q := r.db.Read(ctx).Table(r.db.WithIndex("tb_voucher_order", "ix_order_due")).
+		Select("id, shop_id, voucher_id, user_id, pay_type").Where("due_time <= ?", now)
 	if len(skip) > 0 {
 		q = q.Where("voucher_id NOT IN ?", skip)
 	}

@@ -11,9 +11,8 @@ import (
 const Columns = "id, shop_id, user_id, voucher_id, title, pay_value, actual_value, status, pay_type, live, " +
 	"pay_by, use_by, due_time, create_time, pay_time, use_time, refund_time, update_time"
 
-// Scan reads and closes rows of Columns. It is for batches, where GORM's reflection would cost more than the query.
+// Scan reads rows of Columns. It is for batches, where GORM's reflection would cost more than the query.
 func Scan(rows *sql.Rows) ([]model.Order, error) {
-	defer func() { _ = rows.Close() }()
 	// database/sql falls back on reflection for any other types than these.
 	var (
 		o                                                   model.Order

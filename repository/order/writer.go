@@ -2,7 +2,8 @@ package order
 
 import (
 	"context"
-	"fmt"
+	"database/sql"
+	"strings"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
@@ -18,70 +19,88 @@ func (r *Writer) InShop(ctx context.Context, shopID int64, fn func(*sqldb.ShopTx
 	return r.db.InShop(ctx, shopID, fn)
 }
 
-// LockAll locks those of the orders that the shop has.
-func (r *Writer) LockAll(tx *sqldb.ShopTx, ids ...model.OrderID) ([]model.Order, error) {
-	return sqldb.All[model.Order](tx.Query().Raw("SELECT * FROM "+r.db.WithPrimaryKey("tb_voucher_order")+
-		" WHERE shop_id = ? AND id IN ? ORDER BY id"+r.db.ForUpdate(), tx.ShopID(), ids))
+// InBatch runs fn in the transaction of one batch. See sqldb.DB.InBatch.
+func (r *Writer) InBatch(ctx context.Context, shopIDs []int64, wait bool, fn func(*sqldb.ShopsTx) error) error {
+	return r.db.InBatch(ctx, shopIDs, wait, fn)
 }
 
-// Lock locks one of the shop's orders.
-func (r *Writer) Lock(tx *sqldb.ShopTx, id model.OrderID) (model.Order, error) {
-	orders, err := r.LockAll(tx, id)
-	if err != nil {
-		return model.Order{}, err
-	}
-	if len(orders) == 0 {
-		return model.Order{}, model.ErrOrderNotFound
-	}
-	return orders[0], nil
-}
-
-// Move stores one move of several locked orders in a single UPDATE. before and after are one of
-// those orders, as an example: the others must have the same status, and change in the same way.
-func (r *Writer) Move(tx *sqldb.ShopTx, ids []model.OrderID, before, after model.Order) error {
-	set, args := "status = ?, live = ?, due_time = ?, update_time = ?", []any{after.Status, after.Live, after.DueTime, after.UpdateTime}
-	for _, column := range []struct {
-		name    string
-		changed bool
-		value   any
-	}{
-		{"pay_type", before.PayType != after.PayType, after.PayType},
-		{"pay_time", before.PayTime != after.PayTime, after.PayTime},
-		{"use_time", before.UseTime != after.UseTime, after.UseTime},
-		{"refund_time", before.RefundTime != after.RefundTime, after.RefundTime},
-	} {
-		if column.changed {
-			set, args = set+", "+column.name+" = ?", append(args, column.value)
+// LockOrders is the read that locks orders, and puts them in locked.
+func (r *Writer) LockOrders(tx *sqldb.ShopsTx, ids []model.OrderID, locked map[model.OrderID]*model.Order) sqldb.Read {
+	query := "SELECT " + Columns + " FROM " + r.db.WithPrimaryKey("tb_voucher_order") +
+		" WHERE " + tx.OfShops() + " AND id IN " + sqldb.IDList(ids) + " ORDER BY id" + tx.ForUpdate()
+	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: func(rows *sql.Rows) error {
+		orders, err := Scan(rows)
+		for i := range orders {
+			locked[orders[i].ID] = &orders[i]
 		}
+		return err
+	}}
+}
+
+// Moved is a locked order as it is stored, and as it is to be.
+type Moved struct{ Before, After model.Order }
+
+// MoveAtCommit stores moves when the transaction commits. Orders that change in the same way share an UPDATE.
+func (r *Writer) MoveAtCommit(tx *sqldb.ShopsTx, moves []Moved) {
+	alike := map[assignments][]model.OrderID{}
+	for i := range moves {
+		set := assignmentsOf(&moves[i].Before, &moves[i].After)
+		alike[set] = append(alike[set], moves[i].After.ID)
 	}
-	result := tx.Query().Exec("UPDATE "+r.db.WithPrimaryKey("tb_voucher_order")+" SET "+set+" WHERE shop_id = ? AND status = ? AND id IN ?",
-		append(args, tx.ShopID(), before.Status, ids)...)
-	if result.Error == nil && result.RowsAffected != int64(len(ids)) {
-		return fmt.Errorf("%d of %d locked orders were in status %d", result.RowsAffected, len(ids), before.Status)
+	for set, ids := range alike {
+		var columns []string
+		var args []any
+		for _, a := range set {
+			if a.sql != "" {
+				columns = append(columns, a.sql)
+			}
+			if strings.HasSuffix(a.sql, "?") {
+				args = append(args, a.value)
+			}
+		}
+		tx.DeferToCommit(sqldb.Statement{SQL: "UPDATE " + r.db.WithPrimaryKey("tb_voucher_order") + " SET " + strings.Join(columns, ", ") +
+			" WHERE " + tx.OfShops() + " AND id IN " + sqldb.IDList(ids), Args: args})
 	}
-	return result.Error
 }
 
-// AddEvents records moves.
-func (r *Writer) AddEvents(tx *sqldb.ShopTx, events []model.Event) error {
-	return tx.Query().Create(&events).Error
+// assignments are the parts of an UPDATE's SET. That of a column which stays is empty.
+type assignments [8]assignment
+
+type assignment struct {
+	sql   string
+	value any
 }
 
-// ReturnUnits puts units of a flash sale back on sale.
-func (r *Writer) ReturnUnits(tx *sqldb.ShopTx, voucherID int64, units int) error {
-	add := AddStock(tx.ShopID(), voucherID, units)
-	return tx.Query().Exec(add.SQL, add.Args...).Error
-}
-
-// TakeUnitsAtCommit lowers a flash sale's stock when the transaction commits. A negative number raises it.
-func (r *Writer) TakeUnitsAtCommit(tx *sqldb.ShopTx, voucherID int64, units int) {
-	tx.DeferToCommit(AddStock(tx.ShopID(), voucherID, -units))
-}
-
-// AddStock is the statement that changes a sale's stock as orders take units or give them back.
-func AddStock(shopID, voucherID int64, units int) sqldb.Statement {
-	return sqldb.Statement{
-		SQL:  "UPDATE tb_seckill_voucher SET stock = stock + ? WHERE shop_id = ? AND voucher_id = ?",
-		Args: []any{units, shopID, voucherID},
+func assignmentsOf(before, after *model.Order) assignments {
+	due := assignIfChanged("due_time = ?", before.DueTime, after.DueTime)
+	if due.value != nil && after.DueTime == after.UseBy { // so that orders of different vouchers are alike
+		due = assignment{sql: "due_time = use_by"}
 	}
+	return assignments{
+		{"status = ?", int64(after.Status)}, {"update_time = ?", after.UpdateTime}, due,
+		assignIfChanged("live = ?", before.Live, after.Live),
+		assignIfChanged("pay_type = ?", &before.PayType, &after.PayType),
+		assignIfChanged("pay_time = ?", before.PayTime, after.PayTime),
+		assignIfChanged("use_time = ?", before.UseTime, after.UseTime),
+		assignIfChanged("refund_time = ?", before.RefundTime, after.RefundTime),
+	}
+}
+
+func assignIfChanged[T comparable](sql string, before, after *T) assignment {
+	switch {
+	case before == after, before != nil && after != nil && *before == *after:
+		return assignment{}
+	case after == nil:
+		return assignment{sql, nil}
+	}
+	return assignment{sql, *after}
+}
+
+// AddEventsAtCommit records moves when the transaction commits.
+func (r *Writer) AddEventsAtCommit(tx *sqldb.ShopsTx, events []model.Event) {
+	tx.DeferToCommit(sqldb.Insert("tb_order_event", "shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, create_time",
+		events, func(args []any, e *model.Event) []any {
+			return append(args, e.ShopID, int64(e.OrderID), string(e.Move), int64(e.FromStatus), int64(e.ToStatus), int64(e.PayType),
+				e.Amount, e.ActorID, e.CreateTime)
+		}))
 }

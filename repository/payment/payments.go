@@ -3,6 +3,7 @@ package payment
 
 import (
 	"context"
+	"database/sql"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
@@ -23,34 +24,55 @@ func (r *Payments) Owed(ctx context.Context, shopID int64, page model.Page) (mod
 	return sqldb.Paged[model.Payment](r.db.Read(ctx).Where("shop_id = ? AND status = ?", shopID, model.PaymentOwed), "id", page)
 }
 
-// OfOrder lists a locked order's payments, oldest first. The order's lock guards them too.
-func (r *Payments) OfOrder(tx *sqldb.ShopTx, orderID model.OrderID) ([]model.Payment, error) {
-	return sqldb.All[model.Payment](tx.Query().Table(r.db.WithIndex("tb_payment", "ix_payment_order")).
-		Where("shop_id = ? AND order_id = ?", tx.ShopID(), orderID).Order("id"))
+const columns = "shop_id, order_id, pay_type, transaction_id, amount, applied, status, reason, refund_id, refund_by, create_time, refund_time"
+
+// OfOrders is the read that puts locked orders' payments in byOrder, oldest first. An order's lock guards them too.
+func (r *Payments) OfOrders(tx *sqldb.ShopsTx, ids []model.OrderID, byOrder map[model.OrderID][]model.Payment) sqldb.Read {
+	query := sqldb.SelectMany + "id, " + columns + " FROM " + r.db.WithIndex("tb_payment", "ix_payment_order") +
+		" WHERE " + tx.OfShops() + " AND order_id IN " + sqldb.IDList(ids) + " ORDER BY id"
+	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
+		var p model.Payment
+		err := rows.Scan(&p.ID, &p.ShopID, &p.OrderID, &p.PayType, &p.TransactionID, &p.Amount, &p.Applied, &p.Status, &p.Reason,
+			&p.RefundID, &p.RefundBy, &p.CreateTime, &p.RefundTime)
+		byOrder[p.OrderID] = append(byOrder[p.OrderID], p)
+		return err
+	})}
 }
 
-// Add stores a payment. A transaction ID that the shop already has gives a duplicate key.
-func (r *Payments) Add(tx *sqldb.ShopTx, p model.Payment) error {
-	p.ShopID = tx.ShopID()
-	return tx.Query().Create(&p).Error
+// Edits is what becomes of locked orders' payments.
+type Edits struct {
+	OwedFor []model.OrderID // the payments that paid these orders have to go back
+	Remove  []model.Payment // early refunds whose payments now have rows
+	Write   []model.Payment // those with no ID are new
 }
 
-// SetOwed records that the payments which paid the orders have to go back.
-func (r *Payments) SetOwed(tx *sqldb.ShopTx, orderIDs []model.OrderID) error {
-	return tx.Query().Exec("UPDATE "+r.db.WithIndex("tb_payment", "ix_payment_order")+
-		" SET status = ?, reason = ? WHERE shop_id = ? AND order_id IN ? AND applied = 1 AND status = ?",
-		model.PaymentOwed, model.ReasonRefund, tx.ShopID(), orderIDs, model.PaymentKept).Error
-}
-
-// Save stores what can change of a payment: whether it pays its order, and whether it went back, when, and who reported that.
-func (r *Payments) Save(tx *sqldb.ShopTx, p model.Payment) error {
-	return tx.ShopRows().Model(&model.Payment{}).Where("id = ?", p.ID).Updates(map[string]any{
-		"applied": p.Applied, "status": p.Status, "reason": p.Reason,
-		"refund_id": p.RefundID, "refund_by": p.RefundBy, "refund_time": p.RefundTime,
-	}).Error
-}
-
-// Remove deletes the row of an early refund, once its payment has a row.
-func (r *Payments) Remove(tx *sqldb.ShopTx, id int64) error {
-	return tx.ShopRows().Where("id = ?", id).Delete(&model.Payment{}).Error
+// EditAtCommit stores edits when the transaction commits. A transaction ID that its shop already has gives a duplicate key.
+func (r *Payments) EditAtCommit(tx *sqldb.ShopsTx, edits Edits) {
+	if len(edits.OwedFor) > 0 {
+		tx.DeferToCommit(sqldb.Statement{
+			SQL: "UPDATE " + r.db.WithIndex("tb_payment", "ix_payment_order") + " SET status = ?, reason = ? WHERE " + tx.OfShops() +
+				" AND order_id IN " + sqldb.IDList(edits.OwedFor) + " AND applied = 1 AND status = ?",
+			Args: []any{model.PaymentOwed, model.ReasonRefund, model.PaymentKept},
+		})
+	}
+	for _, p := range edits.Remove { // before the new ones, since a payment may take over an early refund's transaction ID
+		tx.DeferToCommit(sqldb.Statement{SQL: "DELETE FROM tb_payment WHERE shop_id = ? AND id = ?", Args: []any{p.ShopID, p.ID}})
+	}
+	var added []model.Payment
+	for _, p := range edits.Write {
+		if p.ID == 0 {
+			added = append(added, p)
+			continue
+		}
+		tx.DeferToCommit(sqldb.Statement{
+			SQL:  "UPDATE tb_payment SET applied = ?, status = ?, reason = ?, refund_id = ?, refund_by = ?, refund_time = ? WHERE shop_id = ? AND id = ?",
+			Args: []any{p.Applied, p.Status, p.Reason, p.RefundID, p.RefundBy, p.RefundTime, p.ShopID, p.ID},
+		})
+	}
+	if len(added) > 0 {
+		tx.DeferToCommit(sqldb.Insert("tb_payment", columns, added, func(args []any, p *model.Payment) []any {
+			return append(args, p.ShopID, int64(p.OrderID), int64(p.PayType), p.TransactionID, p.Amount, p.Applied, int64(p.Status),
+				string(p.Reason), p.RefundID, p.RefundBy, p.CreateTime, p.RefundTime)
+		}))
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	"github.com/voucherd/voucherd/repository/cache"
 )
 
@@ -61,6 +62,21 @@ if redis.call('INCR', KEYS[1]) == 1 then redis.call('PEXPIRE', KEYS[1], ARGV[2])
 redis.call('SET', KEYS[2], 'counted', 'PX', math.max(1, math.min(redis.call('PTTL', KEYS[1]), tonumber(ARGV[3]))))
 return 1`)
 
+func (r Receipt) use(q Quota) cache.Call {
+	return cache.Call{Keys: r.keys(q), Args: []any{q.limit.Max, q.limit.Window.Milliseconds(), receiptLife.Milliseconds()}}
+}
+
+// UseEach is Use for a batch of callers, in one round trip. Each has its own refusal or error, after which its use may have counted.
+func (r *Limiter) UseEach(ctx context.Context, quotas []Quota) []error {
+	errs := make([]error, len(quotas))
+	for i, reply := range r.redis.RunAll(ctx, useScript, seq.Map(quotas, func(q Quota) cache.Call { return Receipt{id: rand.Text()}.use(q) })) {
+		if allowed, err := reply.Bool(); !allowed {
+			errs[i] = cmp.Or[error](err, quotas[i].limit.Refusal)
+		}
+	}
+	return errs
+}
+
 // Use counts one use of every quota. If one is used up, it counts none and returns that limit's refusal.
 func (r *Limiter) Use(ctx context.Context, quotas ...Quota) error {
 	_, err := r.Reserve(ctx, quotas...)
@@ -71,8 +87,8 @@ func (r *Limiter) Use(ctx context.Context, quotas ...Quota) error {
 func (r *Limiter) Reserve(ctx context.Context, quotas ...Quota) (Receipt, error) {
 	receipt := Receipt{id: rand.Text()}
 	for _, q := range quotas {
-		allowed, err := useScript.Run(ctx, r.redis.Client(), receipt.keys(q),
-			q.limit.Max, q.limit.Window.Milliseconds(), receiptLife.Milliseconds()).Bool()
+		use := receipt.use(q)
+		allowed, err := useScript.Run(ctx, r.redis.Client(), use.Keys, use.Args...).Bool()
 		if allowed || err != nil { // a call that failed may have counted
 			receipt.quotas = append(receipt.quotas, q)
 		}

@@ -1,6 +1,7 @@
 package sale
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	_ "embed" // the gate's script
@@ -11,6 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	"github.com/voucherd/voucherd/repository/cache"
 )
 
@@ -63,20 +65,38 @@ var gateRefusals = map[string]*model.Error{
 	"paused": model.ErrNotOnSale, "early": model.ErrNotStarted, "late": model.ErrEnded, "empty": model.ErrSoldOut,
 }
 
-// Admit judges buyers in order.
-func (r *Gate) Admit(ctx context.Context, voucherID int64, bids []model.Bid, now time.Time) (GateReply, error) {
-	args := make([]any, 0, 5+len(bids))
-	args = append(args, rand.Text(), now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), namedPrices(bids))
-	for _, bid := range bids {
-		args = append(args, bid.UserID)
+// Crowd is the buyers of one sale.
+type Crowd struct {
+	VoucherID int64
+	Bids      []model.Bid
+}
+
+// Admit judges each crowd's buyers in order, and all crowds in one round trip. Each crowd has its own reply or error.
+func (r *Gate) Admit(ctx context.Context, crowds []Crowd, now time.Time) ([]GateReply, []error) {
+	lease := rand.Text()
+	calls := seq.Map(crowds, func(c Crowd) cache.Call {
+		args := make([]any, 0, 5+len(c.Bids))
+		args = append(args, lease, now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), namedPrices(c.Bids))
+		for _, bid := range c.Bids {
+			args = append(args, bid.UserID)
+		}
+		return cache.Call{Keys: gateKeys(c.VoucherID), Args: args}
+	})
+	replies, errs := make([]GateReply, len(crowds)), make([]error, len(crowds))
+	for i, answer := range r.redis.RunAll(ctx, gateScript, calls) {
+		replies[i], errs[i] = parseGateReply(answer, len(crowds[i].Bids))
 	}
-	fields, err := gateScript.Run(ctx, r.redis.Client(), gateKeys(voucherID), args...).StringSlice()
+	return replies, errs
+}
+
+func parseGateReply(answer *redis.Cmd, buyers int) (GateReply, error) {
+	fields, err := answer.StringSlice()
 	switch {
 	case err != nil:
 		return GateReply{}, err
 	case len(fields) == 1:
 		return GateReply{Lease: fields[0]}, nil
-	case len(fields) != 5 || len(fields[2]) != len(bids):
+	case len(fields) != 5 || len(fields[2]) != buyers:
 		return GateReply{}, fmt.Errorf("the gate gave a malformed reply: %q", fields)
 	}
 	reply := GateReply{Lease: fields[0], Loaded: true, Verdicts: fields[2], Refusal: gateRefusals[fields[3]], Behind: fields[4] != ""}
@@ -106,10 +126,21 @@ if lease ~= ARGV[1] or stock then return 0 end
 redis.call('HSET', KEYS[1], 'stock', ARGV[2], 'shop', ARGV[3], 'status', ARGV[4], 'opens', ARGV[5], 'closes', ARGV[6], 'price', ARGV[7])
 return 1`)
 
-// Load gives the gate a sale's terms and stock, if the lease still stands.
-func (r *Gate) Load(ctx context.Context, lease string, v *model.Voucher) error {
-	return loadGateScript.Run(ctx, r.redis.Client(), gateKeys(v.ID), lease,
-		*v.Stock, v.ShopID, v.Status, v.BeginTime.UnixMilli(), v.Closes().UnixMilli(), v.PayValue).Err()
+// Leased is a sale that was read from SQL after the gate gave the lease.
+type Leased struct {
+	*model.Voucher
+	Lease string
+}
+
+// Load gives the gate each sale's terms and stock, if its lease still stands.
+func (r *Gate) Load(ctx context.Context, sales []Leased) error {
+	return r.runAll(ctx, loadGateScript, seq.Map(sales, func(v Leased) cache.Call {
+		return cache.Call{Keys: gateKeys(v.ID), Args: []any{v.Lease, *v.Stock, v.ShopID, v.Status, v.BeginTime.UnixMilli(), v.Closes().UnixMilli(), v.PayValue}}
+	}))
+}
+
+func (r *Gate) runAll(ctx context.Context, script *redis.Script, calls []cache.Call) error {
+	return cmp.Or(seq.Map(r.redis.RunAll(ctx, script, calls), (*redis.Cmd).Err)...)
 }
 
 // The script does nothing if the cursor has moved, or was lost, since the holders were read.
@@ -143,31 +174,5 @@ func (r *Gate) RestoreMarks(ctx context.Context, voucherID int64, reply GateRepl
 			args = append(args, h.UserID)
 		}
 		return markScript.Run(ctx, r.redis.Client(), gateKeys(voucherID), args...).Err()
-	})
-}
-
-var forgetScript = redis.NewScript(`
-if ARGV[1] == '1' then redis.call('DEL', KEYS[1]) end
-for i = 2, #ARGV do redis.call('HDEL', KEYS[2], ARGV[i]) end
-return 1`)
-
-// Reset makes the gate load the sale from SQL again, and drops the marks of buyers who have no order.
-// It is best effort: the count expires within seconds anyway, and a stray mark is harmless.
-func (r *Gate) Reset(ctx context.Context, voucherID int64, unmark ...int64) {
-	r.forget(ctx, voucherID, true, unmark)
-}
-
-// Unmark is Reset for the marks alone.
-func (r *Gate) Unmark(ctx context.Context, voucherID int64, buyers ...int64) {
-	r.forget(ctx, voucherID, false, buyers)
-}
-
-func (r *Gate) forget(ctx context.Context, voucherID int64, sale bool, buyers []int64) {
-	args := []any{sale}
-	for _, buyer := range buyers {
-		args = append(args, buyer)
-	}
-	r.redis.BestEffort(ctx, func(ctx context.Context) error {
-		return forgetScript.Run(ctx, r.redis.Client(), gateKeys(voucherID), args...).Err()
 	})
 }

@@ -4,11 +4,12 @@ package sale
 import (
 	"context"
 	"database/sql"
+	"maps"
+	"slices"
 
 	"gorm.io/gorm"
 
 	"github.com/voucherd/voucherd/model"
-	orderrepo "github.com/voucherd/voucherd/repository/order"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -17,52 +18,49 @@ type Sales struct{ db *sqldb.DB }
 
 func NewSales(db *sqldb.DB) *Sales { return &Sales{db} }
 
-// InBatch runs fn in the transaction of one batch. See sqldb.DB.InPipeline.
-func (r *Sales) InBatch(ctx context.Context, shopID int64, fn func(*sqldb.ShopTx) error) error {
-	return r.db.InPipeline(ctx, shopID, fn)
+// InBatch runs fn in the transaction of one batch. See sqldb.DB.InBatch.
+func (r *Sales) InBatch(ctx context.Context, shopIDs []int64, wait bool, fn func(*sqldb.ShopsTx) error) error {
+	return r.db.InBatch(ctx, shopIDs, wait, fn)
 }
 
-// Reserve locks a sale's stock row by taking units from it, even below zero. If the caller
-// guesses right how many it will sell, it needs no second UPDATE. If not, it must correct the stock or roll back.
-//
-// It returns the sale with the stock that it had before, and the live order of each buyer who has one.
-// Leaving those repeat buyers to the unique key would waste an ID on each, and miss an imported second order.
-func (r *Sales) Reserve(tx *sqldb.ShopTx, voucherID int64, units int, buyers []int64) (*model.Voucher, map[int64]model.OrderID, error) {
-	// The hint, and "live + 0" keeping live out of the index ranges, spare MySQL
-	// two index searches for each buyer while it plans the query.
-	rows, err := tx.ExecThenQuery(orderrepo.AddStock(tx.ShopID(), voucherID, -units), sqldb.Statement{
-		SQL: `SELECT /*+ SET_VAR(eq_range_index_dive_limit = 1) */ v.title, v.pay_value, v.actual_value, v.status,
-		v.pay_within, v.use_by, s.stock, s.begin_time, s.end_time, o.id, o.user_id
-		FROM tb_voucher v JOIN tb_seckill_voucher s ON s.voucher_id = v.id AND s.shop_id = v.shop_id
-		LEFT JOIN ` + r.db.WithIndex("tb_voucher_order o", "uk_order_live") + `
-			ON o.shop_id = v.shop_id AND o.voucher_id = ? AND o.user_id IN ? AND o.live + 0 > 0
-		WHERE v.shop_id = ? AND v.id = ?`,
-		Args: []any{voucherID, buyers, tx.ShopID(), voucherID},
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	v := &model.Voucher{ID: voucherID, ShopID: tx.ShopID(), Type: model.VoucherSeckill}
-	live := make(map[int64]model.OrderID, len(buyers))
-	for rows.Next() {
-		var id, buyer sql.NullInt64
-		if err := rows.Scan(&v.Title, &v.PayValue, &v.ActualValue, &v.Status, &v.PayWithin, &v.UseBy,
-			&v.Stock, &v.BeginTime, &v.EndTime, &id, &buyer); err != nil {
-			return nil, nil, err
-		}
-		if id.Valid {
-			live[buyer.Int64] = model.OrderID(id.Int64)
-		}
-	}
-	if err := rows.Err(); err != nil {
-		return nil, nil, err
-	}
-	if v.Stock == nil {
-		return nil, nil, model.ErrVoucherNotFound
-	}
-	*v.Stock += int64(units)
-	return v, live, nil
+// Locked is a sale whose stock row the transaction holds.
+type Locked struct {
+	model.Voucher
+	OrderOf map[int64]model.OrderID // the live order of each buyer who has one
+}
+
+// Lock locks the sales that are the keys of buyers, and looks up those buyers' orders. It leaves out any sale that it did not get.
+// Leaving repeat buyers to the unique key would waste an ID on each, and miss an imported second order.
+func (r *Sales) Lock(tx *sqldb.ShopsTx, buyers map[int64][]int64) (map[int64]*Locked, error) {
+	sales := make(map[int64]*Locked, len(buyers))
+	lock := `SELECT v.id, v.shop_id, v.title, v.pay_value, v.actual_value, v.status, v.pay_within, v.use_by, s.stock, s.begin_time, s.end_time
+		FROM ` + r.db.WithPrimaryKey("tb_voucher v") + " JOIN " + r.db.WithPrimaryKey("tb_seckill_voucher s") + `
+		ON s.voucher_id = v.id AND s.shop_id = v.shop_id
+		WHERE v.` + tx.OfShops() + " AND v.id IN " + sqldb.IDList(slices.Collect(maps.Keys(buyers))) + tx.ForUpdate()
+	// "live + 0" keeps live out of the index ranges, which would undo the hint.
+	holders := sqldb.SelectMany + "voucher_id, user_id, id FROM " + r.db.WithIndex("tb_voucher_order", "uk_order_live") +
+		" WHERE " + tx.OfShops() + " AND " + sqldb.Pairs("voucher_id", "user_id", buyers) + " AND live + 0 > 0"
+	return sales, tx.ReadAll(
+		sqldb.Read{Statement: sqldb.Statement{SQL: lock}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
+			v := &Locked{Voucher: model.Voucher{Type: model.VoucherSeckill}, OrderOf: map[int64]model.OrderID{}}
+			err := rows.Scan(&v.ID, &v.ShopID, &v.Title, &v.PayValue, &v.ActualValue, &v.Status, &v.PayWithin, &v.UseBy,
+				&v.Stock, &v.BeginTime, &v.EndTime)
+			sales[v.ID] = v
+			return err
+		})},
+		sqldb.Read{Statement: sqldb.Statement{SQL: holders}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
+			var voucherID, buyer, id int64
+			err := rows.Scan(&voucherID, &buyer, &id)
+			if sale := sales[voucherID]; sale != nil {
+				sale.OrderOf[buyer] = model.OrderID(id)
+			}
+			return err
+		})})
+}
+
+// HasOrder reports whether the holder's order of the sale exists, live or not.
+func (r *Sales) HasOrder(tx *sqldb.ShopsTx, voucherID int64, h model.Holder) (bool, error) {
+	return sqldb.Exists(tx.Query().Table("tb_voucher_order").Where(tx.OfShops()+" AND id = ? AND user_id = ? AND voucher_id = ?", h.ID, h.UserID, voucherID))
 }
 
 // HoldersAfter lists a sale's live orders in ID order, starting after the given ID.

@@ -1,8 +1,8 @@
 // Package sqldb holds the SQL store's pools, transactions and errors, and knows no subject.
 //
-// Every statement must run on MySQL, MariaDB, SQLite and Vitess alike. So no
-// transaction spans two shops, or a shop's tables and the global ones; every
-// write to a shop's tables names shop_id; and no result exceeds 10,000 rows.
+// Every statement must run on MySQL, MariaDB, SQLite and Vitess alike. So no transaction
+// spans a shop's tables and the global ones, nor two shops if the store is sharded;
+// every write to a shop's tables names shop_id; and no result exceeds 10,000 rows.
 package sqldb
 
 import (
@@ -19,14 +19,15 @@ import (
 
 // DB is the SQL store. Its pools keep one kind of work from starving another.
 type DB struct {
-	writer    *gorm.DB // transactions and single writes
-	pipelines *gorm.DB // the batches of flash sales
-	reader    *gorm.DB // quick reads
-	reports   *gorm.DB // statements that may take long, and migrations
-	spare     *gorm.DB // one connection, for a read that open transactions are waiting for
-	pools     []*sql.DB
-	schema    migrations.Target
-	disk      *disk
+	writer  *gorm.DB // transactions and single writes
+	batches *gorm.DB // batches that wait for no lock
+	waiters *gorm.DB // batches that do
+	reader  *gorm.DB // quick reads
+	reports *gorm.DB // statements that may take long, and migrations
+	spare   *gorm.DB // one connection, for a read that open transactions are waiting for
+	pools   []*sql.DB
+	schema  migrations.Target
+	disk    *disk
 }
 
 // tableNames maps entities to the tables that are not simply tb_ and their name.

@@ -16,6 +16,9 @@ var ErrUnknownOutcome = errors.New("the outcome of COMMIT is unknown")
 // ErrLostRace makes a transaction start again, because another one inserted the same row first.
 var ErrLostRace = errors.New("lost a race for a new row")
 
+// ErrNothingToWrite makes a transaction succeed with ROLLBACK, whose outcome, unlike a COMMIT's, is never in doubt.
+var ErrNothingToWrite = errors.New("the transaction has nothing to write")
+
 const (
 	mysqlDuplicate = 1062
 	mysqlDeadlock  = 1213

@@ -65,11 +65,12 @@ func OpenMySQL(ctx context.Context, dsn string, maxConns int, options ...mysql.O
 	quick.ReadTimeout, quick.WriteTimeout = ioTimeout, ioTimeout
 	pipelined := quick.Clone()
 	pipelined.MultiStatements = true
-	var errs [4]error
+	var errs [5]error
 	db.writer, errs[0] = db.mysqlPool(quick, server.quickSession(), maxConns+keptConns)
-	db.pipelines, errs[1] = db.mysqlPool(pipelined, server.quickSession(), maxConns/2)
+	db.batches, errs[1] = db.mysqlPool(pipelined, server.quickSession(), maxConns/2)
 	db.reports, errs[2] = db.mysqlPool(cfg, server.session(), reportConns)
 	db.spare, errs[3] = db.mysqlPool(cfg, server.session(), 1)
+	db.waiters, errs[4] = db.mysqlPool(pipelined, server.quickSession(), maxConns/2)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

@@ -35,7 +35,7 @@ func OpenSQLite(ctx context.Context, path string) (*DB, error) {
 			return nil, errors.Join(err, db.Close())
 		}
 	}
-	db.pipelines = db.writer
+	db.batches, db.waiters = db.writer, db.writer
 	db.schema = migrations.Target{DB: db.pools[0]}
 	return db, nil
 }

@@ -2,7 +2,6 @@ package sqldb
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 
 	"gorm.io/gorm"
@@ -12,43 +11,27 @@ import (
 // maxAttempts bounds how often a transaction is run after deadlocks and lost races.
 const maxAttempts = 4
 
-// Statement is SQL with its arguments.
-type Statement struct {
-	SQL  string
-	Args []any
-}
-
 // ShopTx is a transaction on the rows of one shop. Services only pass it to repositories.
-// Take locks in one order: voucher, order, balance.
-type ShopTx struct {
-	*transaction
-	shopID int64
-}
+type ShopTx struct{ *ShopsTx }
 
 // ShopID is the shop whose rows the transaction may touch.
-func (tx *ShopTx) ShopID() int64 { return tx.shopID }
-
-// Query starts a statement, which must name the shop.
-func (tx *ShopTx) Query() *gorm.DB { return tx.gorm }
+func (tx *ShopTx) ShopID() int64 { return tx.shopIDs[0] }
 
 // ShopRows starts a statement that is already limited to the shop's rows.
-func (tx *ShopTx) ShopRows() *gorm.DB { return tx.gorm.Where("shop_id = ?", tx.shopID) }
+func (tx *ShopTx) ShopRows() *gorm.DB { return tx.gorm.Where("shop_id = ?", tx.ShopID()) }
 
 // InShop runs fn in a transaction on one shop's rows, and commits unless fn
 // fails. fn may run more than once. A failed COMMIT wraps ErrUnknownOutcome.
 func (db *DB) InShop(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
-	run := func() error { return db.inShopOn(ctx, db.writer, shopID, fn) }
+	run := func() error {
+		return db.transact(ctx, db.writer, func(tx *transaction) error {
+			return fn(&ShopTx{&ShopsTx{transaction: tx, db: db, shopIDs: []int64{shopID}}})
+		})
+	}
 	if pool, shared := db.writer.ConnPool.(*sharedPool); shared {
 		return pool.withinShare(ctx, shopID, run)
 	}
 	return run()
-}
-
-// InPipeline is InShop for a sale's batch, where every round trip holds up the whole sale. On MySQL,
-// ExecThenQuery and the commit with its deferred writes take one round trip each.
-// It does not count against the shop's share of connections, so it never waits for the shop's other work.
-func (db *DB) InPipeline(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
-	return db.inShopOn(ctx, db.pipelines, shopID, fn)
 }
 
 // InGlobal is InShop for the tables that belong to no shop.
@@ -67,10 +50,6 @@ func (db *DB) InGlobalTx(ctx context.Context, fn func(GlobalTx) error) error {
 	return db.InGlobal(ctx, func(tx *gorm.DB) error { return fn(GlobalTx{tx}) })
 }
 
-func (db *DB) inShopOn(ctx context.Context, pool *gorm.DB, shopID int64, fn func(*ShopTx) error) error {
-	return db.transact(ctx, pool, func(tx *transaction) error { return fn(&ShopTx{tx, shopID}) })
-}
-
 // transaction is one attempt, from BEGIN to COMMIT or ROLLBACK.
 type transaction struct {
 	gorm     *gorm.DB
@@ -83,17 +62,10 @@ type transaction struct {
 // Each argument must be a single value, not a list for IN.
 func (tx *transaction) DeferToCommit(write Statement) { tx.deferred = append(tx.deferred, write) }
 
-// ExecThenQuery runs a write and then a read, and returns the read's rows. The read does not run if the write fails.
-func (tx *transaction) ExecThenQuery(write, read Statement) (*sql.Rows, error) {
-	if tx.pipeline != nil {
-		read = asOneRequest(write, read)
-	} else if err := tx.exec(write); err != nil {
-		return nil, err
-	}
-	return tx.gorm.Raw(read.SQL, read.Args...).Rows()
-}
-
-func (tx *transaction) exec(writes ...Statement) error {
+// SendDeferred sends the queued writes now, for a transaction that must read them back.
+func (tx *transaction) SendDeferred() error {
+	writes := tx.deferred
+	tx.deferred = nil
 	for _, write := range writes {
 		if err := tx.gorm.Exec(write.SQL, write.Args...).Error; err != nil {
 			return err
@@ -105,6 +77,9 @@ func (tx *transaction) exec(writes ...Statement) error {
 func (db *DB) transact(ctx context.Context, pool *gorm.DB, fn func(*transaction) error) error {
 	for attempt := 1; ; attempt++ {
 		err := db.transactOnce(ctx, pool, fn)
+		if errors.Is(err, ErrNothingToWrite) {
+			return nil
+		}
 		if !ShouldRetry(err, attempt) {
 			return err
 		}
@@ -125,7 +100,7 @@ func (db *DB) transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transact
 	committing := false
 	defer func() { // after a panic too
 		if !committing {
-			_ = awaitEnd(ctx, tx.gorm.Rollback) // a lost connection rolls back too
+			_ = tx.awaitEnd(ctx, tx.gorm.Rollback) // a lost connection rolls back too
 		}
 	}()
 	if err := fn(tx); err != nil {
@@ -133,11 +108,11 @@ func (db *DB) transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transact
 	}
 	if tx.pipeline != nil {
 		tx.pipeline.lastWrites = tx.deferred
-	} else if err := tx.exec(tx.deferred...); err != nil {
+	} else if err := tx.SendDeferred(); err != nil {
 		return err
 	}
 	committing = true
-	err := db.disk.note(awaitEnd(ctx, tx.gorm.Commit))
+	err := db.disk.note(tx.awaitEnd(ctx, tx.gorm.Commit))
 	// A duplicate key or a deadlock comes from a write that was sent with COMMIT, so COMMIT never ran.
 	// Nor has SQLite committed what it could not write.
 	if err == nil || IsDuplicate(err) || isMySQLError(err, mysqlDeadlock) || isSQLiteError(err, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE) {
@@ -147,7 +122,10 @@ func (db *DB) transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transact
 }
 
 // awaitEnd waits for COMMIT or ROLLBACK only until ctx ends. The driver alone would wait longer.
-func awaitEnd(ctx context.Context, end func() *gorm.DB) error {
+func (tx *transaction) awaitEnd(ctx context.Context, end func() *gorm.DB) error {
+	if tx.pipeline != nil { // which sends them as statements, under ctx
+		return end().Error
+	}
 	done := make(chan error, 1)
 	go func() { done <- end().Error }()
 	select {

@@ -48,16 +48,11 @@ func once[T any](keys idempotencyrepo.Keys, request Request, reply *T, do func()
 		return err
 	}
 	first, err := keys.Claim(record)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case first != nil && first.RequestHash == closedHash:
-		return model.Invalid(Header, "已被关闭，请换一个", "was closed through /attempts/close: use a new one")
-	case first != nil && first.RequestHash != record.RequestHash:
-		return model.Invalid(Header, "已用于内容不同的请求", "was already used for a request with another body")
-	case first != nil:
-		*reply = *new(T)
-		return json.Unmarshal([]byte(first.Reply), reply)
+	}
+	if first != nil {
+		return replay(*first, record, reply)
 	}
 	if err := do(); err != nil {
 		return err
@@ -67,6 +62,18 @@ func once[T any](keys idempotencyrepo.Keys, request Request, reply *T, do func()
 		return err
 	}
 	return keys.SaveReply(record, string(encoded))
+}
+
+// replay sets reply to that of the first request with the key, if repeat is the same request.
+func replay[T any](first, repeat idempotencyrepo.Record, reply *T) error {
+	switch {
+	case first.RequestHash == closedHash:
+		return model.Invalid(Header, "已被关闭，请换一个", "was closed through /attempts/close: use a new one")
+	case first.RequestHash != repeat.RequestHash:
+		return model.Invalid(Header, "已用于内容不同的请求", "was already used for a request with another body")
+	}
+	*reply = *new(T)
+	return json.Unmarshal([]byte(first.Reply), reply)
 }
 
 func (r Request) record() (record idempotencyrepo.Record, err error) {

@@ -73,11 +73,10 @@ func (s *Balances) TopUp(ctx context.Context, actor model.Actor, typedPhone stri
 	request := idempotency.Request{UserID: actor.UserID, Route: "top-up", Key: key, Time: s.clock.Now(), Body: topUpRequest{buyer.ID, amount.Value}}
 	err = s.balances.InShop(ctx, actor.ShopID, func(tx *sqldb.ShopTx) error {
 		return idempotency.Once(tx, request, &topUp, func() error {
-			entries := []model.Entry{{
+			entry, err := postAlone(s.balances, tx, model.Entry{
 				ShopID: actor.ShopID, UserID: buyer.ID, Kind: model.EntryTopUp, Amount: amount.Value, ActorID: actor.UserID, CreateTime: s.clock.Now(),
-			}}
-			err := ledger{s.balances}.post(tx, entries)
-			topUp = model.TopUp{Entry: entries[0], Buyer: buyer.Person(), Cashier: cashier.Person()}
+			})
+			topUp = model.TopUp{Entry: entry, Buyer: buyer.Person(), Cashier: cashier.Person()}
 			return err
 		})
 	})

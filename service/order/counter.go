@@ -86,23 +86,24 @@ func (s *Counter) Redeem(ctx context.Context, actor model.Actor, p Presented, co
 		return ticket, err
 	}
 	request := idempotency.Request{UserID: actor.UserID, Route: "redeem", Key: key, Time: s.clock.Now(), Body: redeemRequest{int64(seen.ID), collected}}
-	err = s.mover.InVoucher(ctx, Scope{ShopID: seen.ShopID, VoucherID: seen.VoucherID}, func(tx *Tx) error {
+	var redeemed model.Order
+	redeem := Change{Order: seen, Apply: func(tx *Tx, order model.Order) (err error) {
+		act := model.Act{Move: model.MoveRedeem, ActorID: actor.UserID, Now: tx.Now}
+		if err := checkRedemption(order, act, p, collected); err != nil {
+			return err
+		}
+		redeemed, err = tx.Move(order, act)
+		return err
+	}}
+	err = s.mover.inShop(ctx, seen.ShopID, func(tx *shopMoves) error {
 		return idempotency.Once(tx.ShopTx, request, &ticket, func() error {
-			order, err := tx.Lock(seen.ID)
-			if err != nil {
+			if err := tx.change(redeem); err != nil {
 				return err
 			}
-			act := model.Act{Move: model.MoveRedeem, ActorID: actor.UserID, Now: s.clock.Now()}
-			if err := checkRedemption(order, act, p, collected); err != nil {
-				return err
-			}
-			if order, err = tx.Move(order, act); err != nil {
-				return err
-			}
-			event, err := s.orders.LastRedemptionIn(tx.ShopTx, order)
-			ticket = newTicket(order, buyer, model.EventView{Event: event, ActorName: cashier.NickName}, act.Now)
-			if collected && order.PayType != model.PayCounter { // the buyer paid online while the cashier took the cash
-				ticket.HandBack = order.PayValue
+			event, err := s.orders.LastRedemptionIn(tx.ShopTx, redeemed)
+			ticket = newTicket(redeemed, buyer, model.EventView{Event: event, ActorName: cashier.NickName}, redeemed.UpdateTime)
+			if collected && redeemed.PayType != model.PayCounter { // the buyer paid online while the cashier took the cash
+				ticket.HandBack = redeemed.PayValue
 			}
 			return err
 		})

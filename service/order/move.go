@@ -2,138 +2,123 @@ package order
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
+	paymentrepo "github.com/voucherd/voucherd/repository/payment"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// errStockNotLocked ends a transaction that needs the stock row and has not locked it.
-// Locking it after an order could deadlock with a sale.
-var errStockNotLocked = errors.New("a move frees or takes a unit, but its transaction did not set Scope.FreesUnits")
+// errNotLocked ends a Change that turns out to need a row which it did not ask for. The Mover then runs it again with all of them.
+// Locking the stock row after an order could deadlock with a sale.
+var errNotLocked = errors.New("a move needs a row that its transaction has not locked")
 
-// Tx is a transaction in which orders of one voucher move.
+// Change is what one request does to one order.
+type Change struct {
+	Order *model.Order // as it was read earlier
+	Needs Needs
+	// Apply gets the order locked, as it is now. It may run more than once, and on another goroutine.
+	// If it fails, none of its moves count.
+	Apply func(*Tx, model.Order) error
+}
+
+// Needs says what a Change wants locked besides its order. Stock and Balance may be guesses.
+type Needs struct {
+	Stock    bool // a move may put a unit back on sale, or take one again
+	Balance  bool
+	Payments bool
+}
+
+// needingAll is the change for a second try, after errNotLocked.
+func (c Change) needingAll() Change {
+	c.Needs.Stock, c.Needs.Balance = true, true
+	return c
+}
+
+// Tx is one Change's part of a transaction. Its moves are only noted, and written with those of the other changes.
 type Tx struct {
-	*sqldb.ShopTx
-	mover       *Mover
-	voucher     *model.Voucher // as it was when its stock row was locked; nil if it is not
-	events      []model.Event
-	freedBuyers []int64 // whose units went back on sale
-	newHolders  []int64 // whose orders took a unit again
+	Now time.Time
+
+	locked  *locked
+	needs   Needs
+	order   model.Order // as the moves so far leave it
+	balance int64
+	events  []model.Event
+	entries []model.Entry
+	edits   paymentrepo.Edits
 }
 
-// Lock locks one of the shop's orders, and returns it as it is now.
-func (tx *Tx) Lock(id model.OrderID) (model.Order, error) { return tx.mover.writer.Lock(tx.ShopTx, id) }
+func (tx *Tx) atShop() *sqldb.ShopTx { return tx.locked.tx.AtShop(tx.order.ShopID) }
 
-// LockAll is Lock for several orders. It leaves out those that the shop does not have.
-func (tx *Tx) LockAll(ids []model.OrderID) ([]model.Order, error) {
-	return tx.mover.writer.LockAll(tx.ShopTx, ids...)
+// Move makes one move of the order, with all that comes with it: the stock, the money and the events.
+// It returns the order as the move leaves it, or a *RefusedMove if the state table does not allow it.
+func (tx *Tx) Move(before model.Order, act model.Act) (model.Order, error) {
+	after, ok := before.After(act)
+	if !ok {
+		return before, &RefusedMove{before, act}
+	}
+	entry, movesMoney := ledgerEntry(after, act)
+	movesUnit := unitsHeld(before) != unitsHeld(after)
+	if movesUnit && !tx.needs.Stock || movesMoney && !tx.needs.Balance {
+		return before, errNotLocked
+	}
+	if movesUnit && !tx.locked.hasStock(before.VoucherID) {
+		return before, model.ErrVoucherNotFound
+	}
+	if movesMoney {
+		entry, err := withBalance(entry, tx.balance)
+		if err != nil {
+			return before, err
+		}
+		tx.balance, tx.entries = entry.Balance, append(tx.entries, entry)
+	}
+	if after.Status == model.Refunding {
+		tx.edits.OwedFor = append(tx.edits.OwedFor, after.ID)
+	}
+	tx.order, tx.events = after, append(tx.events, model.NewEvents(before, after, act)...)
+	return after, nil
 }
 
-// Move is MoveAll for one order. It returns the order as the move leaves it.
-func (tx *Tx) Move(order model.Order, act model.Act) (model.Order, error) {
-	after, _ := order.After(act)
-	return after, tx.MoveAll([]model.Order{order}, act)
+func unitsHeld(o model.Order) int64 {
+	if o.Live == nil {
+		return 0
+	}
+	return 1
 }
 
 // ReplacePayment has a payment of the given type pay an order whose own has gone back, and returns the order.
 // A refunded order is paid again only within its deadlines and, in a flash sale, if its buyer can have a unit.
-func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType, now time.Time) (model.Order, error) {
-	act := model.Act{Move: model.MoveReplacePayment, PayType: payType, Now: now}
+func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType) (model.Order, error) {
+	act := model.Act{Move: model.MoveReplacePayment, PayType: payType, Now: tx.Now}
 	switch after, possible := order.After(act); {
 	case !possible || after == order:
 		return order, nil
 	case order.Status.Live():
 		return tx.Move(order, act)
-	case tx.voucher == nil:
-		return order, errStockNotLocked
-	case tx.voucher.Type == model.VoucherOrdinary:
+	case !tx.needs.Stock:
+		return order, errNotLocked
+	case !tx.locked.hasStock(order.VoucherID): // an ordinary voucher
 		return tx.Move(order, act)
 	}
-	holds, err := tx.mover.writer.Holds(tx.ShopTx, order.VoucherID, order.UserID)
-	if err != nil || holds || *tx.voucher.Stock <= 0 {
+	holds, err := tx.locked.writer.Holds(tx.atShop(), order.VoucherID, order.UserID)
+	if err != nil || holds || tx.locked.stock[order.VoucherID]+tx.locked.returned[order.VoucherID] <= 0 {
 		return order, err
 	}
-	act.TakesUnit, tx.newHolders = true, append(tx.newHolders, order.UserID)
-	tx.mover.writer.TakeUnitsAtCommit(tx.ShopTx, order.VoucherID, 1)
+	act.TakesUnit = true
 	return tx.Move(order, act)
 }
 
-// MoveAll makes the same move of locked orders, and writes all that comes with it: the stock,
-// the money and the events. The number of statements does not grow with the number of orders.
-func (tx *Tx) MoveAll(orders []model.Order, act model.Act) error {
-	e, err := effectsOf(orders, act)
-	if err != nil {
-		return err
-	}
-	if len(e.freedBuyers) > 0 && tx.voucher == nil {
-		return errStockNotLocked
-	}
-	s, shopTx := tx.mover, tx.ShopTx
-	for _, u := range e.updates {
-		if err := s.writer.Move(shopTx, u.ids, u.before, u.after); err != nil {
-			return err
-		}
-	}
-	tx.events, tx.freedBuyers = append(tx.events, e.events...), append(tx.freedBuyers, e.freedBuyers...)
-	if len(e.freedBuyers) > 0 {
-		if err := s.writer.ReturnUnits(shopTx, orders[0].VoucherID, len(e.freedBuyers)); err != nil {
-			return err
-		}
-	}
-	if len(e.refundsOwed) > 0 {
-		if err := s.payments.SetOwed(shopTx, e.refundsOwed); err != nil {
-			return err
-		}
-	}
-	if err := s.ledger.post(shopTx, e.entries); err != nil {
-		return err
-	}
-	return s.writer.AddEvents(shopTx, e.events)
-}
+// Payments lists the order's stored payments, oldest first. The Change must need them.
+func (tx *Tx) Payments() []model.Payment { return slices.Clone(tx.locked.paymentsOf[tx.order.ID]) }
 
-// effects is everything that one move of several orders has to write.
-type effects struct {
-	updates     map[statusChange]*update
-	events      []model.Event
-	entries     []model.Entry
-	refundsOwed []model.OrderID
-	freedBuyers []int64
-}
-
-type statusChange struct{ from, to model.OrderStatus }
-
-// update is the orders that change in the same way, with the first of them as the example.
-type update struct {
-	before, after model.Order
-	ids           []model.OrderID
-}
-
-// effectsOf asks the state table what act does to each order. It returns a *RefusedMove if any cannot make it.
-func effectsOf(orders []model.Order, act model.Act) (effects, error) {
-	e := effects{updates: map[statusChange]*update{}}
-	for _, before := range orders {
-		after, ok := before.After(act)
-		if !ok {
-			return e, &RefusedMove{before, act}
-		}
-		change := statusChange{before.Status, after.Status}
-		if e.updates[change] == nil {
-			e.updates[change] = &update{before: before, after: after}
-		}
-		e.updates[change].ids = append(e.updates[change].ids, before.ID)
-		e.events = append(e.events, model.NewEvents(before, after, act)...)
-		if entry, ok := ledgerEntry(after, act); ok {
-			e.entries = append(e.entries, entry)
-		}
-		if after.Status == model.Refunding {
-			e.refundsOwed = append(e.refundsOwed, before.ID)
-		}
-		if before.Live != nil && after.Live == nil {
-			e.freedBuyers = append(e.freedBuyers, before.UserID)
-		}
+// EditPayments stores payments of the order, of which those with no ID are new, and removes others.
+func (tx *Tx) EditPayments(write, remove []model.Payment) {
+	for _, p := range write {
+		p.ShopID = tx.order.ShopID
+		tx.edits.Write = append(tx.edits.Write, p)
 	}
-	return e, nil
+	tx.edits.Remove = append(tx.edits.Remove, remove...)
 }
 
 // ledgerEntry returns what a move does to the buyer's balance, if anything.

@@ -12,5 +12,5 @@ import (
 func TestMoveThatFreesAUnitNeedsTheStockRowLocked(t *testing.T) {
 	won := model.NewOrder(&model.Voucher{Type: model.VoucherSeckill}, time.Now())
 	_, err := new(Tx).Move(won, model.Act{Move: model.MoveCancel})
-	assert.ErrorIs(t, err, errStockNotLocked)
+	assert.ErrorIs(t, err, errNotLocked)
 }

@@ -9,98 +9,132 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/batch"
+	"github.com/voucherd/voucherd/pkg/seq"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	paymentrepo "github.com/voucherd/voucherd/repository/payment"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
-	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/repository/sqldb"
+	"github.com/voucherd/voucherd/service/stage"
 )
 
 // Mover runs the transactions in which orders move.
 type Mover struct {
 	writer   *orderrepo.Writer
-	vouchers *shoprepo.Vouchers
-	ledger   ledger
+	balances *orderrepo.Balances
 	payments *paymentrepo.Payments
 	gate     *salerepo.Gate
 	history  *History
 	zone     *time.Location
+	clock    model.Clock
 	moves    *prometheus.CounterVec
+	batches  *batch.Joint[Change, model.Order]
 }
 
-func NewMover(writer *orderrepo.Writer, vouchers *shoprepo.Vouchers, balances *orderrepo.Balances,
-	payments *paymentrepo.Payments, gate *salerepo.Gate, history *History, zone *time.Location, metrics prometheus.Registerer,
+func NewMover(writer *orderrepo.Writer, balances *orderrepo.Balances, payments *paymentrepo.Payments, gate *salerepo.Gate,
+	history *History, stages *stage.Set, zone *time.Location, clock model.Clock, metrics prometheus.Registerer,
 ) *Mover {
-	moves := promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
+	s := &Mover{writer: writer, balances: balances, payments: payments, gate: gate, history: history, zone: zone, clock: clock}
+	s.moves = promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "voucherd_order_moves_total", Help: "Committed moves of orders.",
 	}, []string{"move"})
 	for _, move := range model.StoredMoves() { // Prometheus misses the first increment of a series that starts with it
-		moves.WithLabelValues(string(move))
+		s.moves.WithLabelValues(string(move))
 	}
-	return &Mover{writer, vouchers, ledger{balances}, payments, gate, history, zone, moves}
+	s.batches = stage.NewJoint(stages, "move", s.runBatch)
+	return s
 }
 
-// Scope says which orders a transaction may move.
-type Scope struct {
-	ShopID, VoucherID int64
-	// FreesUnits must be set if a move may put units back on sale, or take one again. The stock row is then locked before any order.
-	// Without it, such a move is an error.
-	FreesUnits bool
+// Change makes a change in a transaction that it shares with others, and returns the order as that leaves it.
+// After an error that is not a refusal, the change may still be running, and may take effect.
+func (s *Mover) Change(ctx context.Context, c Change) (model.Order, error) {
+	order, err := s.batches.Do(ctx, laneOf(c), c)
+	if errors.Is(err, errNotLocked) {
+		c = c.needingAll()
+		order, err = s.batches.Do(ctx, laneOf(c), c)
+	}
+	return order, s.explainIfRefused(ctx, err)
 }
 
-// InVoucher runs fn as one transaction on orders of one voucher. fn may run more than once.
-func (s *Mover) InVoucher(ctx context.Context, scope Scope, fn func(*Tx) error) error {
-	tx := &Tx{}
-	err := s.writer.InShop(ctx, scope.ShopID, func(shopTx *sqldb.ShopTx) (err error) {
-		*tx = Tx{ShopTx: shopTx, mover: s}
-		if scope.FreesUnits {
-			if tx.voucher, err = s.vouchers.Lock(shopTx, scope.VoucherID); err != nil {
-				return err
-			}
+// laneOf puts the changes that need one stock row in one lane, so that only they wait for it, and all together.
+func laneOf(c Change) batch.Key {
+	if c.Needs.Stock {
+		return batch.Key{Owner: c.Order.ShopID, Lock: -c.Order.VoucherID}
+	}
+	return batch.Key{Owner: c.Order.ShopID, Lock: int64(c.Order.ID)}
+}
+
+type changing = batch.Item[Change, model.Order]
+
+func (s *Mover) runBatch(ctx context.Context, items []*changing, alone bool) error {
+	var l *locked
+	err := s.writer.InBatch(ctx, stage.Owners(items), alone, func(tx *sqldb.ShopsTx) (err error) {
+		if l, err = s.lock(tx, seq.Map(items, func(item *changing) Change { return item.In })); err != nil {
+			return err
 		}
-		return fn(tx)
+		for _, item := range items {
+			item.Out, item.Err = l.apply(item.In)
+		}
+		if len(l.changed) == 0 {
+			return sqldb.ErrNothingToWrite
+		}
+		return l.store()
 	})
-	if refused, ok := errors.AsType[*RefusedMove](err); ok {
-		return s.Explain(ctx, refused)
-	}
-	if len(tx.freedBuyers) > 0 {
-		switch {
-		case err == nil:
-			s.gate.Reset(ctx, scope.VoucherID, tx.freedBuyers...)
-		case errors.Is(err, sqldb.ErrUnknownOutcome):
-			// The buyers may still hold their orders, so their marks stay. A stray mark is harmless.
-			s.gate.Reset(ctx, scope.VoucherID)
-		}
-	}
-	for _, buyer := range tx.newHolders { // whatever the outcome, since a stray mark is harmless
-		s.gate.Mark(ctx, scope.VoucherID, buyer)
-	}
-	if err == nil {
-		for _, e := range tx.events {
-			s.moves.WithLabelValues(string(e.Move)).Inc()
-		}
+	if l != nil {
+		l.announce(ctx, err)
 	}
 	return err
 }
 
-// WithOrder is InVoucher for one order that was read earlier. fn gets it locked, as it is now.
-func (s *Mover) WithOrder(ctx context.Context, seen *model.Order, freesUnits bool, fn func(*Tx, model.Order) error) error {
-	return s.InVoucher(ctx, Scope{seen.ShopID, seen.VoucherID, freesUnits}, func(tx *Tx) error {
-		order, err := tx.Lock(seen.ID)
-		if err != nil {
-			return err
-		}
-		return fn(tx, order)
-	})
+// shopMoves is a transaction of one request's own, for the few that do more in it than change orders.
+type shopMoves struct {
+	*sqldb.ShopTx
+	mover   *Mover
+	lockAll bool
+	locked  *locked
 }
 
-// WithOrderThenStock is WithOrder for a caller that learns only under the order's lock whether a unit moves.
-// Few do, so it first tries without the stock row, for which a running sale competes.
-func (s *Mover) WithOrderThenStock(ctx context.Context, seen *model.Order, fn func(*Tx, model.Order) error) error {
-	if err := s.WithOrder(ctx, seen, false, fn); !errors.Is(err, errStockNotLocked) {
+// inShop runs fn as one transaction, which may call change once. fn may run more than once.
+func (s *Mover) inShop(ctx context.Context, shopID int64, fn func(*shopMoves) error) error {
+	tx := &shopMoves{mover: s}
+	run := func(shopTx *sqldb.ShopTx) error {
+		tx.ShopTx, tx.locked = shopTx, nil
+		return fn(tx)
+	}
+	err := s.writer.InShop(ctx, shopID, run)
+	if tx.lockAll = errors.Is(err, errNotLocked); tx.lockAll {
+		err = s.writer.InShop(ctx, shopID, run)
+	}
+	if tx.locked != nil {
+		tx.locked.announce(ctx, err)
+	}
+	return s.explainIfRefused(ctx, err)
+}
+
+// change makes changes of different orders, and writes them at once. It stops at the first that fails.
+func (tx *shopMoves) change(changes ...Change) (err error) {
+	if tx.lockAll {
+		changes = seq.Map(changes, Change.needingAll)
+	}
+	if tx.locked, err = tx.mover.lock(tx.ShopsTx, changes); err != nil {
 		return err
 	}
-	return s.WithOrder(ctx, seen, true, fn)
+	for _, c := range changes {
+		if _, err := tx.locked.apply(c); err != nil {
+			return err
+		}
+	}
+	if err := tx.locked.store(); err != nil {
+		return err
+	}
+	return tx.SendDeferred()
+}
+
+func (s *Mover) explainIfRefused(ctx context.Context, err error) error {
+	if refused, ok := errors.AsType[*RefusedMove](err); ok {
+		return s.Explain(ctx, refused)
+	}
+	return err
 }
 
 // RefusedMove is a move that the state table does not allow. Explaining it takes

@@ -74,12 +74,11 @@ func (s *Orders) Refund(ctx context.Context, userID int64, order *model.Order) (
 	return s.move(ctx, order, model.Act{Move: model.MoveRefund, ActorID: userID})
 }
 
-func (s *Orders) move(ctx context.Context, seen *model.Order, act model.Act) (moved model.Order, err error) {
-	freesUnit := act.Move != model.MovePay
-	err = s.mover.WithOrder(ctx, seen, freesUnit, func(tx *Tx, order model.Order) (err error) {
-		act.Now = s.clock.Now()
-		moved, err = tx.Move(order, act)
+func (s *Orders) move(ctx context.Context, seen *model.Order, act model.Act) (model.Order, error) {
+	needs := Needs{Stock: act.Move != model.MovePay && seen.Live != nil, Balance: act.Move == model.MovePay || seen.PayType == model.PayBalance}
+	return s.mover.Change(ctx, Change{seen, needs, func(tx *Tx, order model.Order) error {
+		act.Now = tx.Now
+		_, err := tx.Move(order, act)
 		return err
-	})
-	return moved, err
+	}})
 }

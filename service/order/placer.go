@@ -40,27 +40,31 @@ func NewPlacer(writer *orderrepo.Writer, ids *orderrepo.IDs, metrics prometheus.
 type Placement struct {
 	Voucher *model.Voucher // if it is a flash sale, its stock row must be locked
 	Buyers  []int64        // at least one
-	// Reserved is how many units the transaction has already taken from the stock.
-	// Place corrects the stock if that was too many or too few.
-	Reserved int
-	Now      time.Time
 }
 
-// Place gives each buyer an unpaid order with a new ID and the voucher's present terms, and takes
-// their units. The rows are written when tx commits. Run the transaction inside RetryOnIDClash.
-func (s *Placer) Place(ctx context.Context, tx *sqldb.ShopTx, p Placement) ([]model.Holder, error) {
-	ids, err := s.ids.Next(ctx, len(p.Buyers))
+// Place gives each buyer an unpaid order with a new ID and the voucher's present terms, and takes their units. It returns
+// the holders of each placement. The rows are written when tx commits. Run the transaction inside RetryOnIDClash.
+func (s *Placer) Place(ctx context.Context, tx *sqldb.ShopsTx, placements []Placement, now time.Time) ([][]model.Holder, error) {
+	orders, units := 0, map[int64]int64{}
+	for _, p := range placements {
+		if orders += len(p.Buyers); p.Voucher.Type == model.VoucherSeckill {
+			units[p.Voucher.ID] -= int64(len(p.Buyers))
+		}
+	}
+	ids, err := s.ids.Next(ctx, orders)
 	if err != nil {
 		return nil, err
 	}
-	holders := make([]model.Holder, len(ids))
-	for i, id := range ids {
-		holders[i] = model.Holder{ID: model.OrderID(id), UserID: p.Buyers[i]}
+	placed, holders := make([]orderrepo.Placed, len(placements)), make([][]model.Holder, len(placements))
+	for i, p := range placements {
+		holders[i] = make([]model.Holder, len(p.Buyers))
+		for n, buyer := range p.Buyers {
+			holders[i][n] = model.Holder{ID: model.OrderID(ids[n]), UserID: buyer}
+		}
+		placed[i], ids = orderrepo.Placed{Order: model.NewOrder(p.Voucher, now), Holders: holders[i]}, ids[len(p.Buyers):]
 	}
-	if units := len(holders) - p.Reserved; p.Voucher.Type == model.VoucherSeckill && units != 0 {
-		s.writer.TakeUnitsAtCommit(tx, p.Voucher.ID, units)
-	}
-	s.writer.InsertAtCommit(tx, model.NewOrder(p.Voucher, p.Now), holders)
+	s.writer.AddStockAtCommit(tx, units)
+	s.writer.InsertAtCommit(tx, placed)
 	return holders, nil
 }
 
@@ -78,12 +82,6 @@ func (s *Placer) RetryOnIDClash(transaction func() error) error {
 			return errors.Join(model.ErrBusy, err)
 		}
 	}
-}
-
-// WasPlaced reports whether an order that an earlier transaction tried to place exists.
-func (s *Placer) WasPlaced(tx *sqldb.ShopTx, voucherID int64, h model.Holder) (bool, error) {
-	orders, err := s.writer.LockAll(tx, h.ID)
-	return len(orders) == 1 && orders[0].UserID == h.UserID && orders[0].VoucherID == voucherID, err
 }
 
 // CountCommitted adds orders to the metrics, once they are known to be committed.

@@ -90,13 +90,16 @@ func (s *Sweeper) expireAll(ctx context.Context, due []orderrepo.DueOrder) map[i
 func (s *Sweeper) expire(ctx context.Context, due []orderrepo.DueOrder) error {
 	ctx, cancel := context.WithTimeout(ctx, sweepTimeout)
 	defer cancel()
-	return s.mover.InVoucher(ctx, Scope{ShopID: due[0].ShopID, VoucherID: due[0].VoucherID, FreesUnits: true}, func(tx *Tx) error {
-		orders, err := tx.LockAll(seq.Map(due, func(d orderrepo.DueOrder) model.OrderID { return d.ID }))
-		now := s.clock.Now()
-		orders = slices.DeleteFunc(orders, func(o model.Order) bool { return !o.Overdue(now) })
-		if err != nil || len(orders) == 0 {
-			return err
-		}
-		return tx.MoveAll(orders, model.Act{Move: model.MoveExpire, Now: now})
+	changes := seq.Map(due, func(d orderrepo.DueOrder) Change {
+		seen := &model.Order{ID: d.ID, ShopID: d.ShopID, VoucherID: d.VoucherID, UserID: d.UserID}
+		return Change{seen, Needs{Stock: true, Balance: d.PayType == model.PayBalance}, expireIfOverdue}
 	})
+	return s.mover.inShop(ctx, due[0].ShopID, func(tx *shopMoves) error { return tx.change(changes...) })
+}
+
+func expireIfOverdue(tx *Tx, order model.Order) (err error) {
+	if order.Overdue(tx.Now) {
+		_, err = tx.Move(order, model.Act{Move: model.MoveExpire, Now: tx.Now})
+	}
+	return err
 }

@@ -2,7 +2,6 @@ package order
 
 import (
 	"context"
-	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
@@ -14,7 +13,7 @@ const maxUndoable = 50
 
 // AfterUndo runs in the transaction that undoes a redemption. It may move the order on, and returns it.
 // Package payment supplies it, since this package may not import that one.
-type AfterUndo func(tx *Tx, order model.Order, now time.Time) (model.Order, error)
+type AfterUndo func(tx *Tx, order model.Order) (model.Order, error)
 
 // Undoable lists the shop's redemptions that can still be undone, newest first.
 func (s *Counter) Undoable(ctx context.Context, actor model.Actor) ([]model.Ticket, error) {
@@ -57,23 +56,22 @@ func (s *Counter) Undo(ctx context.Context, actor model.Actor, p Presented, rede
 		return ticket, err
 	}
 	request := idempotency.Request{UserID: actor.UserID, Route: "undo", Key: key, Time: s.clock.Now(), Body: undoRequest{seen.ID, redemptionID}}
-	const freesUnit = true // afterUndo may refund the order
-	err = s.mover.WithOrder(ctx, seen, freesUnit, func(tx *Tx, order model.Order) error {
-		return idempotency.Once(tx.ShopTx, request, &ticket, func() error {
-			if err := s.checkStillStands(tx, order, redemptionID); err != nil {
-				return err
-			}
-			act := model.Act{Move: model.MoveUndo, ActorID: actor.UserID, Now: s.clock.Now()}
-			undone, err := tx.Move(order, act)
-			if err == nil {
-				undone, err = s.afterUndo(tx, undone, act.Now)
-			}
-			ticket = newTicket(undone, buyer, model.EventView{}, act.Now)
-			if order.PayType == model.PayCounter {
-				ticket.HandBack = order.PayValue
-			}
+	undo := Change{seen, Needs{Payments: true}, func(tx *Tx, order model.Order) error {
+		if err := s.checkStillStands(tx, order, redemptionID); err != nil {
 			return err
-		})
+		}
+		undone, err := tx.Move(order, model.Act{Move: model.MoveUndo, ActorID: actor.UserID, Now: tx.Now})
+		if err == nil {
+			undone, err = s.afterUndo(tx, undone)
+		}
+		ticket = newTicket(undone, buyer, model.EventView{}, tx.Now)
+		if order.PayType == model.PayCounter {
+			ticket.HandBack = order.PayValue
+		}
+		return err
+	}}
+	err = s.mover.inShop(ctx, seen.ShopID, func(tx *shopMoves) error {
+		return idempotency.Once(tx.ShopTx, request, &ticket, func() error { return tx.change(undo) })
 	})
 	return ticket, err
 }
@@ -84,7 +82,7 @@ func (s *Counter) checkStillStands(tx *Tx, order model.Order, redemptionID int64
 	if redemptionID == 0 || order.Status != model.Redeemed {
 		return nil
 	}
-	last, err := s.orders.LastRedemptionIn(tx.ShopTx, order)
+	last, err := s.orders.LastRedemptionIn(tx.atShop(), order)
 	if err != nil || last.ID == redemptionID {
 		return err
 	}

@@ -29,45 +29,25 @@ func NewPayments(payments *paymentrepo.Payments, orders *orderrepo.Orders, finde
 
 // record has note enter some news in the book of the locked order, whose lock guards its payments too, and settles the order.
 // It returns the order and its book as that leaves them. actorID is 0 for a gateway.
-func (s *Payments) record(ctx context.Context, seen *model.Order, actorID int64, note func(*book, model.Order) error,
-) (settled model.Order, b *book, err error) {
-	err = s.mover.WithOrderThenStock(ctx, seen, func(tx *order.Tx, o model.Order) (err error) {
-		if b, err = s.read(tx, o.ID); err != nil {
-			return err
-		}
+func (s *Payments) record(ctx context.Context, seen *model.Order, actorID int64, note func(*book, model.Order) error) (model.Order, *book, error) {
+	var b *book
+	// Few of these move a unit, so they first try without the stock row, for which a running sale competes.
+	settled, err := s.mover.Change(ctx, order.Change{Order: seen, Needs: order.Needs{Payments: true}, Apply: func(tx *order.Tx, o model.Order) error {
+		b = openBook(tx.Payments())
 		if err := note(b, o); err != nil {
 			return err
 		}
-		settled, err = s.settleAndSave(tx, o, b, model.Act{ActorID: actorID, Now: s.clock.Now()})
+		_, err := b.settleAndSave(tx, o, actorID)
 		return err
-	})
-	return settled, b, err
+	}})
+	if err != nil { // the batch may still be running, and writing to b
+		return settled, nil, err
+	}
+	return settled, b, nil
 }
 
-func (s *Payments) read(tx *order.Tx, id model.OrderID) (*book, error) {
-	stored, err := s.payments.OfOrder(tx.ShopTx, id)
-	return openBook(stored), err
-}
-
-func (s *Payments) settleAndSave(tx *order.Tx, o model.Order, b *book, act model.Act) (model.Order, error) {
-	o, err := b.settle(tx, o, act)
-	if err != nil {
-		return o, err
-	}
-	write, remove := b.changes()
-	for _, p := range remove { // first, since a payment may take over an early refund's transaction ID
-		if err := s.payments.Remove(tx.ShopTx, p.ID); err != nil {
-			return o, err
-		}
-	}
-	for _, p := range write {
-		store := s.payments.Save
-		if p.ID == 0 {
-			store = s.payments.Add
-		}
-		if err := store(tx.ShopTx, p); err != nil {
-			return o, err
-		}
-	}
-	return o, nil
+func (b *book) settleAndSave(tx *order.Tx, o model.Order, actorID int64) (model.Order, error) {
+	o, err := b.settle(tx, o, model.Act{ActorID: actorID, Now: tx.Now})
+	tx.EditPayments(b.changes())
+	return o, err
 }

@@ -2,7 +2,6 @@ package payment
 
 import (
 	"context"
-	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/service/order"
@@ -38,13 +37,9 @@ func (s *Payments) MarkSent(ctx context.Context, actor model.Actor, paymentID in
 
 // AfterUndo refunds an order whose gateway sent the money back while it was redeemed.
 // Otherwise the order would be paid and usable again, and a refund of it would owe that money a second time.
-func (s *Payments) AfterUndo(tx *order.Tx, o model.Order, now time.Time) (model.Order, error) {
+func AfterUndo(tx *order.Tx, o model.Order) (model.Order, error) {
 	if !o.PayType.Gateway() {
 		return o, nil
 	}
-	b, err := s.read(tx, o.ID)
-	if err != nil {
-		return o, err
-	}
-	return s.settleAndSave(tx, o, b, model.Act{Now: now})
+	return openBook(tx.Payments()).settleAndSave(tx, o, 0)
 }

@@ -45,11 +45,11 @@ func (b *book) moveOrder(tx *order.Tx, o model.Order, act model.Act) (model.Orde
 	case o.Status == model.Refunded:
 		// A payer has a reason if the buyer, the owner or the sweep ended its order. That stands.
 		if payer.Reason == "" && b.arrived && fresh != nil {
-			return replace(tx, o, payer, fresh, act)
+			return replace(tx, o, payer, fresh)
 		}
 		return o, nil
 	case b.find(fits) != nil:
-		return replace(tx, o, payer, b.find(fits), act)
+		return replace(tx, o, payer, b.find(fits))
 	case o.Status == model.Paid:
 		return refund(tx, o, act)
 	default: // redeemed: the payer keeps its refund's ID, for the case that the redemption is undone
@@ -67,8 +67,8 @@ func pay(tx *order.Tx, o model.Order, p *model.Payment, act model.Act) (model.Or
 }
 
 // replace lets p pay the order in the place of a payer that has gone back, if the order can live on.
-func replace(tx *order.Tx, o model.Order, payer, p *model.Payment, act model.Act) (model.Order, error) {
-	o, err := tx.ReplacePayment(o, p.PayType, act.Now)
+func replace(tx *order.Tx, o model.Order, payer, p *model.Payment) (model.Order, error) {
+	o, err := tx.ReplacePayment(o, p.PayType)
 	if o.Status.Live() {
 		payer.Applied, p.Applied = false, true
 	}

@@ -5,8 +5,11 @@ import (
 	"time"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/batch"
 	"github.com/voucherd/voucherd/pkg/idworker"
+	"github.com/voucherd/voucherd/pkg/seq"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
+	"github.com/voucherd/voucherd/service/stage"
 )
 
 const (
@@ -20,66 +23,106 @@ const (
 
 var errNotFlashSale = model.Invalid("id", "是普通券，不是秒杀券", "is an ordinary voucher, not a flash sale")
 
-// runGate gives each buyer a pass. If Redis does not have the sale, it loads it and asks again.
-func (s *Seckill) runGate(ctx context.Context, voucherID int64, bids []model.Bid, passes []pass) error {
-	giveEveryone := func(p pass) error {
-		for i, bid := range bids {
-			p.Bid = bid
-			passes[i] = p
+// bidding is a buyer at the gate. The key's owner is the voucher.
+type bidding = batch.Item[model.Bid, pass]
+
+// unloaded is the crowd of a sale that Redis does not have.
+type unloaded struct {
+	crowd []*bidding
+	lease string
+}
+
+// runGate gives each buyer a pass or a refusal. It loads the sales that Redis does not have, and asks again.
+func (s *Seckill) runGate(ctx context.Context, bids []*bidding, _ bool) error {
+	crowds := stage.Lanes(bids)
+	for loads := 0; len(crowds) > 0; loads++ {
+		missing := s.admit(ctx, crowds)
+		if len(missing) == 0 {
+			break
 		}
-		return nil
-	}
-	for loads := 0; ; loads++ {
-		reply, err := s.gate.Admit(ctx, voucherID, bids, s.clock.Now())
-		if err != nil {
-			return err
-		}
-		if reply.Loaded {
-			s.issuePasses(ctx, voucherID, reply, bids, passes)
-			return nil
-		}
-		v, err := s.loadGate(ctx, voucherID, reply.Lease)
-		if refusal := model.AsError(err); refusal != nil {
-			return giveEveryone(pass{refusal: refusal})
-		}
-		if err != nil {
-			return err
+		var err error
+		if crowds, err = s.loadGate(ctx, missing); err != nil {
+			for _, m := range missing {
+				stage.Fail(m.crowd, err)
+			}
 		}
 		if loads == maxGateLoads {
-			return giveEveryone(pass{shopID: v.ShopID}) // the commit can decide alone
+			break // they keep the passes of the load, and the commit decides alone
 		}
 	}
+	return nil
 }
 
-func (s *Seckill) issuePasses(ctx context.Context, voucherID int64, reply salerepo.GateReply, bids []model.Bid, passes []pass) {
-	for i, bid := range bids {
+// admit answers the crowds whose sales Redis has, and returns the others.
+func (s *Seckill) admit(ctx context.Context, crowds [][]*bidding) (missing []unloaded) {
+	replies, errs := s.gate.Admit(ctx, seq.Map(crowds, func(crowd []*bidding) salerepo.Crowd {
+		return salerepo.Crowd{VoucherID: crowd[0].Key.Owner, Bids: seq.Map(crowd, func(b *bidding) model.Bid { return b.In })}
+	}), s.clock.Now())
+	for i, crowd := range crowds {
+		switch {
+		case errs[i] != nil:
+			stage.Fail(crowd, errs[i])
+		case replies[i].Loaded:
+			issuePasses(crowd, &replies[i])
+		default:
+			missing = append(missing, unloaded{crowd, replies[i].Lease})
+		}
+	}
+	return missing
+}
+
+func issuePasses(crowd []*bidding, reply *salerepo.GateReply) {
+	for i, b := range crowd {
 		verdict := salerepo.Verdict(reply.Verdicts[i])
-		passes[i] = pass{Bid: bid, shopID: reply.ShopID, tookUnit: verdict == salerepo.Admitted}
+		b.Out = pass{Bid: b.In, shopID: reply.ShopID, tookUnit: verdict == salerepo.Admitted}
 		if verdict == salerepo.Refused {
-			passes[i].refusal = reply.Refusal
+			b.Err = reply.Refusal
 		}
-	}
-	if reply.Behind {
-		// Until this succeeds the gate refers buyers to SQL, which is slower but right.
-		s.gate.RestoreMarks(ctx, voucherID, reply, func(ctx context.Context) (salerepo.HolderPage, error) {
-			return s.nextHolders(ctx, reply.ShopID, voucherID, reply.Cursor)
-		})
+		if reply.Behind {
+			b.Out.behind = reply
+		}
 	}
 }
 
-// loadGate gives the gate a sale from SQL. It leaves no key behind for a voucher that is not one.
-func (s *Seckill) loadGate(ctx context.Context, voucherID int64, lease string) (*model.Voucher, error) {
-	v, err := s.vouchers.Get(ctx, voucherID)
-	if err == nil && v.Type != model.VoucherSeckill {
-		err = errNotFlashSale
-	}
-	if model.AsError(err) != nil {
-		s.gate.Reset(ctx, voucherID)
-	}
+// loadGate gives the gate sales from SQL, and returns their crowds, with passes that took no unit.
+// It refuses the crowd of a voucher that is not a sale, and leaves no key behind for it.
+func (s *Seckill) loadGate(ctx context.Context, missing []unloaded) (crowds [][]*bidding, err error) {
+	vouchers, err := s.vouchers.ByID(ctx, seq.Map(missing, func(m unloaded) int64 { return m.crowd[0].Key.Owner }))
 	if err != nil {
 		return nil, err
 	}
-	return v, s.gate.Load(ctx, lease, v)
+	var sales []salerepo.Leased
+	var strays []salerepo.Correction
+	for _, m := range missing {
+		id := m.crowd[0].Key.Owner
+		switch v := vouchers[id]; {
+		case v == nil:
+			stage.Fail(m.crowd, model.ErrVoucherNotFound)
+		case v.Type != model.VoucherSeckill:
+			stage.Fail(m.crowd, errNotFlashSale)
+		default:
+			for _, b := range m.crowd {
+				b.Out = pass{Bid: b.In, shopID: v.ShopID}
+			}
+			crowds, sales = append(crowds, m.crowd), append(sales, salerepo.Leased{Voucher: v, Lease: m.lease})
+			continue
+		}
+		strays = append(strays, salerepo.Correction{VoucherID: id, Reload: true})
+	}
+	s.gate.Correct(ctx, strays...)
+	if err := s.gate.Load(ctx, sales); err != nil {
+		return nil, err
+	}
+	return crowds, nil
+}
+
+// restoreMarks gives the gate one more page of a sale's holders. The newest reply knows best how far it has come.
+func (s *Seckill) restoreMarks(ctx context.Context, voucherID int64, replies []*salerepo.GateReply, _ []stage.None) error {
+	reply := *replies[len(replies)-1]
+	s.gate.RestoreMarks(ctx, voucherID, reply, func(ctx context.Context) (salerepo.HolderPage, error) {
+		return s.nextHolders(ctx, reply.ShopID, voucherID, reply.Cursor)
+	})
+	return nil
 }
 
 // nextHolders reads the next page of buyers who have orders. A sale's IDs are

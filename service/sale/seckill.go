@@ -17,7 +17,7 @@ import (
 	"github.com/voucherd/voucherd/service/stage"
 )
 
-// Seckill sells flash-sale vouchers in two stages, each batched by voucher.
+// Seckill sells flash-sale vouchers in two stages, whose batches span sales.
 // The gate (gate.go) turns most of a crowd away in Redis. The commit
 // (commit.go) decides for the rest in SQL, and trusts nothing that the gate said.
 type Seckill struct {
@@ -29,8 +29,9 @@ type Seckill struct {
 	log            *slog.Logger
 	unknownCommits *prometheus.CounterVec
 
-	gateStage   *batch.Batcher[int64, model.Bid, pass]
-	commitStage *batch.Batcher[int64, pass, outcome]
+	gateStage   *batch.Joint[model.Bid, pass]
+	marksStage  *batch.Batcher[int64, *salerepo.GateReply, stage.None]
+	commitStage *batch.Joint[pass, model.OrderID]
 }
 
 func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.Vouchers, placer *order.Placer,
@@ -43,43 +44,33 @@ func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.V
 	for _, found := range []string{foundCommitted, foundAbsent, foundUnsettled} { // so that an alert has its series from the start
 		s.unknownCommits.WithLabelValues(found)
 	}
-	s.gateStage = stage.New(stages, "gate", s.runGate)
-	s.commitStage = stage.New(stages, "commit", s.runCommit)
+	s.gateStage = stage.NewJoint(stages, "gate", s.runGate)
+	s.marksStage = stage.New(stages, "gate_marks", s.restoreMarks)
+	s.commitStage = stage.NewJoint(stages, "commit", s.runCommit)
 	return s
 }
 
-// pass is what the gate gives a buyer.
+// pass is what the gate gives a buyer whom it does not refuse.
 type pass struct {
 	model.Bid
-	refusal  *model.Error // if set, the buyer goes no further
 	shopID   int64
-	tookUnit bool // from the gate's count
-}
-
-// outcome is what the commit gives a buyer.
-type outcome struct {
-	id      model.OrderID
-	refusal *model.Error
+	tookUnit bool                // from the gate's count
+	behind   *salerepo.GateReply // set if the gate could not refuse, for lack of marks
 }
 
 // Buy places an order and returns its ID once it is committed. After
 // model.ErrOrderPending an order may have been placed; after any other error none was.
 func (s *Seckill) Buy(ctx context.Context, bid model.Bid, voucherID int64) (model.OrderID, error) {
-	p, err := s.gateStage.Do(ctx, voucherID, bid)
+	p, err := s.gateStage.Do(ctx, batch.Key{Owner: voucherID}, bid)
 	if err != nil {
 		return 0, err
 	}
-	if p.refusal != nil {
-		return 0, p.refusal
+	if p.behind != nil { // until this succeeds the gate refers buyers to SQL, which is slower but right
+		_, _ = s.marksStage.Do(ctx, voucherID, p.behind)
 	}
-	result, err := s.commitStage.Do(ctx, voucherID, p)
-	switch {
-	case errors.Is(err, batch.ErrAbandoned):
+	id, err := s.commitStage.Do(ctx, batch.Key{Owner: p.shopID, Lock: voucherID}, p)
+	if errors.Is(err, batch.ErrAbandoned) {
 		return 0, model.ErrOrderPending
-	case err != nil:
-		return 0, err
-	case result.refusal != nil:
-		return 0, result.refusal
 	}
-	return result.id, nil
+	return id, err
 }

@@ -31,11 +31,14 @@ type Set struct {
 	size, seconds *prometheus.HistogramVec
 	failures      *prometheus.CounterVec
 	batchers      []interface{ Close() }
+	sharded       bool
 }
 
-func NewSet(metrics prometheus.Registerer) *Set {
+// NewSet has no stages yet. sharded says that no transaction may span two shops.
+func NewSet(metrics prometheus.Registerer, sharded bool) *Set {
 	with, byStage := promauto.With(metrics), []string{"stage"}
 	return &Set{
+		sharded: sharded,
 		size: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "voucherd_batch_size", Help: "Items in a batch.", Buckets: prometheus.ExponentialBuckets(1, 2, 10),
 		}, byStage),
@@ -55,18 +58,24 @@ func (s *Set) Close() {
 
 // New adds a stage to the set. name is its label in the metrics.
 func New[K comparable, I, O any](s *Set, name string, run batch.Func[K, I, O]) *batch.Batcher[K, I, O] {
-	size, seconds := s.size.WithLabelValues(name), s.seconds.WithLabelValues(name)
-	failures := s.failures.WithLabelValues(name)
+	observe := s.observer(name)
 	b := batch.New(limits, func(ctx context.Context, key K, in []I, out []O) error {
 		start := time.Now()
 		err := run(ctx, key, in, out)
-		size.Observe(float64(len(in)))
-		seconds.Observe(time.Since(start).Seconds())
-		if err != nil {
-			failures.Inc()
-		}
+		observe(start, len(in), err)
 		return err
 	})
 	s.batchers = append(s.batchers, b)
 	return b
+}
+
+func (s *Set) observer(name string) func(start time.Time, items int, err error) {
+	size, seconds, failures := s.size.WithLabelValues(name), s.seconds.WithLabelValues(name), s.failures.WithLabelValues(name)
+	return func(start time.Time, items int, err error) {
+		size.Observe(float64(items))
+		seconds.Observe(time.Since(start).Seconds())
+		if err != nil {
+			failures.Inc()
+		}
+	}
 }

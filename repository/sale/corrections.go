@@ -1,0 +1,52 @@
+package sale
+
+import (
+	"context"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/voucherd/voucherd/pkg/seq"
+	"github.com/voucherd/voucherd/repository/cache"
+)
+
+// Correction is what a transaction has to tell the gate about one sale.
+type Correction struct {
+	VoucherID int64
+	Reload    bool    // the gate must load the sale from SQL again
+	Unmark    []int64 // buyers who have no order
+	// Mark is for buyers whose old order has taken a unit again.
+	// RestoreMarks would miss them, since it reads only the orders after its cursor.
+	Mark []int64
+}
+
+// ARGV has whether to reload, the marks' life, the number of buyers to unmark, those buyers, and then the ones to mark.
+var correctScript = redis.NewScript(`
+if ARGV[1] == '1' then redis.call('DEL', KEYS[1]) end
+local last = 3 + tonumber(ARGV[3])
+for i = 4, last do redis.call('HDEL', KEYS[2], ARGV[i]) end
+for i = last + 1, #ARGV do
+  redis.call('HSET', KEYS[2], ARGV[i], '1')
+  redis.call('PEXPIRE', KEYS[2], ARGV[2])
+end
+return 1`)
+
+// Correct is best effort: the count expires within seconds anyway, and a stray mark is harmless.
+func (r *Gate) Correct(ctx context.Context, corrections ...Correction) {
+	if len(corrections) == 0 {
+		return
+	}
+	calls := seq.Map(corrections, func(c Correction) cache.Call {
+		args := []any{c.Reload, buyersLife.Milliseconds(), len(c.Unmark)}
+		for _, buyer := range slices.Concat(c.Unmark, c.Mark) {
+			args = append(args, buyer)
+		}
+		return cache.Call{Keys: gateKeys(c.VoucherID), Args: args}
+	})
+	r.redis.BestEffort(ctx, func(ctx context.Context) error { return r.runAll(ctx, correctScript, calls) })
+}
+
+// Reset makes the gate load a sale from SQL again, as best it can.
+func (r *Gate) Reset(ctx context.Context, voucherID int64) {
+	r.Correct(ctx, Correction{VoucherID: voucherID, Reload: true})
+}

@@ -1,0 +1,36 @@
+package sqldb
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Statement is SQL with its arguments.
+type Statement struct {
+	SQL  string
+	Args []any
+}
+
+// Pairs is the condition that two columns hold one of the pairs: a key of the map, and one of its values.
+// Every store reads this spelling by an index, which is not so for a list of tuples.
+func Pairs(keyColumn, valueColumn string, pairs map[int64][]int64) string {
+	terms := make([]string, 0, len(pairs))
+	for _, key := range slices.Sorted(maps.Keys(pairs)) {
+		terms = append(terms, keyColumn+" = "+strconv.FormatInt(key, 10)+" AND "+valueColumn+" IN "+IDList(pairs[key]))
+	}
+	return "(" + strings.Join(terms, " OR ") + ")"
+}
+
+// Insert is one INSERT of the rows, of which there must be at least one. values appends a row's values, in the order of columns.
+// GORM's Create would reflect on every field of every row.
+func Insert[T any](table, columns string, rows []T, values func(args []any, row *T) []any) Statement {
+	width := strings.Count(columns, ",") + 1
+	args := make([]any, 0, len(rows)*width)
+	for i := range rows {
+		args = values(args, &rows[i])
+	}
+	row := ",(?" + strings.Repeat(",?", width-1) + ")"
+	return Statement{"INSERT INTO " + table + " (" + columns + ") VALUES " + strings.Repeat(row, len(rows))[1:], args}
+}

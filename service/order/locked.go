@@ -1,0 +1,182 @@
+package order
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/batch"
+	orderrepo "github.com/voucherd/voucherd/repository/order"
+	paymentrepo "github.com/voucherd/voucherd/repository/payment"
+	salerepo "github.com/voucherd/voucherd/repository/sale"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+// locked is the rows that one transaction holds for its changes, and what those changes have to write.
+// The number of statements does not grow with the number of orders, but for edits of stored payments.
+type locked struct {
+	*Mover
+	tx  *sqldb.ShopsTx
+	now time.Time
+
+	stock        map[int64]int64 // by voucher, as stored
+	orders       map[model.OrderID]*model.Order
+	paymentsOf   map[model.OrderID][]model.Payment
+	ledger       *ledger
+	heldAccounts map[orderrepo.Account]int64 // open, but another transaction's
+
+	changed  map[model.OrderID]bool
+	moved    []orderrepo.Moved
+	returned map[int64]int64 // units, by voucher; negative if they were taken
+	events   []model.Event
+	entries  []model.Entry
+	edits    paymentrepo.Edits
+}
+
+// lock takes the rows that the changes need.
+func (s *Mover) lock(tx *sqldb.ShopsTx, changes []Change) (*locked, error) {
+	l := &locked{
+		Mover: s, tx: tx, stock: map[int64]int64{}, orders: make(map[model.OrderID]*model.Order, len(changes)),
+		paymentsOf: map[model.OrderID][]model.Payment{}, ledger: newLedger(s.balances), heldAccounts: map[orderrepo.Account]int64{},
+		changed: make(map[model.OrderID]bool, len(changes)), moved: make([]orderrepo.Moved, 0, len(changes)), returned: map[int64]int64{},
+	}
+	var vouchers []int64
+	var orders, withPayments []model.OrderID
+	var accounts []orderrepo.Account
+	for _, c := range changes {
+		orders = append(orders, c.Order.ID)
+		if c.Needs.Stock {
+			vouchers = append(vouchers, c.Order.VoucherID)
+		}
+		if c.Needs.Balance {
+			accounts = append(accounts, accountOf(c.Order))
+		}
+		if c.Needs.Payments {
+			withPayments = append(withPayments, c.Order.ID)
+		}
+	}
+	var reads []sqldb.Read
+	if len(vouchers) > 0 {
+		reads = append(reads, s.writer.LockStock(tx, slices.Compact(vouchers), l.stock))
+	}
+	reads = append(reads, s.writer.LockOrders(tx, orders, l.orders))
+	if len(accounts) > 0 {
+		reads = append(reads, s.balances.Lock(tx, accounts, l.ledger.locked))
+	}
+	if len(withPayments) > 0 {
+		reads = append(reads, s.payments.OfOrders(tx, withPayments, l.paymentsOf))
+	}
+	if err := tx.ReadAll(reads...); err != nil {
+		return nil, err
+	}
+	l.now = s.clock.Now()
+	return l, l.findHeldAccounts(accounts)
+}
+
+// findHeldAccounts tells the accounts that the lock skipped from those that were never opened, as most buyers' are not.
+func (l *locked) findHeldAccounts(accounts []orderrepo.Account) error {
+	missing := slices.DeleteFunc(accounts, func(a orderrepo.Account) bool {
+		_, got := l.ledger.locked[a]
+		return got
+	})
+	if len(missing) == 0 || !l.tx.SkipsLocked() {
+		return nil
+	}
+	return l.tx.ReadAll(l.balances.Peek(missing, l.heldAccounts))
+}
+
+func (l *locked) hasStock(voucherID int64) bool {
+	_, got := l.stock[voucherID]
+	return got
+}
+
+// isHeld reports whether the change must wait: for another transaction, or for an earlier change of its order to be stored.
+func (l *locked) isHeld(c Change) bool {
+	_, accountHeld := l.heldAccounts[accountOf(c.Order)]
+	skipped := l.orders[c.Order.ID] == nil || c.Needs.Stock && !l.hasStock(c.Order.VoucherID) || c.Needs.Balance && accountHeld
+	return skipped && l.tx.SkipsLocked() || l.changed[c.Order.ID]
+}
+
+// apply runs a change, and returns the order as that leaves it. A change that fails leaves no trace.
+func (l *locked) apply(c Change) (model.Order, error) {
+	before := l.orders[c.Order.ID]
+	switch {
+	case l.isHeld(c):
+		return model.Order{}, batch.ErrHeld
+	case before == nil:
+		return model.Order{}, model.ErrOrderNotFound
+	}
+	tx := &Tx{Now: l.now, locked: l, needs: c.Needs, order: *before, balance: l.ledger.balance(accountOf(before))}
+	if err := c.Apply(tx, *before); err != nil {
+		return model.Order{}, err
+	}
+	l.keep(*before, tx)
+	return tx.order, nil
+}
+
+func (l *locked) keep(before model.Order, tx *Tx) {
+	if len(tx.events)+len(tx.edits.Write)+len(tx.edits.Remove) > 0 {
+		l.changed[before.ID] = true
+	}
+	if len(tx.events) > 0 {
+		l.moved, l.events = append(l.moved, orderrepo.Moved{Before: before, After: tx.order}), append(l.events, tx.events...)
+	}
+	if units := unitsHeld(before) - unitsHeld(tx.order); units != 0 {
+		l.returned[before.VoucherID] += units
+	}
+	for _, e := range tx.entries {
+		l.ledger.post(e)
+	}
+	l.entries = append(l.entries, tx.entries...)
+	l.edits.OwedFor = append(l.edits.OwedFor, tx.edits.OwedFor...)
+	l.edits.Write, l.edits.Remove = append(l.edits.Write, tx.edits.Write...), append(l.edits.Remove, tx.edits.Remove...)
+}
+
+// store has the transaction write all that the changes did.
+func (l *locked) store() error {
+	if len(l.entries) > 0 {
+		if err := l.ledger.store(l.tx); err != nil {
+			return err
+		}
+		l.balances.AddEntriesAtCommit(l.tx, l.entries)
+	}
+	if len(l.moved) > 0 {
+		l.writer.MoveAtCommit(l.tx, l.moved)
+		l.writer.AddEventsAtCommit(l.tx, l.events)
+	}
+	l.writer.AddStockAtCommit(l.tx, l.returned)
+	l.payments.EditAtCommit(l.tx, l.edits)
+	return nil
+}
+
+// announce tells the gate and the metrics what the transaction did, if it ended with err.
+func (l *locked) announce(ctx context.Context, err error) {
+	if err != nil && !errors.Is(err, sqldb.ErrUnknownOutcome) {
+		return
+	}
+	corrections := make(map[int64]salerepo.Correction, len(l.returned))
+	for i := range l.moved {
+		before, after := &l.moved[i].Before, &l.moved[i].After
+		if unitsHeld(*before) == unitsHeld(*after) {
+			continue
+		}
+		c := corrections[after.VoucherID]
+		c.VoucherID, c.Reload = after.VoucherID, true
+		// While the outcome is unknown, a buyer who may hold an order has a mark. A stray one is harmless.
+		if after.Live != nil {
+			c.Mark = append(c.Mark, after.UserID)
+		} else if err == nil {
+			c.Unmark = append(c.Unmark, after.UserID)
+		}
+		corrections[after.VoucherID] = c
+	}
+	l.gate.Correct(ctx, slices.Collect(maps.Values(corrections))...)
+	if err == nil {
+		for _, e := range l.events {
+			l.moves.WithLabelValues(string(e.Move)).Inc()
+		}
+	}
+}
