@@ -25,7 +25,6 @@ func (r *Tokens) Add(ctx context.Context, tokens []model.Token) error {
 
 // Unexpired returns those of the tokens that exist and have not expired.
 func (r *Tokens) Unexpired(ctx context.Context, hashes []string, now time.Time) ([]model.Token, error) {
-	// With the expiry in the query, MySQL would weigh that index too, on every call.
 	tokens, err := readIn(ctx, r.db, "SELECT hash, user_id, expire_time FROM tb_user_token WHERE hash", hashes,
 		func(t *model.Token) []any { return []any{&t.Hash, &t.UserID, &t.ExpireTime} })
 	return slices.DeleteFunc(tokens, func(t model.Token) bool { return !t.ExpireTime.After(now) }), err

@@ -16,9 +16,9 @@ const (
 	// extendAtOnceWithin is for tokens that are about to expire. A crash loses the queue, and must not log
 	// out someone who comes every day.
 	extendAtOnceWithin = 2 * 24 * time.Hour
-	// extendEvery paces the writes to 1,000 tokens a second, which leaves MySQL to the sale.
-	extendEvery = extensionBatch * time.Millisecond
-	// drainWithin is enough for a full queue, and keeps a stop within the 10 s that operators are told to allow.
+	// extendEvery paces the writes to 500 tokens a second, a few hundredths of one of MySQL's cores.
+	extendEvery = extensionBatch * time.Second / 500
+	// drainWithin keeps a stop within the 10 s that operators are told to allow.
 	drainWithin = 8 * time.Second
 )
 

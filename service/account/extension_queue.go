@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxQueuedExtensions holds a large sale's crowd in under 10 MiB, and is about what a stop has time to write.
-	maxQueuedExtensions = 200_000
+	maxQueuedExtensions = 150_000
 	// extensionBatch keeps each UPDATE short.
 	extensionBatch = 250
 	// shareExpiryWithin is how far apart two uses may be and still share an UPDATE, and so the later one's expiry.
