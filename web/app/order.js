@@ -8,27 +8,49 @@ import { payButton, withdrawButton } from '../shared/order-actions.js';
 import { orderFacts, orderHistory, orderPayments, paid, payDeadline, statusBadge, unpaid } from '../shared/order.js';
 import { card, facts, heading, notice } from '../shared/ui.js';
 
-/** @typedef {{order: Order, balance: number, qr?: string}} State */
+/** @typedef {{order: Order, balance: ReadBalance, qr?: string}} State */
+/** @typedef {{amount: number, readAt: number}} ReadBalance */
+
+/** A balance costs the server several times what an order does, so mere polls read it less often. */
+const balanceEvery = 8000;
 
 /** @param {Place} place */
 export async function orderView({ params }) {
   needLogin();
-  return follow({ load: (/** @type {State | undefined} */ shown) => load(params.id, shown), draw, clock: ({ order }) => timeLeft(order) });
+  return follow({
+    load: (/** @type {State | undefined} */ shown, prompted) => load(params.id, shown, prompted),
+    draw,
+    clock: ({ order }) => timeLeft(order),
+    crowded: true,
+  });
 }
 
 /**
  * @param {string} id
  * @param {State | undefined} shown
+ * @param {boolean} prompted
  * @returns {Promise<State>}
  */
-async function load(id, shown) {
+async function load(id, shown, prompted) {
   /** @type {Order} */
   const order = await get(`voucher-order/${id}`);
   const [balance, qr] = await Promise.all([
-    order.status === unpaid ? get(`shop/${order.shopId}/balance`, { size: 1 }) : { amount: 0 },
+    loadBalance(order, prompted ? undefined : shown?.balance),
     shown?.qr ?? (usableCode(order) && loadQR(id)),
   ]);
-  return { order, balance: balance.amount, qr };
+  return { order, balance, qr };
+}
+
+/**
+ * @param {Order} order
+ * @param {ReadBalance | undefined} shown
+ * @returns {Promise<ReadBalance>}
+ */
+async function loadBalance({ status, shopId }, shown) {
+  if (status !== unpaid) return { amount: 0, readAt: -Infinity };
+  if (shown && performance.now() - shown.readAt < balanceEvery) return shown;
+  const { amount } = await get(`shop/${shopId}/balance`, { size: 1 });
+  return { amount, readAt: performance.now() };
 }
 
 /**
@@ -52,7 +74,7 @@ function draw({ order, balance, qr }) {
   const digits = usableCode(order);
   return h('div', { class: 'stack narrow' },
     heading(order.title, { back: '#/orders', note: [statusBadge(order.status), ' ', h('a', { href: `#/shop/${order.shopId}` }, order.shopName)] }),
-    order.status === unpaid && payment(order, balance),
+    order.status === unpaid && payment(order, balance.amount),
     digits && pass(order, digits, qr),
     card(t('订单信息', 'Details'), orderFacts({ ...order, buyer: undefined })),
     orderPayments(order),

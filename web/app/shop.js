@@ -18,6 +18,8 @@ export const shopView = ({ params: { id } }) => follow({
   ]),
   draw: ([shop, offers]) => [about(shop), h('h2', {}, t('优惠券', 'Vouchers')), drawOffers(offers)],
   clock: ([, offers]) => offers.vouchers.map(voucherClock),
+  crowded: true,
+  partial: ([, offers]) => !offers.orders,
 });
 
 /** @param {Shop} shop */

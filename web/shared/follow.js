@@ -3,6 +3,7 @@ import { asRefusal, Refusal } from './api.js';
 import { h } from './dom.js';
 import { t } from './language.js';
 import { patch } from './patch.js';
+import { pollTimer } from './poll-timer.js';
 import { failure, loading } from './ui.js';
 
 /**
@@ -12,18 +13,18 @@ import { failure, loading } from './ui.js';
  *   `prompted` is false on a mere poll, which may keep what is costly and unlikely to have changed.
  * @property {(state: State) => Child} draw It is patched in: see patch.js.
  * @property {number} [every] Milliseconds between polls.
+ * @property {boolean} [crowded] A whole crowd leaves this open, so its polls thin out while nobody touches the page.
+ * @property {(state: State) => boolean} [partial] Whether some of the load failed. Polls then thin out as after any failure.
  * @property {(state: State) => unknown} [clock] The part of the drawing that time alone changes. It is drawn again when this does.
  */
 
 /** For what changes seldom, or is costly to read. */
 export const seldom = 30_000;
 const often = 3000;
-/** A load that takes longer is owned up to, and another is started beside it. */
-const overdueAfter = 6000;
 /** A sale's button comes alive at most this late. */
 const tickEvery = 100;
 
-/** @type {WeakMap<Element, {reload: () => Promise<void>, tick: () => void}>} */
+/** @type {WeakMap<Element, {reload: () => Promise<void>, tick: () => void, wake: () => void}>} */
 const parts = new WeakMap();
 
 /** The parts that someone can see. The others ask for nothing. */
@@ -38,6 +39,7 @@ export async function catchUp() {
 setInterval(() => watched().forEach((part) => part.tick()), tickEvery);
 document.addEventListener('visibilitychange', catchUp);
 addEventListener('online', catchUp);
+for (const touch of ['pointerdown', 'keydown']) addEventListener(touch, () => watched().forEach((part) => part.wake()), { capture: true });
 
 /**
  * A part of a view that follows the server. If its first load is refused, so is the view.
@@ -62,9 +64,10 @@ export function followAside(source) {
  * @param {Source<State>} source
  * @param {State} [state]
  */
-function livePart({ load, draw, every = often, clock }, state) {
+function livePart({ load, draw, every = often, crowded, partial, clock }, state) {
   const element = h('div', { class: 'live' });
-  let [trouble, drawnAt, nextPoll, missed] = ['', '', performance.now() + every, false];
+  const polls = pollTimer(every, crowded);
+  let [trouble, drawnAt, missed] = ['', '', false];
   let [asked, answered] = [0, 0]; // they number the loads, so that an old answer cannot replace a later one
   const time = () => String(state === undefined ? '' : clock?.(state));
 
@@ -75,24 +78,27 @@ function livePart({ load, draw, every = often, clock }, state) {
   };
   const ask = async (/** @type {boolean} */ prompted) => {
     const mine = ++asked;
-    nextPoll = performance.now() + Math.max(every, overdueAfter);
+    polls.asked();
     const latest = await load(state, prompted || missed).catch(asRefusal);
     if (mine < answered) return;
     answered = mine;
     missed = latest instanceof Refusal;
     [state, trouble] = latest instanceof Refusal ? [state, latest.message] : [latest, ''];
-    if (mine === asked) nextPoll = performance.now() + every;
+    if (mine === asked) polls.answered(missed || (state !== undefined && !!partial?.(state)));
     redraw();
   };
-  const reload = () => ask(true);
+  const reload = () => {
+    polls.wake();
+    return ask(true);
+  };
   const tick = () => {
-    const due = performance.now() >= nextPoll;
+    const due = polls.due();
     const overdue = due && answered < asked;
     if (overdue) [trouble, missed] = [t('服务器迟迟没有响应。', 'The server is slow to answer.'), true];
     if (due) ask(false);
     if (overdue || time() !== drawnAt) redraw();
   };
-  parts.set(element, { reload, tick });
+  parts.set(element, { reload, tick, wake: polls.wake });
   redraw();
   return { element, reload };
 }
