@@ -53,9 +53,9 @@ func (l load) paced(perSecond int) load {
 	return l
 }
 
-// asking is a load whose visitors each send one request.
-func asking(visitors int, requestOf func(visitor int) request) load {
-	return load{visitors: visitors, visit: func(c *conn, i int) outcome { return outcome{code: c.call(requestOf(i)).code} }}
+// asking is an endless load whose visitors each send one request.
+func asking(requestOf func(visitor int) request) load {
+	return load{visitors: endless, visit: func(c *conn, i int) outcome { return outcome{code: c.call(requestOf(i)).code} }}
 }
 
 type result struct {

@@ -28,7 +28,7 @@ func readList(b *build) {
 
 // readMissing never asks for an ID twice, so no cache can help.
 func readMissing(b *build) {
-	l := asking(endless, func(i int) request { return request{method: "GET", path: fmt.Sprint("/shop/", 10*million+i)} })
+	l := asking(func(i int) request { return request{method: "GET", path: fmt.Sprint("/shop/", 10*million+i)} })
 	l.want = "not_found"
 	b.site(siteEmpty).recordReads(l)
 }

@@ -27,7 +27,7 @@ func purchase(sale voucher, token string) request {
 
 // refused has the buyers try the sale again and again.
 func refused(sale voucher, buyers []buyer, code string) load {
-	l := asking(endless, func(i int) request { return purchase(sale, buyers[i%len(buyers)].token) })
+	l := asking(func(i int) request { return purchase(sale, buyers[i%len(buyers)].token) })
 	l.want = code
 	return l
 }
@@ -54,7 +54,7 @@ func looking(w wins) load {
 }
 
 func lookingAgain(w wins) load {
-	return asking(endless, func(i int) request { return w.orders[i%len(w.orders)].look() })
+	return asking(func(i int) request { return w.orders[i%len(w.orders)].look() })
 }
 
 // moving sends a request for each order, which must bring it to the status.
@@ -130,5 +130,5 @@ func shopping(sales vouchers, buyers []buyer) load {
 
 // reading asks for the paths in turn, again and again.
 func reading(token string, paths ...string) load {
-	return asking(endless, func(i int) request { return request{method: "GET", path: paths[i%len(paths)], token: token} })
+	return asking(func(i int) request { return request{method: "GET", path: paths[i%len(paths)], token: token} })
 }
