@@ -24,7 +24,7 @@ func (s *Stores) PlantOrders(t testing.TB, p Planting) []int64 {
 	t.Helper()
 	const perStatement, firstBuyer = 2000, 1_000_000_000
 	live := "NULL"
-	if len(Column[int](t, s.SQL, "SELECT 1 FROM tb_seckill_voucher WHERE shop_id = ? AND voucher_id = ?", p.ShopID, p.VoucherID)) > 0 {
+	if len(Column[int](t, s.SQL, "SELECT 1 FROM tb_voucher WHERE shop_id = ? AND id = ? AND type = 0", p.ShopID, p.VoucherID)) == 0 { // not ordinary
 		live = "1"
 		s.Exec(t, "UPDATE tb_seckill_voucher SET stock = stock - ? WHERE shop_id = ? AND voucher_id = ?", p.Count, p.ShopID, p.VoucherID)
 	}

@@ -2,7 +2,6 @@ package idempotency
 
 import (
 	"database/sql"
-	"strings"
 
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
@@ -17,15 +16,14 @@ type Name struct {
 func (r Record) Name() Name { return Name{r.ShopID, r.UserID, r.Route, r.RequestKey} }
 
 // Find is the read that puts the stored records of the names, of which there must be at least one, in found.
+// It locks them, and so cannot miss a key whose transaction is still open.
 func Find(tx *sqldb.ShopsTx, names []Name, found map[Name]Record) sqldb.Read {
-	args := make([]any, 0, 4*len(names))
-	for _, n := range names {
-		args = append(args, n.ShopID, n.UserID, n.Route, n.RequestKey)
-	}
-	const or = " OR "
-	query := "SELECT shop_id, user_id, route, request_key, request_hash, reply FROM tb_idempotency WHERE " + tx.OfShops() +
-		" AND (" + strings.Repeat(or+"shop_id = ? AND "+sameRequest, len(names))[len(or):] + ")"
-	return sqldb.Read{Statement: sqldb.Statement{SQL: query, Args: args}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
+	query := sqldb.AnyOf("shop_id = ? AND "+sameRequest, names, func(args []any, n Name) []any {
+		return append(args, n.ShopID, n.UserID, n.Route, n.RequestKey)
+	})
+	query.SQL = "SELECT shop_id, user_id, route, request_key, request_hash, reply FROM tb_idempotency WHERE " +
+		tx.OfShops() + " AND " + query.SQL + tx.ForUpdateOfAll()
+	return sqldb.Read{Statement: query, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
 		var r Record
 		err := rows.Scan(&r.ShopID, &r.UserID, &r.Route, &r.RequestKey, &r.RequestHash, &r.Reply)
 		found[r.Name()] = r

@@ -39,6 +39,34 @@ func (r *Payments) OfOrders(tx *sqldb.ShopsTx, ids []model.OrderID, byOrder map[
 	})}
 }
 
+// Transaction is a gateway's name for a payment or a refund. A shop has each at most once.
+type Transaction struct {
+	ShopID  int64
+	PayType model.PayType
+	ID      string
+}
+
+// TransactionOf returns a payment's.
+func TransactionOf(p model.Payment) Transaction {
+	return Transaction{p.ShopID, p.PayType, p.TransactionID}
+}
+
+// OrdersOf is the read that puts the order of each transaction that is stored in orders.
+func (r *Payments) OrdersOf(tx *sqldb.ShopsTx, transactions []Transaction, orders map[Transaction]model.OrderID) sqldb.Read {
+	query := sqldb.AnyOf("shop_id = ? AND pay_type = ? AND transaction_id = ?", transactions, func(args []any, t Transaction) []any {
+		return append(args, t.ShopID, int64(t.PayType), t.ID)
+	})
+	query.SQL = "SELECT shop_id, pay_type, transaction_id, order_id FROM " + r.db.WithIndex("tb_payment", "uk_payment_transaction") +
+		" WHERE " + tx.OfShops() + " AND " + query.SQL
+	return sqldb.Read{Statement: query, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
+		var t Transaction
+		var id model.OrderID
+		err := rows.Scan(&t.ShopID, &t.PayType, &t.ID, &id)
+		orders[t] = id
+		return err
+	})}
+}
+
 // Edits is what becomes of locked orders' payments.
 type Edits struct {
 	OwedFor []model.OrderID // the payments that paid these orders have to go back

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
+
+	"github.com/voucherd/voucherd/pkg/batch"
 )
 
 // ShopsTx is a transaction on the rows of one or more shops. Services only pass it to repositories.
@@ -58,6 +60,15 @@ func (tx *ShopsTx) ForUpdate() string {
 	return tx.db.ForUpdate()
 }
 
+// ForUpdateOfAll is ForUpdate for rows that may not exist, where a skipped one would pass for absent.
+// If the transaction may not wait for one of them, ReadAll fails with batch.ErrHeld.
+func (tx *ShopsTx) ForUpdateOfAll() string {
+	if tx.skips {
+		return tx.db.ForUpdate() + " NOWAIT"
+	}
+	return tx.db.ForUpdate()
+}
+
 // Read is a query, and a function that goes through its rows and leaves them open.
 type Read struct {
 	Statement
@@ -86,7 +97,11 @@ func (tx *ShopsTx) ReadAll(reads ...Read) error {
 		perRequest = max(1, len(reads))
 	}
 	for request := range slices.Chunk(reads, perRequest) {
-		if err := readRequest(tx.gorm, request); err != nil {
+		err := readRequest(tx.gorm, request)
+		if tx.skips && isMySQLError(err, mysqlNoWait, mariaDBNoWait) {
+			return batch.ErrHeld
+		}
+		if err != nil {
 			return err
 		}
 	}

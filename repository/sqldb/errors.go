@@ -22,6 +22,8 @@ var ErrNothingToWrite = errors.New("the transaction has nothing to write")
 const (
 	mysqlDuplicate = 1062
 	mysqlDeadlock  = 1213
+	mysqlNoWait    = 3572
+	mariaDBNoWait  = 1205
 )
 
 // failedCommit is ErrUnknownOutcome with its cause.
@@ -57,6 +59,12 @@ func RetryIfDuplicate(err error) error {
 		return ErrLostRace
 	}
 	return err
+}
+
+// isRejectedWrite reports whether MySQL refused a statement for its values, a constraint or a trigger, which it never does to COMMIT.
+func isRejectedWrite(err error) bool {
+	e, ok := errors.AsType[*mysql.MySQLError](err)
+	return ok && slices.Contains([]string{"22", "23", "45"}, string(e.SQLState[:2]))
 }
 
 func isMySQLError(err error, numbers ...uint16) bool {

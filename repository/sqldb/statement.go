@@ -23,6 +23,15 @@ func Pairs(keyColumn, valueColumn string, pairs map[int64][]int64) string {
 	return "(" + strings.Join(terms, " OR ") + ")"
 }
 
+// AnyOf is the condition that one of the items, of which there must be at least one, fits. values appends its arguments for condition.
+func AnyOf[T any](condition string, items []T, values func(args []any, item T) []any) Statement {
+	args := make([]any, 0, len(items)*strings.Count(condition, "?"))
+	for _, item := range items {
+		args = values(args, item)
+	}
+	return Statement{"(" + condition + strings.Repeat(" OR "+condition, len(items)-1) + ")", args}
+}
+
 // Insert is one INSERT of the rows, of which there must be at least one. values appends a row's values, in the order of columns.
 // GORM's Create would reflect on every field of every row.
 func Insert[T any](table, columns string, rows []T, values func(args []any, row *T) []any) Statement {

@@ -113,9 +113,10 @@ func (db *DB) transactOnce(ctx context.Context, pool *gorm.DB, fn func(*transact
 	}
 	committing = true
 	err := db.disk.note(tx.awaitEnd(ctx, tx.gorm.Commit))
-	// A duplicate key or a deadlock comes from a write that was sent with COMMIT, so COMMIT never ran.
+	// A rejection or a deadlock comes from a write that was sent with COMMIT, so COMMIT never ran.
 	// Nor has SQLite committed what it could not write.
-	if err == nil || IsDuplicate(err) || isMySQLError(err, mysqlDeadlock) || isSQLiteError(err, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE) {
+	if err == nil || IsDuplicate(err) || isRejectedWrite(err) ||
+		isMySQLError(err, mysqlDeadlock) || isSQLiteError(err, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE) {
 		return err
 	}
 	return failedCommit{err}

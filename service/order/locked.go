@@ -9,6 +9,7 @@ import (
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
+	"github.com/voucherd/voucherd/pkg/seq"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	paymentrepo "github.com/voucherd/voucherd/repository/payment"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
@@ -25,6 +26,7 @@ type locked struct {
 	stock        map[int64]int64 // by voucher, as stored
 	orders       map[model.OrderID]*model.Order
 	paymentsOf   map[model.OrderID][]model.Payment
+	orderOf      map[paymentrepo.Transaction]model.OrderID
 	ledger       *ledger
 	heldAccounts map[orderrepo.Account]int64 // open, but another transaction's
 
@@ -40,40 +42,42 @@ type locked struct {
 func (s *Mover) lock(tx *sqldb.ShopsTx, changes []Change) (*locked, error) {
 	l := &locked{
 		Mover: s, tx: tx, stock: map[int64]int64{}, orders: make(map[model.OrderID]*model.Order, len(changes)),
-		paymentsOf: map[model.OrderID][]model.Payment{}, ledger: newLedger(s.balances), heldAccounts: map[orderrepo.Account]int64{},
+		paymentsOf: map[model.OrderID][]model.Payment{}, orderOf: map[paymentrepo.Transaction]model.OrderID{},
+		ledger: newLedger(s.balances), heldAccounts: map[orderrepo.Account]int64{},
 		changed: make(map[model.OrderID]bool, len(changes)), moved: make([]orderrepo.Moved, 0, len(changes)), returned: map[int64]int64{},
 	}
-	var vouchers []int64
-	var orders, withPayments []model.OrderID
-	var accounts []orderrepo.Account
-	for _, c := range changes {
-		orders = append(orders, c.Order.ID)
-		if c.Needs.Stock {
-			vouchers = append(vouchers, c.Order.VoucherID)
-		}
-		if c.Needs.Balance {
-			accounts = append(accounts, accountOf(c.Order))
-		}
-		if c.Needs.Payments {
-			withPayments = append(withPayments, c.Order.ID)
-		}
-	}
+	accounts := needed(changes, func(c Change) (orderrepo.Account, bool) { return accountOf(c.Order), c.Needs.Balance })
 	var reads []sqldb.Read
-	if len(vouchers) > 0 {
-		reads = append(reads, s.writer.LockStock(tx, slices.Compact(vouchers), l.stock))
+	if ids := needed(changes, func(c Change) (int64, bool) { return c.Order.VoucherID, c.Needs.Stock }); len(ids) > 0 {
+		reads = append(reads, s.writer.LockStock(tx, ids, l.stock))
 	}
-	reads = append(reads, s.writer.LockOrders(tx, orders, l.orders))
+	reads = append(reads, s.writer.LockOrders(tx, seq.Map(changes, func(c Change) model.OrderID { return c.Order.ID }), l.orders))
 	if len(accounts) > 0 {
 		reads = append(reads, s.balances.Lock(tx, accounts, l.ledger.locked))
 	}
-	if len(withPayments) > 0 {
-		reads = append(reads, s.payments.OfOrders(tx, withPayments, l.paymentsOf))
+	if ids := needed(changes, func(c Change) (model.OrderID, bool) { return c.Order.ID, c.Needs.Payments }); len(ids) > 0 {
+		reads = append(reads, s.payments.OfOrders(tx, ids, l.paymentsOf))
+	}
+	if named := needed(changes, func(c Change) (paymentrepo.Transaction, bool) {
+		return c.Needs.Transaction, c.Needs.Transaction.ID != ""
+	}); len(named) > 0 {
+		reads = append(reads, s.payments.OrdersOf(tx, named, l.orderOf))
 	}
 	if err := tx.ReadAll(reads...); err != nil {
 		return nil, err
 	}
 	l.now = s.clock.Now()
 	return l, l.findHeldAccounts(accounts)
+}
+
+// needed lists the keys of one kind of row, for those changes that need one.
+func needed[K comparable](changes []Change, key func(Change) (K, bool)) (keys []K) {
+	for _, c := range changes {
+		if k, ok := key(c); ok {
+			keys = append(keys, k)
+		}
+	}
+	return slices.Compact(keys)
 }
 
 // findHeldAccounts tells the accounts that the lock skipped from those that were never opened, as most buyers' are not.
@@ -129,6 +133,9 @@ func (l *locked) keep(before model.Order, tx *Tx) {
 	}
 	for _, e := range tx.entries {
 		l.ledger.post(e)
+	}
+	for _, p := range tx.edits.Write {
+		l.orderOf[paymentrepo.TransactionOf(p)] = p.OrderID
 	}
 	l.entries = append(l.entries, tx.entries...)
 	l.edits.OwedFor = append(l.edits.OwedFor, tx.edits.OwedFor...)

@@ -14,6 +14,9 @@ import (
 // Locking the stock row after an order could deadlock with a sale.
 var errNotLocked = errors.New("a move needs a row that its transaction has not locked")
 
+// ErrTransactionUsed refuses a payment whose transaction the shop has for another order.
+var ErrTransactionUsed = errors.New("another order has the transaction")
+
 // Change is what one request does to one order.
 type Change struct {
 	Order *model.Order // as it was read earlier
@@ -28,6 +31,8 @@ type Needs struct {
 	Stock    bool // a move may put a unit back on sale, or take one again
 	Balance  bool
 	Payments bool
+	// Transaction is that of the payment which the change may add, if any.
+	Transaction paymentrepo.Transaction
 }
 
 // needingAll is the change for a second try, after errNotLocked.
@@ -113,12 +118,16 @@ func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType) (model.Or
 func (tx *Tx) Payments() []model.Payment { return slices.Clone(tx.locked.paymentsOf[tx.order.ID]) }
 
 // EditPayments stores payments of the order, of which those with no ID are new, and removes others.
-func (tx *Tx) EditPayments(write, remove []model.Payment) {
+func (tx *Tx) EditPayments(write, remove []model.Payment) error {
 	for _, p := range write {
 		p.ShopID = tx.order.ShopID
+		if holder := tx.locked.orderOf[paymentrepo.TransactionOf(p)]; holder != 0 && holder != tx.order.ID {
+			return ErrTransactionUsed
+		}
 		tx.edits.Write = append(tx.edits.Write, p)
 	}
 	tx.edits.Remove = append(tx.edits.Remove, remove...)
+	return nil
 }
 
 // ledgerEntry returns what a move does to the buyer's balance, if anything.

@@ -76,7 +76,7 @@ func (s *Purchases) Buy(ctx context.Context, bid model.Bid, voucherID form.Field
 	if p.claim, err = request.ClaimAt(found.shopID); err != nil {
 		return 0, err
 	}
-	id, err := s.placeStage.Do(ctx, batch.Key{Owner: found.shopID}, p)
+	id, err := s.placeStage.Do(ctx, batch.Key{Owner: found.shopID, Lock: bid.UserID}, p)
 	if errors.Is(err, sqldb.ErrUnknownOutcome) || errors.Is(err, batch.ErrAbandoned) {
 		return 0, model.ErrOrderPending
 	}

@@ -2,6 +2,7 @@ package payment
 
 import (
 	"context"
+	"errors"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
@@ -24,7 +25,7 @@ func (s *Payments) Notify(ctx context.Context, n form.Notification) error {
 	} else {
 		err = s.recordPayment(ctx, seen, p)
 	}
-	if sqldb.IsDuplicate(err) {
+	if errors.Is(err, order.ErrTransactionUsed) || sqldb.IsDuplicate(err) { // the key decides a race between instances
 		return errReusedID
 	}
 	return err
@@ -33,7 +34,7 @@ func (s *Payments) Notify(ctx context.Context, n form.Notification) error {
 // recordPayment pays the order with p. If p cannot pay it, p becomes a refund owed.
 func (s *Payments) recordPayment(ctx context.Context, seen *model.Order, p model.Payment) error {
 	var partial *model.Payment
-	_, b, err := s.record(ctx, seen, 0, func(b *book, _ model.Order) (err error) {
+	_, b, err := s.record(ctx, seen, p, 0, func(b *book, _ model.Order) (err error) {
 		partial, err = b.addPayment(p)
 		return err
 	})
@@ -51,7 +52,7 @@ func (s *Payments) recordPayment(ctx context.Context, seen *model.Order, p model
 // recordRefund marks the payment that the refund n is for as sent back.
 // If it looks partial, or leaves a redeemed order with no money, it is stored and yet refused, so that a person hears of it.
 func (s *Payments) recordRefund(ctx context.Context, seen *model.Order, n model.Payment) error {
-	o, b, err := s.record(ctx, seen, 0, func(b *book, _ model.Order) error { return b.addRefund(n) })
+	o, b, err := s.record(ctx, seen, n, 0, func(b *book, _ model.Order) error { return b.addRefund(n) })
 	if err != nil {
 		return err
 	}

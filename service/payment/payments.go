@@ -28,11 +28,13 @@ func NewPayments(payments *paymentrepo.Payments, orders *orderrepo.Orders, finde
 }
 
 // record has note enter some news in the book of the locked order, whose lock guards its payments too, and settles the order.
-// It returns the order and its book as that leaves them. actorID is 0 for a gateway.
-func (s *Payments) record(ctx context.Context, seen *model.Order, actorID int64, note func(*book, model.Order) error) (model.Order, *book, error) {
+// It returns the order and its book as that leaves them. about is the payment or refund in the news. actorID is 0 for a gateway.
+func (s *Payments) record(ctx context.Context, seen *model.Order, about model.Payment, actorID int64, note func(*book, model.Order) error,
+) (model.Order, *book, error) {
 	var b *book
 	// Few of these move a unit, so they first try without the stock row, for which a running sale competes.
-	settled, err := s.mover.Change(ctx, order.Change{Order: seen, Needs: order.Needs{Payments: true}, Apply: func(tx *order.Tx, o model.Order) error {
+	needs := order.Needs{Payments: true, Transaction: paymentrepo.Transaction{ShopID: seen.ShopID, PayType: about.PayType, ID: about.TransactionID}}
+	settled, err := s.mover.Change(ctx, order.Change{Order: seen, Needs: needs, Apply: func(tx *order.Tx, o model.Order) error {
 		b = openBook(tx.Payments())
 		if err := note(b, o); err != nil {
 			return err
@@ -48,6 +50,8 @@ func (s *Payments) record(ctx context.Context, seen *model.Order, actorID int64,
 
 func (b *book) settleAndSave(tx *order.Tx, o model.Order, actorID int64) (model.Order, error) {
 	o, err := b.settle(tx, o, model.Act{ActorID: actorID, Now: tx.Now})
-	tx.EditPayments(b.changes())
-	return o, err
+	if err != nil {
+		return o, err
+	}
+	return o, tx.EditPayments(b.changes())
 }

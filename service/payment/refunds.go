@@ -22,7 +22,7 @@ func (s *Payments) MarkSent(ctx context.Context, actor model.Actor, paymentID in
 	if err != nil {
 		return err
 	}
-	_, _, err = s.record(ctx, seen, actor.UserID, func(b *book, o model.Order) error {
+	_, _, err = s.record(ctx, seen, *p, actor.UserID, func(b *book, o model.Order) error {
 		switch p := b.find(func(p *model.Payment) bool { return p.ID == paymentID }); {
 		case p == nil: // an early refund, which has gone back already
 		case p.Status == model.PaymentKept:

@@ -39,9 +39,13 @@ func NewJoint[I, O any](s *Set, name string, run batch.JointFunc[I, O]) *batch.J
 	return j
 }
 
-// isolateFaults keeps one item from failing the others. If the store rejects a batch, its halves run in turn.
+// isolateFaults keeps one item from failing the others. If the store rejects a batch, or finds
+// it held without saying for which item, its halves run in turn.
 func isolateFaults[I, O any](ctx context.Context, items []*batch.Item[I, O], alone bool, run batch.JointFunc[I, O]) error {
 	err := run(ctx, items, alone)
+	if len(items) == 1 && errors.Is(err, batch.ErrHeld) {
+		items[0].Err, err = err, nil
+	}
 	if err == nil || len(items) == 1 || model.AsError(err) != nil || repository.Unavailable(err) {
 		return err
 	}
