@@ -46,7 +46,7 @@ linters:
         - pattern: ^sqldb\.(Shops?|Global)Tx\.(Query|ShopRows|DeferToCommit)$|^gorm\.DB\.
           msg: statements belong in a repository
         - pattern: ^order\.Writer\.
-          msg: orders are written only by Placer.Place and Tx.MoveAll
+          msg: orders are written only by Placer.Place and the Mover
         - pattern: ^model\.(Order|NewOrder|Payment|Voucher)
           msg: community knows nothing of what is sold
     depguard:

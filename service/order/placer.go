@@ -1,5 +1,5 @@
 // Package order follows an order through its life: placing, paying, the counter, refunds and deadlines.
-// Placer.Place makes every order, and Tx.MoveAll makes every later change of one.
+// Placer.Place makes every order, and Tx.Move makes every later change of one.
 package order
 
 import (
