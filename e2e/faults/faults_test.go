@@ -22,16 +22,17 @@ import (
 
 // What traps look for in a request to a store.
 const (
+	lockSale   = `JOIN tb_seckill_voucher [^;]*FOR UPDATE`
 	commitSale = `(?s)INSERT INTO tb_voucher_order .*;COMMIT$`
 	commitMove = `(?s)INSERT INTO .?tb_order_event.*;COMMIT$`
 	commit     = "COMMIT$"
 	drawIDs    = "icr:order:"
 )
 
-// lockOf matches the request with which a batch takes the voucher's stock row, and holds it until its next.
-func lockOf(voucher any) string { return fmt.Sprintf(`o\.voucher_id = %v AND`, voucher) }
-
-var lockSale = lockOf(`\d+`)
+// commitOf matches a COMMIT that changes the voucher's stock, and so comes from the holder of its row.
+func commitOf(voucher int64) string {
+	return fmt.Sprintf(`(?s)UPDATE tb_seckill_voucher [^;]* WHEN %d THEN .*;COMMIT$`, voucher)
+}
 
 func gateScript(t *testing.T) string {
 	source, err := os.ReadFile(filepath.Join(harness.Root(), "repository", "sale", "gate.lua"))

@@ -7,7 +7,6 @@ import (
 	"net"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -69,9 +68,12 @@ func listens(p *harness.Process) bool {
 
 // The stores never left, so the other instance's 10 s start with the fault, which lasts until all is sold.
 func TestVanishedHolderOfTheStockLockStrandsNothing(t *testing.T) {
-	for name, vanish := range map[string]func(*rig, *instance){
-		"frozen": func(r *rig, in *instance) { r.signal(in, syscall.SIGSTOP) },
-		"cut off": func(_ *rig, in *instance) {
+	for name, vanish := range map[string]func(*rig, *instance, *wire){
+		"frozen": func(r *rig, in *instance, w *wire) {
+			r.signal(in, syscall.SIGSTOP)
+			w.drop()
+		},
+		"cut off": func(_ *rig, in *instance, _ *wire) {
 			in.sql.parted.Store(true)
 			in.redis.parted.Store(true)
 		},
@@ -79,9 +81,7 @@ func TestVanishedHolderOfTheStockLockStrandsNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newCrowd(newRig(t, "mysql"), 2)
 			in := c.instances[0]
-			c.awaitClosed("a purchase under the lock", in.sql.onNext(lockOf(c.steady.voucher), func(w *wire) {
-				w.onReply.Store(new(sync.OnceFunc(func() { vanish(c.rig, in) })))
-			}))
+			c.awaitClosed("a purchase under the lock", in.sql.onNext(commitOf(c.steady.voucher), func(w *wire) { vanish(c.rig, in, w) }))
 			c.recover(c.instances[1])
 			h := c.steady.history()
 			require.Positive(t, h.Count(func(try history.Try) bool { return try.Instance == 1 && try.Code == "busy" }), "the lock was not held")

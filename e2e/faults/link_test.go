@@ -36,6 +36,8 @@ type wire struct {
 	cutOnce sync.Once
 	left    chan struct{}          // closed when only the client has been cut off
 	request []byte                 // the one that sprang a trap, for the trap to read
+	reply   []byte                 // the latest part, for onReply to read
+	dropped bool                   // no further request gets through
 	onReply atomic.Pointer[func()] // takes the place of every further reply, as one may come in parts
 }
 
@@ -47,6 +49,21 @@ func (w *wire) loseReply() { w.onReply.Store(new(w.hangUp)) }
 
 // swallowReply lets the store do what was asked, and leaves the client waiting.
 func (w *wire) swallowReply() { w.onReply.Store(new(func() {})) }
+
+// onCommitted swallows the replies to writes that end in COMMIT, and calls f when MySQL has answered that too.
+func (w *wire) onCommitted(f func()) {
+	// That answer is an OK packet of 11 bytes, whose status has neither of these flags.
+	const size, inTransaction, moreResults = 11, 1, 8
+	w.onReply.Store(new(func() {
+		last := w.reply[max(0, len(w.reply)-size):]
+		if len(last) == size && last[0] == size-4 && last[4] == 0 && last[7]&(inTransaction|moreResults) == 0 {
+			f()
+		}
+	}))
+}
+
+// drop loses the request, and leaves both ends waiting. It is for a trap to call.
+func (w *wire) drop() { w.dropped = true }
 
 // lateBy is well within the time that an instance takes to find out what a COMMIT did.
 const lateBy = 200 * time.Millisecond
@@ -174,10 +191,11 @@ func (p *tap) inspect(data []byte, w *wire) bool {
 			w.request = data
 			set.act(set.seen.Add(1), w)
 		}
-		return true
+		return !w.dropped
 	}
 	instead := w.onReply.Load()
 	if instead != nil {
+		w.reply = data
 		(*instead)()
 	}
 	return instead == nil

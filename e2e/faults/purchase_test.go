@@ -61,7 +61,7 @@ func TestIDClashIsNeverReportedAsARepeatBuyer(t *testing.T) {
 	l := newLone(t, 1)
 	var taken []byte
 	planted := l.in.sql.onNext(commitSale, func(w *wire) {
-		taken = regexp.MustCompile(`\d{18,}`).Find(w.request)
+		taken = orderIDs.Find(w.request)
 		_, err := l.SQL.Exec(`INSERT INTO tb_voucher_order (id, shop_id, user_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time)
 			VALUES (?, 0, 0, 0, '', 0, 0, 1, NOW(), NOW())`, string(taken))
 		assert.NoError(t, err)

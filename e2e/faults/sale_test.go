@@ -199,14 +199,17 @@ func (s *sale) stock() int64 {
 // lock holds the sale's stock row, as a stuck transaction would.
 func (s *sale) lock() (release func()) { return s.lockRows("tb_seckill_voucher") }
 
-// lockRows holds the shop's rows in a table. READ COMMITTED keeps the lock off their neighbours.
 func (s *sale) lockRows(table string) (release func()) {
-	t := s.rig.t
-	tx, err := s.rig.SQL.BeginTx(t.Context(), &sql.TxOptions{Isolation: sql.LevelReadCommitted})
-	require.NoError(t, err)
-	_, err = tx.Exec("SELECT * FROM "+table+" WHERE shop_id = ? FOR UPDATE", s.shop)
-	require.NoError(t, err)
-	return func() { require.NoError(t, tx.Rollback()) }
+	return s.rig.hold("SELECT * FROM "+table+" WHERE shop_id = ? FOR UPDATE", s.shop)
+}
+
+// hold runs a statement in a transaction that stays open. READ COMMITTED keeps its locks off the neighbouring rows.
+func (r *rig) hold(statement string, args ...any) (release func()) {
+	tx, err := r.SQL.BeginTx(r.t.Context(), &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	require.NoError(r.t, err)
+	_, err = tx.Exec(statement, args...)
+	require.NoError(r.t, err)
+	return func() { require.NoError(r.t, tx.Rollback()) }
 }
 
 // rushers is the most buyers who at once take what is left of a sale.

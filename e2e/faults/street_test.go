@@ -3,6 +3,7 @@
 package faults_test
 
 import (
+	"context"
 	"slices"
 	"sync"
 	"testing"
@@ -16,7 +17,7 @@ import (
 const (
 	streetShops = 5
 	// streetUnits is enough for every wave of a test.
-	streetUnits = 100
+	streetUnits = 60
 )
 
 // street is shops whose buyers come in waves to one instance, and so share transactions.
@@ -52,21 +53,26 @@ func ordinaryPurchases(s *sale) []errand {
 	return []errand{{s, v.ordinaryRequest("first"), history.OK}, {s, v.ordinaryRequest("second"), history.OK}}
 }
 
-// moves has each kind of move that buyers and gateways ask for, and two that are refused.
+// moves has each kind of move that buyers and gateways ask for, and one that is refused.
 func moves(s *sale) []errand {
 	payer, leaver, regretter, debtor := s.newVisit(), s.newVisit(), s.newVisit(), s.newVisit()
 	payer.topUp(0)
 	regretted := regretter.buy()
 	regretter.with(regretted, regretter.topUp, regretter.pay)
-	debtor.notify(debtor.buyOrdinary("paid"))
 	return []errand{
 		{s, payer.moveRequest(history.Pay, payer.buy()), history.OK},
 		{s, debtor.moveRequest(history.Pay, debtor.buy()), "insufficient_balance"},
 		{s, leaver.moveRequest(history.Cancel, leaver.buy()), history.OK},
-		{s, debtor.notification(debtor.buyOrdinary("unpaid")), "invalid"},
 		{s, payer.notification(payer.buyOrdinary("unpaid")), history.OK},
 		{s, regretter.moveRequest(history.Refund, regretted), history.OK},
 	}
+}
+
+// reusedTransaction is a notification that only a unique key can refuse.
+func reusedTransaction(s *sale) []errand {
+	v := s.newVisit()
+	v.notify(v.buyOrdinary("paid"))
+	return []errand{{s, v.notification(v.buyOrdinary("unpaid")), "invalid"}}
 }
 
 // inParallel maps items, each in a goroutine of its own.
@@ -89,12 +95,16 @@ func (s *street) wave(errands []errand) []answer {
 	return inParallel(errands, func(e errand) answer { return e.sale.try(s.in, e.request) })
 }
 
-// settle asks again, on either instance, until each errand that had no final answer has one.
-func (s *street) settle(errands []errand, answers []answer) {
+// settle asks again until each errand has a final answer, which must come in good time.
+func (s *street) settle(errands []errand, answers []answer, on ...*instance) {
+	ctx, cancel := context.WithTimeout(s.t.Context(), history.Recovery)
+	defer cancel()
 	var all sync.WaitGroup
 	for i, e := range errands {
 		if !answers[i].final() {
-			all.Go(func() { e.sale.insist(s.t.Context(), s.instances[:], e.request) })
+			all.Go(func() {
+				assert.True(s.t, e.sale.insist(ctx, on, e.request).final(), "%s at shop %d is stuck", e.action, e.sale.shop)
+			})
 		}
 	}
 	all.Wait()
@@ -109,31 +119,45 @@ func everything(s *sale) []errand {
 	return slices.Concat(moves(s), flashPurchases(s), ordinaryPurchases(s))
 }
 
+// stalls are what a stuck transaction may hold of a shop, which is about to get the errands.
+var stalls = map[string]func(*sale, []errand) (release func()){
+	"stock":    func(s *sale, _ []errand) func() { return s.lock() },
+	"orders":   func(s *sale, _ []errand) func() { return s.lockRows("tb_voucher_order") },
+	"balances": func(s *sale, _ []errand) func() { return s.lockRows("tb_balance") },
+	"a key": func(s *sale, errands []errand) func() {
+		e := errands[slices.IndexFunc(errands, func(e errand) bool { return e.sale == s && e.action == history.BuyOrdinary })]
+		return s.rig.hold(`INSERT INTO tb_idempotency (shop_id, user_id, route, request_key, request_hash, reply, create_time)
+			VALUES (?, ?, 'buy', ?, '', '', NOW())`, s.shop, e.buyer.id, e.key)
+	},
+}
+
 // The same buyers are at every shop, so a lock that is wider than one shop's rows would show.
 func TestStalledRowStopsNoOtherShop(t *testing.T) {
-	s := newStreet(t)
-	stalled := s.sales[0]
-	for _, table := range []string{"tb_seckill_voucher", "tb_voucher_order", "tb_balance"} {
-		first, second := prepare(s.sales, everything), prepare(s.sales[1:], everything)
-		release := stalled.lockRows(table)
-		othersGoOn := func(errands []errand) []answer {
-			answers := s.wave(errands)
-			for i, e := range errands {
-				if e.sale != stalled {
-					assert.Equal(t, e.want, answers[i].Code, "%s, while another shop's %s is held", e.action, table)
+	for name, stall := range stalls {
+		t.Run(name, func(t *testing.T) {
+			s := newStreet(t)
+			stalled := s.sales[streetShops/2]
+			first, second := prepare(s.sales, everything), prepare(s.sales, everything)
+			release := stall(stalled, first)
+			othersGoOn := func(errands []errand) []answer {
+				answers := s.wave(errands)
+				for i, e := range errands {
+					if e.sale != stalled {
+						assert.Equal(t, e.want, answers[i].Code, "%s at shop %d", e.action, e.sale.shop)
+					}
 				}
+				return answers
 			}
-			return answers
-		}
-		// The first wave shares its batches with the stalled shop's requests, and the second comes while they are tried again.
-		answers := othersGoOn(first)
-		assert.True(t, slices.ContainsFunc(answers, func(a answer) bool { return !a.final() }), "nothing waited for %s", table)
-		var retries sync.WaitGroup
-		t.Cleanup(retries.Wait)
-		retries.Go(func() { s.settle(first, answers) })
-		othersGoOn(second)
-		release()
-		retries.Wait()
+			// The first wave shares its batches with the stalled requests, and the second comes while they are tried again.
+			answers := othersGoOn(first)
+			assert.True(t, slices.ContainsFunc(answers, func(a answer) bool { return !a.final() }), "nothing had to wait")
+			var retries sync.WaitGroup
+			t.Cleanup(retries.Wait)
+			retries.Go(func() { s.settle(first, answers, s.in) })
+			othersGoOn(slices.DeleteFunc(second, func(e errand) bool { return e.sale == stalled }))
+			release()
+			retries.Wait()
+			s.finish()
+		})
 	}
-	s.finish()
 }
