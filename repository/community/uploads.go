@@ -40,15 +40,17 @@ func (r *Uploads) Get(ctx context.Context, userID int64, name string) (*model.Up
 // InUse reports whether the uploader's blogs, or the shops that they may
 // edit, show the picture. A stranger's link to it does not count.
 func (r *Uploads) InUse(ctx context.Context, uploader *model.User, name string) (bool, error) {
-	used, err := sqldb.Exists(r.db.Report(ctx).Table("tb_blog").Where("user_id = ? AND INSTR(images, ?) > 0", uploader.ID, name))
-	if used || err != nil {
-		return used, err
-	}
-	shops := r.db.Report(ctx).Table("tb_shop").Where("INSTR(images, ?) > 0", name)
-	if !uploader.Admin {
-		shops = shops.Where("id IN (SELECT shop_id FROM tb_shop_staff WHERE user_id = ?)", uploader.ID)
-	}
-	return sqldb.Exists(shops)
+	return sqldb.InReport(ctx, r.db, sqldb.NoShop, func(q *gorm.DB) (bool, error) {
+		used, err := sqldb.Exists(q.Table("tb_blog").Where("user_id = ? AND INSTR(images, ?) > 0", uploader.ID, name))
+		if used || err != nil {
+			return used, err
+		}
+		shops := q.Table("tb_shop").Where("INSTR(images, ?) > 0", name)
+		if !uploader.Admin {
+			shops = shops.Where("id IN (SELECT shop_id FROM tb_shop_staff WHERE user_id = ?)", uploader.ID)
+		}
+		return sqldb.Exists(shops)
+	})
 }
 
 // Delete gives a picture's room back to its uploader.

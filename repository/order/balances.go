@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
@@ -36,11 +38,13 @@ func (r *Balances) Get(ctx context.Context, shopID, userID int64, page model.Pag
 
 // TopUps returns a page of the shop's top-ups, newest first. A cashierID of 0 matches all.
 func (r *Balances) TopUps(ctx context.Context, shopID, cashierID int64, period model.Period, page model.Page) (model.List[model.Entry], error) {
-	q := sqldb.During(r.db.Report(ctx).Where("shop_id = ? AND kind = ?", shopID, model.EntryTopUp), period)
-	if cashierID != 0 {
-		q = q.Where("actor_id = ?", cashierID)
-	}
-	return sqldb.Paged[model.Entry](q, sqldb.NewestFirst, page)
+	return sqldb.InReport(ctx, r.db, shopID, func(q *gorm.DB) (model.List[model.Entry], error) {
+		q = sqldb.During(q.Where("shop_id = ? AND kind = ?", shopID, model.EntryTopUp), period)
+		if cashierID != 0 {
+			q = q.Where("actor_id = ?", cashierID)
+		}
+		return sqldb.Paged[model.Entry](q, sqldb.NewestFirst, page)
+	})
 }
 
 // Account names a buyer's balance at a shop.

@@ -51,7 +51,8 @@ func (r *IDs) SkipClash() { r.worker.Skip(idPrefix) }
 func (r *IDs) Daily(ctx context.Context, day model.Day) (count model.DailyCount, err error) {
 	count.Date = day.Date()
 	// SQL first, so that during a sale Issued is never the lower figure.
-	if count.Orders, err = countByIDTime(r.db.Report(ctx), day.Start, day.End); err != nil {
+	count.Orders, err = sqldb.InReport(ctx, r.db, sqldb.NoShop, func(q *gorm.DB) (int64, error) { return countByIDTime(q, day.Start, day.End) })
+	if err != nil {
 		return count, err
 	}
 	count.Issued, err = r.worker.Count(ctx, idPrefix, day.Start)

@@ -28,6 +28,9 @@ type DB struct {
 	pools   []*sql.DB
 	schema  migrations.Target
 	disk    *disk
+
+	reportQueue *reportQueue
+	walPath     string // SQLite's write-ahead log
 }
 
 // tableNames maps entities to the tables that are not simply tb_ and their name.
@@ -83,7 +86,7 @@ func (db *DB) Read(ctx context.Context) *gorm.DB { return db.reader.WithContext(
 // Write starts a single write, outside any transaction.
 func (db *DB) Write(ctx context.Context) *gorm.DB { return db.writer.WithContext(ctx) }
 
-// Report starts a statement that may take long.
+// Report starts a command's statement that may take long. A server's go through InReport.
 func (db *DB) Report(ctx context.Context) *gorm.DB { return db.reports.WithContext(ctx) }
 
 // Spare starts a read that must get a connection even while transactions hold all the others.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"time"
@@ -22,8 +23,6 @@ const (
 	ioTimeout = 3 * time.Second
 	// maxIdleTime retires an idle connection before MySQL does.
 	maxIdleTime = 2 * time.Second
-	// reportConns bounds how many long statements run beside the sales.
-	reportConns = 4
 )
 
 // WithTLS replaces whatever the DSN says of TLS, unless settings is nil.
@@ -54,7 +53,7 @@ func OpenMySQL(ctx context.Context, dsn string, maxConns int, options ...mysql.O
 	if err != nil {
 		return nil, fmt.Errorf("cannot use MySQL at %s: %w", cfg.Addr, err)
 	}
-	db := &DB{schema: migrations.Target{MySQL: true}, disk: &disk{name: "MySQL at " + cfg.Addr}}
+	db := &DB{schema: migrations.Target{MySQL: true}, disk: &disk{name: "MySQL at " + cfg.Addr}, reportQueue: newReportQueue()}
 	if server.vitess {
 		db.schema.Qualifier = "main."
 	} else if cfg.DBName == "" {
@@ -68,7 +67,7 @@ func OpenMySQL(ctx context.Context, dsn string, maxConns int, options ...mysql.O
 	var errs [5]error
 	db.writer, errs[0] = db.mysqlPool(quick, server.quickSession(), maxConns+keptConns)
 	db.batches, errs[1] = db.mysqlPool(pipelined, server.quickSession(), maxConns/2)
-	db.reports, errs[2] = db.mysqlPool(cfg, server.session(), reportConns)
+	db.reports, errs[2] = db.mysqlReportPool(cfg, server)
 	db.spare, errs[3] = db.mysqlPool(cfg, server.session(), 1)
 	db.waiters, errs[4] = db.mysqlPool(pipelined, server.quickSession(), maxConns/2)
 	if err := errors.Join(errs[:]...); err != nil {
@@ -84,13 +83,31 @@ func (db *DB) mysqlPool(cfg *mysql.Config, session session, size int) (*gorm.DB,
 	if err != nil {
 		return nil, err
 	}
-	pool := sql.OpenDB(sessionConnector{connector, session})
-	pool.SetMaxOpenConns(size)
-	pool.SetMaxIdleConns(size)
-	pool.SetConnMaxIdleTime(maxIdleTime)
+	pool := openPool(sessionConnector{connector, session}, size)
 	var conns gorm.ConnPool = newSharedPool(pool, size)
 	if cfg.MultiStatements {
 		conns = pipelinePool{pool}
 	}
 	return db.addPool(pool, gormmysql.New(gormmysql.Config{Conn: conns, SkipInitializeWithVersion: true}))
+}
+
+func (db *DB) mysqlReportPool(cfg *mysql.Config, server server) (*gorm.DB, error) {
+	connector, err := mysql.NewConnector(cfg)
+	if err != nil {
+		return nil, err
+	}
+	reports := reportConnector{Connector: sessionConnector{connector, server.session()}}
+	if !server.vitess {
+		reports.killer = openPool(reports.Connector, 1)
+	}
+	pool := openPool(reports, reportConns)
+	return db.addPool(pool, gormmysql.New(gormmysql.Config{Conn: pool, SkipInitializeWithVersion: true}))
+}
+
+func openPool(connector driver.Connector, size int) *sql.DB {
+	pool := sql.OpenDB(connector)
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	pool.SetConnMaxIdleTime(maxIdleTime)
+	return pool
 }

@@ -1,0 +1,58 @@
+package sqldb
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/voucherd/voucherd/pkg/periodic"
+)
+
+const (
+	// walTrimBytes is twice the size at which SQLite starts its log again, if no reader is in the way.
+	walTrimBytes = 8 << 20
+	// walInterruptBytes is where the log matters more than the reports that keep it growing.
+	walInterruptBytes = 64 << 20
+	// walPatience is how long new reports are held back for the running ones to end.
+	walPatience = 500 * time.Millisecond
+	// walLockWait is how long writes are held back for quick reads to end, in milliseconds.
+	// Another process, such as a backup, may read for much longer.
+	walLockWait = "50"
+)
+
+// Jobs lists the store's background work.
+func (db *DB) Jobs() []periodic.Job {
+	if db.IsMySQL() {
+		return nil
+	}
+	return []periodic.Job{{Name: "trim_wal", Every: time.Second, Run: db.trimWAL}}
+}
+
+// trimWAL empties SQLite's write-ahead log if it has grown. SQLite reuses the log only at a moment
+// when nobody reads, which overlapping reports never leave it, and it never makes the file smaller.
+func (db *DB) trimWAL(ctx context.Context) error {
+	wal, err := os.Stat(db.walPath)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && wal.Size() <= walTrimBytes {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return db.reportQueue.pause(ctx, walPatience, wal.Size() > walInterruptBytes, func() error {
+		// Most of the log is copied beside the writes, so that they wait only for the rest.
+		if err := db.Read(ctx).Exec("PRAGMA wal_checkpoint(PASSIVE)").Error; err != nil {
+			return err
+		}
+		return db.Write(ctx).Connection(func(writer *gorm.DB) error {
+			run := func(pragma string) error {
+				return writer.WithContext(context.WithoutCancel(ctx)).Exec("PRAGMA " + pragma).Error
+			}
+			// A checkpoint that readers hold up is no error.
+			return errors.Join(run("busy_timeout = "+walLockWait), run("wal_checkpoint(TRUNCATE)"), run("busy_timeout = "+sqliteLockWait))
+		})
+	})
+}
