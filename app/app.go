@@ -18,6 +18,7 @@ import (
 	"github.com/voucherd/voucherd/handler"
 	"github.com/voucherd/voucherd/pkg/periodic"
 	"github.com/voucherd/voucherd/service/order"
+	"github.com/voucherd/voucherd/service/report"
 )
 
 // Options are what a server needs besides its settings.
@@ -33,6 +34,7 @@ type App struct {
 	MetricsAddr net.Addr // nil when metrics are off
 	Handler     *handler.Handler
 	Sweeper     *order.Sweeper
+	Summarizer  *report.Summarizer
 	Demo        *demo.Access // nil unless the demo is on and the database holds it
 
 	failed chan error
@@ -81,7 +83,7 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 	if err != nil {
 		return err
 	}
-	a.Sweeper = services.Sweeper
+	a.Sweeper, a.Summarizer = services.Sweeper, services.Summarizer
 	a.onStop(func() error { services.Close(); return nil })
 	if cfg.Demo {
 		if a.Demo, err = demo.Start(ctx, parts); err != nil {

@@ -1,6 +1,10 @@
 package model
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // Sum is a number of orders and their price in fen.
 type Sum struct {
@@ -10,9 +14,35 @@ type Sum struct {
 
 // Flow sums the events that took orders from one status to another.
 type Flow struct {
-	FromStatus, ToStatus OrderStatus
-	PayType              PayType
-	Count, Amount        int64
+	FromStatus OrderStatus `json:"from"`
+	ToStatus   OrderStatus `json:"to"`
+	PayType    PayType     `json:"payType"`
+	Count      int64       `json:"count"`
+	Amount     int64       `json:"amount"`
+}
+
+func compareFlowKinds(a, b Flow) int {
+	return cmp.Or(cmp.Compare(a.FromStatus, b.FromStatus), cmp.Compare(a.ToStatus, b.ToStatus), cmp.Compare(a.PayType, b.PayType))
+}
+
+// Totals is a number of orders placed, and the sums of the events of the same period.
+type Totals struct {
+	Orders int64
+	Flows  []Flow
+}
+
+// Plus returns the totals of both periods together, with one flow of each kind, sorted.
+func (t Totals) Plus(other Totals) Totals {
+	sum := Totals{Orders: t.Orders + other.Orders, Flows: []Flow{}}
+	for _, f := range slices.Concat(t.Flows, other.Flows) {
+		if i, found := slices.BinarySearchFunc(sum.Flows, f, compareFlowKinds); found {
+			sum.Flows[i].Count += f.Count
+			sum.Flows[i].Amount += f.Amount
+		} else {
+			sum.Flows = slices.Insert(sum.Flows, i, f)
+		}
+	}
+	return sum
 }
 
 // net adds a flow that enters one of the statuses, and subtracts a flow that leaves one.
@@ -50,8 +80,18 @@ type PaidBy struct {
 	Other   Sum `json:"other,omitzero"`
 }
 
-// Add books flows on the day.
-func (d *StatementDay) Add(flows []Flow) {
+// StatementBetween returns a day's sums, given all that the shop had done when it started, and when it ended.
+func StatementBetween(start, end Totals) StatementDay {
+	day := StatementDay{Orders: end.Orders - start.Orders}
+	for _, f := range start.Flows {
+		day.add(Flow{f.FromStatus, f.ToStatus, f.PayType, -f.Count, -f.Amount})
+	}
+	day.Unused = Sum{} // which alone carries over from earlier days
+	day.add(end.Flows...)
+	return day
+}
+
+func (d *StatementDay) add(flows ...Flow) {
 	byType := map[PayType]*Sum{PayBalance: &d.PaidBy.Balance, PayAlipay: &d.PaidBy.Alipay,
 		PayWeChat: &d.PaidBy.WeChat, PayCounter: &d.PaidBy.Counter, PayOther: &d.PaidBy.Other}
 	for _, f := range flows {

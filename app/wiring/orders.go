@@ -1,6 +1,9 @@
 package wiring
 
 import (
+	"context"
+
+	"github.com/voucherd/voucherd/importer"
 	idempotencyrepo "github.com/voucherd/voucherd/repository/idempotency"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	paymentrepo "github.com/voucherd/voucherd/repository/payment"
@@ -38,7 +41,9 @@ func (b *builder) wireMoves() {
 
 func (b *builder) wireReports() {
 	reports := reportrepo.NewReports(b.DB)
-	b.OrderSearch = report.NewOrderSearch(reports, b.People)
-	b.Books = report.NewBooks(reports, b.ids, b.Config.Zone, b.Clock)
-	b.Progress = report.NewProgress(reports, b.vouchers, b.Config.Zone, b.Clock)
+	imported := func(ctx context.Context) error { return importer.CheckFinished(ctx, b.DB) }
+	b.Summarizer = report.NewSummarizer(reportrepo.NewSummaries(b.DB), imported, b.Config.Zone, b.Clock)
+	b.OrderSearch = report.NewOrderSearch(reports, b.Summarizer, b.People)
+	b.Books = report.NewBooks(reports, b.Summarizer, b.ids, b.Config.Zone, b.Clock)
+	b.Progress = report.NewProgress(reports, b.Summarizer, b.vouchers, b.Config.Zone, b.Clock)
 }

@@ -5,6 +5,7 @@ package wiring
 import (
 	"context"
 	"log/slog"
+	"slices"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -26,6 +27,7 @@ import (
 	"github.com/voucherd/voucherd/service/community"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/payment"
+	"github.com/voucherd/voucherd/service/report"
 	"github.com/voucherd/voucherd/service/shop"
 	"github.com/voucherd/voucherd/service/stage"
 )
@@ -43,14 +45,17 @@ type Parts struct {
 // Services is every service of one instance.
 type Services struct {
 	handler.Services
-	Sweeper  *order.Sweeper
-	stages   *stage.Set
-	extender *account.Extender
+	Sweeper    *order.Sweeper
+	Summarizer *report.Summarizer
+	db         *sqldb.DB
+	stages     *stage.Set
+	extender   *account.Extender
 }
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
-	return []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob()}
+	jobs := []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob()}
+	return slices.Concat(jobs, s.Summarizer.Jobs(), s.db.Jobs())
 }
 
 // Close blocks until all queued work has run.
@@ -88,7 +93,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 	if b.Verifier, err = payment.NewVerifier(p.Config.Payment.Secret); err != nil {
 		return nil, err
 	}
-	b.stages = stage.NewSet(p.Metrics, p.DB.IsSharded())
+	b.db, b.stages = p.DB, stage.NewSet(p.Metrics, p.DB.IsSharded())
 	b.Guard = access.NewGuard(b.shops, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").Find, b.stages)
 	b.wireAccounts()
 	b.wireShops()

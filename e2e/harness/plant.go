@@ -2,11 +2,14 @@ package harness
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/idworker"
+	"github.com/voucherd/voucherd/pkg/seq"
 )
 
 // Planting describes unpaid orders of one voucher, each of a buyer of their own who has no account.
@@ -43,6 +46,26 @@ func (s *Stores) PlantOrders(t testing.TB, p Planting) []int64 {
 		}
 	}
 	return ids
+}
+
+// PlantHistory inserts orders as they are, with their events. It writes no stock and no money.
+func (s *Stores) PlantHistory(t testing.TB, orders []model.Order, events []model.Event) {
+	t.Helper()
+	const perStatement = 2000
+	insert := func(into string, rows []string) {
+		for some := range slices.Chunk(rows, perStatement) {
+			s.Exec(t, "INSERT INTO "+into+" VALUES "+strings.Join(some, ","))
+		}
+	}
+	insert("tb_voucher_order (id, shop_id, user_id, voucher_id, title, pay_value, actual_value, status, pay_type, create_time, update_time)",
+		seq.Map(orders, func(o model.Order) string {
+			return fmt.Sprintf("(%d,%d,%d,%d,'Planted',%d,10000,%d,%d,%s,%s)",
+				o.ID, o.ShopID, o.UserID, o.VoucherID, o.PayValue, o.Status, o.PayType, sqlTime(o.CreateTime), sqlTime(o.UpdateTime))
+		}))
+	insert("tb_order_event (shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, create_time)",
+		seq.Map(events, func(e model.Event) string {
+			return fmt.Sprintf("(%d,%d,'%s',%d,%d,%d,%d,0,%s)", e.ShopID, e.OrderID, e.Move, e.FromStatus, e.ToStatus, e.PayType, e.Amount, sqlTime(e.CreateTime))
+		}))
 }
 
 // sqlTime spells a time as the driver would. Binding thousands of values is slow on SQLite.

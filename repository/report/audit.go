@@ -81,7 +81,11 @@ func (r *Reports) Audit(ctx context.Context) ([]string, error) {
 		}
 		findings = append(findings, found...)
 	}
-	return findings, nil
+	found, err := r.auditSummaries(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("check the summaries for reports: %w", err)
+	}
+	return append(findings, found...), nil
 }
 
 func (r *Reports) runCheck(ctx context.Context, c check) ([]string, error) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	reportrepo "github.com/voucherd/voucherd/repository/report"
 )
@@ -14,14 +15,15 @@ const closingTime = time.Minute
 
 // Books sums up business days.
 type Books struct {
-	reports *reportrepo.Reports
-	ids     *orderrepo.IDs
-	zone    *time.Location
-	clock   model.Clock
+	reports    *reportrepo.Reports
+	summarizer *Summarizer
+	ids        *orderrepo.IDs
+	zone       *time.Location
+	clock      model.Clock
 }
 
-func NewBooks(reports *reportrepo.Reports, ids *orderrepo.IDs, zone *time.Location, clock model.Clock) *Books {
-	return &Books{reports, ids, zone, clock}
+func NewBooks(reports *reportrepo.Reports, summarizer *Summarizer, ids *orderrepo.IDs, zone *time.Location, clock model.Clock) *Books {
+	return &Books{reports, summarizer, ids, zone, clock}
 }
 
 // Statement returns the shop's books for each business day of the period.
@@ -32,25 +34,16 @@ func (s *Books) Statement(ctx context.Context, actor model.Actor, period model.P
 	if err != nil {
 		return nil, err
 	}
-	var previous model.StatementDay
-	earlier, err := s.reports.Flows(ctx, actor.ShopID, model.Period{To: days[0].Start})
+	s.summarizer.noteViewed(actor.ShopID)
+	midnights := append([]time.Time{days[0].Start}, seq.Map(days, func(d model.Day) time.Time { return d.End })...)
+	totals, err := s.reports.TotalsBefore(ctx, actor.ShopID, midnights)
 	if err != nil {
 		return nil, err
 	}
-	previous.Add(earlier)
 	statement := make([]model.StatementDay, len(days))
 	for i, day := range days {
-		line := model.StatementDay{Date: day.Date(), Closed: now.After(day.End.Add(closingTime)), Unused: previous.Unused}
-		during := model.Period{From: day.Start, To: day.End}
-		if line.Orders, err = s.reports.CountOrders(ctx, actor.ShopID, during); err != nil {
-			return nil, err
-		}
-		flows, err := s.reports.Flows(ctx, actor.ShopID, during)
-		if err != nil {
-			return nil, err
-		}
-		line.Add(flows)
-		statement[i], previous = line, line
+		statement[i] = model.StatementBetween(totals[i], totals[i+1])
+		statement[i].Date, statement[i].Closed = day.Date(), now.After(day.End.Add(closingTime))
 	}
 	return statement, nil
 }

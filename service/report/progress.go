@@ -21,14 +21,16 @@ var chartSteps = []time.Duration{
 
 // Progress shows staff how the vouchers of their shop are selling.
 type Progress struct {
-	reports  *reportrepo.Reports
-	vouchers *shoprepo.Vouchers
-	zone     *time.Location
-	clock    model.Clock
+	reports    *reportrepo.Reports
+	summarizer *Summarizer
+	vouchers   *shoprepo.Vouchers
+	zone       *time.Location
+	clock      model.Clock
 }
 
-func NewProgress(reports *reportrepo.Reports, vouchers *shoprepo.Vouchers, zone *time.Location, clock model.Clock) *Progress {
-	return &Progress{reports, vouchers, zone, clock}
+func NewProgress(reports *reportrepo.Reports, summarizer *Summarizer, vouchers *shoprepo.Vouchers, zone *time.Location, clock model.Clock,
+) *Progress {
+	return &Progress{reports, summarizer, vouchers, zone, clock}
 }
 
 // Vouchers returns a page of all the shop's vouchers, with their orders counted by status.
@@ -49,6 +51,7 @@ func (s *Progress) Vouchers(ctx context.Context, actor model.Actor, runningFirst
 }
 
 func (s *Progress) withCounts(ctx context.Context, shopID int64, vouchers []model.Voucher) ([]model.StaffVoucher, error) {
+	s.summarizer.noteViewed(shopID)
 	counts, err := s.reports.OrderCounts(ctx, shopID, seq.Map(vouchers, func(v model.Voucher) int64 { return v.ID }))
 	return seq.Map(vouchers, func(v model.Voucher) model.StaffVoucher {
 		return model.StaffVoucher{Voucher: v, Total: v.Total, Orders: counts[v.ID]}
@@ -66,7 +69,7 @@ func (s *Progress) Chart(ctx context.Context, actor model.Actor, voucherID int64
 		return p, err
 	}
 	p.StaffVoucher, p.StepSeconds = counted[0], 1
-	firstID, lastID, err := s.reports.OrderSpan(ctx, actor.ShopID, voucherID)
+	firstID, lastID, err := s.reports.OrderIDRange(ctx, actor.ShopID, voucherID)
 	if err != nil || firstID == 0 {
 		return p, err
 	}

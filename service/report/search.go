@@ -1,4 +1,4 @@
-// Package report answers the questions of staff and admins about what was sold. It writes nothing.
+// Package report answers the questions of staff and admins about what was sold. It writes only its own summaries.
 package report
 
 import (
@@ -15,12 +15,13 @@ const exportPage = 2000
 
 // OrderSearch finds and exports the orders of an actor's shop.
 type OrderSearch struct {
-	reports *reportrepo.Reports
-	people  *account.Directory
+	reports    *reportrepo.Reports
+	summarizer *Summarizer
+	people     *account.Directory
 }
 
-func NewOrderSearch(reports *reportrepo.Reports, people *account.Directory) *OrderSearch {
-	return &OrderSearch{reports, people}
+func NewOrderSearch(reports *reportrepo.Reports, summarizer *Summarizer, people *account.Directory) *OrderSearch {
+	return &OrderSearch{reports, summarizer, people}
 }
 
 // Find returns a page of the shop's orders, newest first. A phone narrows it to one buyer.
@@ -29,6 +30,7 @@ func (s *OrderSearch) Find(ctx context.Context, actor model.Actor, query model.O
 	if query, err = s.narrowToBuyer(ctx, query, phone); err != nil {
 		return list, model.IgnoreNotFound(err)
 	}
+	s.summarizer.noteViewed(actor.ShopID)
 	orders, err := s.reports.SearchOrders(ctx, actor.ShopID, query, page)
 	if err != nil {
 		return list, err

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+// TotalsBefore sums up all that the shop had done before each of the times, which must rise.
+// That is quickest for a time at which a span ends, as one does after each day on which anything happened.
+func (r *Reports) TotalsBefore(ctx context.Context, shopID int64, times []time.Time) ([]model.Totals, error) {
+	return readShop(ctx, r.db, shopID, func(shop shopReader) ([]model.Totals, error) {
+		spans, err := sqldb.All[span](shop.spans().Where("end_time IN ?", times))
+		if err != nil {
+			return nil, err
+		}
+		ending := map[int64]span{}
+		for _, s := range spans {
+			ending[s.EndTime.UnixMilli()] = s
+		}
+		totals, sum := make([]model.Totals, len(times)), runningTotals{shop: shop}
+		for i, t := range times {
+			if s, ok := ending[t.UnixMilli()]; ok {
+				sum.skipTo(s)
+			} else if err := sum.advance(t, times[len(times)-1]); err != nil {
+				return nil, err
+			}
+			totals[i] = sum.totals
+		}
+		return totals, nil
+	})
+}
+
+// runningTotals goes forward through a shop's past.
+type runningTotals struct {
+	shop       shopReader
+	totals     model.Totals
+	until      time.Time // what totals covers
+	quietUntil time.Time // if after until, nothing happened between them
+}
+
+func (s *runningTotals) skipTo(end span) {
+	if end.EndTime.After(s.until) {
+		s.totals, s.until = end.totals(), end.EndTime
+	}
+}
+
+// advance adds all that came before t. It looks ahead as far as horizon, so that a run of quiet days costs one look.
+func (s *runningTotals) advance(t, horizon time.Time) error {
+	if !s.quietUntil.After(s.until) {
+		next, err := s.shop.rowTime(s.until, 0)
+		if err != nil {
+			return err
+		}
+		s.quietUntil = earliest(next, horizon)
+	}
+	if s.quietUntil.Before(t) {
+		before, err := s.shop.spanBefore(t)
+		if err != nil {
+			return err
+		}
+		s.skipTo(before)
+		rest, err := s.shop.sumRows(model.Period{From: s.until, To: t})
+		if err != nil {
+			return err
+		}
+		s.totals = s.totals.Plus(rest)
+	}
+	s.until = t
+	return nil
+}
+
+// sumRows reads every order and event of the period.
+func (r shopReader) sumRows(period model.Period) (totals model.Totals, err error) {
+	if totals.Orders, err = r.countOrders(model.OrderQuery{Period: period}); err != nil {
+		return totals, err
+	}
+	totals.Flows, err = sqldb.All[model.Flow](r.events(period).
+		Select("from_status, to_status, pay_type, COUNT(*) AS count, SUM(amount) AS amount").Group("from_status, to_status, pay_type"))
+	return totals, err
+}
+
+// rowTime passes over skip orders and skip events since from, and returns the time of whichever is next, or zero.
+func (r shopReader) rowTime(from time.Time, skip int) (first time.Time, err error) {
+	since := model.Period{From: from}
+	for _, rows := range []*gorm.DB{r.orders(model.OrderQuery{Period: since}), r.events(since)} {
+		t, err := firstTime(rows.Order("create_time").Offset(skip), "create_time")
+		if err != nil {
+			return t, err
+		}
+		first = earliest(first, t)
+	}
+	return first, nil
+}
