@@ -47,7 +47,7 @@ func growth(b *build) {
 				continue
 			}
 			first := s.timeReport(shop, report, 1)
-			s.awaitRest()
+			s.awaitSummaries()
 			later := s.timeReport(shop, report, 51)
 			s.record(size+" "+report.name+" first", first)
 			s.record(size+" "+report.name, later)
