@@ -26,7 +26,7 @@ func (b *builder) wirePurchases() {
 // wireMoves builds the Mover, and the services that move orders and money.
 func (b *builder) wireMoves() {
 	codes, balances, payments := orderrepo.NewRedeemCodes(b.DB), orderrepo.NewBalances(b.DB), paymentrepo.NewPayments(b.DB)
-	history := order.NewHistory(b.orders, b.People)
+	history := order.NewHistory(b.orders, b.People, b.stages)
 	mover := order.NewMover(orderrepo.NewWriter(b.DB), balances, payments, b.gate, history, b.stages, b.Config.Zone, b.Clock, b.Metrics)
 	// Notifications have their own queue, so that a crowd of buyers cannot fill it.
 	notified := order.NewFinder(b.orders, b.stages, "notified_order")

@@ -17,11 +17,12 @@ import (
 // Roles always come from SQL, so a change takes effect at once.
 // Its reads are batched, so that a flood of callers who will be refused holds up nobody.
 type Guard struct {
-	shops     *shoprepo.Shops
-	staff     *shoprepo.Staff
-	vouchers  *shoprepo.Vouchers
-	findOrder FindOrder
-	standings *batch.Batcher[bool, visit, standing] // by whether the caller claims to be staff, so that customers cannot crowd staff out
+	shops        *shoprepo.Shops
+	staff        *shoprepo.Staff
+	vouchers     *shoprepo.Vouchers
+	findOrder    FindOrder
+	standings    *batch.Batcher[bool, visit, standing] // by whether the caller claims to be staff, so that customers cannot crowd staff out
+	voucherShops *batch.Batcher[stage.None, int64, int64]
 }
 
 // FindOrder returns an order of any shop, or model.ErrOrderNotFound.
@@ -37,6 +38,7 @@ type standing struct {
 func NewGuard(shops *shoprepo.Shops, staff *shoprepo.Staff, vouchers *shoprepo.Vouchers, findOrder FindOrder, stages *stage.Set) *Guard {
 	g := &Guard{shops: shops, staff: staff, vouchers: vouchers, findOrder: findOrder}
 	g.standings = stage.New(stages, "role", g.readStandings)
+	g.voucherShops = stage.New(stages, "voucher_shop", g.readVoucherShops)
 	return g
 }
 
@@ -52,6 +54,14 @@ func (g *Guard) readStandings(ctx context.Context, _ bool, visits []visit, stand
 			_, standings[i].shopExists = shops[v.shopID]
 			standings[i].role = roleOf(m, v.shopID)
 		}
+	}
+	return err
+}
+
+func (g *Guard) readVoucherShops(ctx context.Context, _ stage.None, voucherIDs, shopIDs []int64) error {
+	byVoucher, err := g.vouchers.ShopsOf(ctx, voucherIDs)
+	for i, id := range voucherIDs {
+		shopIDs[i] = byVoucher[id]
 	}
 	return err
 }
@@ -81,9 +91,12 @@ func (g *Guard) AtShop(ctx context.Context, userID, shopID int64, needed model.R
 
 // AtVoucher is AtShop for the shop that has the voucher.
 func (g *Guard) AtVoucher(ctx context.Context, userID, voucherID int64, needed model.Role) (model.Actor, error) {
-	shopID, err := g.vouchers.ShopOf(ctx, voucherID)
+	shopID, err := g.voucherShops.Do(ctx, stage.None{}, voucherID)
 	if err != nil {
 		return model.Actor{}, err
+	}
+	if shopID == 0 {
+		return model.Actor{}, model.ErrVoucherNotFound
 	}
 	return g.AtShop(ctx, userID, shopID, needed)
 }

@@ -4,19 +4,24 @@ import (
 	"context"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/batch"
 	"github.com/voucherd/voucherd/pkg/seq"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	"github.com/voucherd/voucherd/service/account"
+	"github.com/voucherd/voucherd/service/stage"
 )
 
 // History tells what has happened to an order, and who did it.
 type History struct {
-	orders *orderrepo.Orders
-	people *account.Directory
+	orders    *orderrepo.Orders
+	people    *account.Directory
+	redeemers *batch.Batcher[stage.None, *model.Order, string]
 }
 
-func NewHistory(orders *orderrepo.Orders, people *account.Directory) *History {
-	return &History{orders, people}
+func NewHistory(orders *orderrepo.Orders, people *account.Directory, stages *stage.Set) *History {
+	s := &History{orders: orders, people: people}
+	s.redeemers = stage.New(stages, "redeemer", s.nameRedeemers)
+	return s
 }
 
 // of lists each order's placing and its moves, with the names of those who made them.
@@ -66,8 +71,23 @@ func (s *History) nameActors(ctx context.Context, histories ...[]model.EventView
 	return err
 }
 
-// redeemedBy names the cashier who redeemed the order, or is empty.
+// redeemedBy names the cashier who redeemed the order, or is empty. It is batched, since it explains the refusals of batched moves.
 func (s *History) redeemedBy(ctx context.Context, o model.Order) (string, error) {
-	event, err := s.redemption(ctx, o)
-	return event.ActorName, err
+	if o.Status != model.Redeemed {
+		return "", nil
+	}
+	return s.redeemers.Do(ctx, stage.None{}, &o)
+}
+
+func (s *History) nameRedeemers(ctx context.Context, _ stage.None, orders []*model.Order, names []string) error {
+	histories, err := s.of(ctx, orders)
+	for i, history := range histories {
+		var latest int64
+		for _, event := range history {
+			if event.Move == model.MoveRedeem && event.ID > latest {
+				latest, names[i] = event.ID, event.ActorName
+			}
+		}
+	}
+	return err
 }
