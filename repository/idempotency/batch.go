@@ -18,11 +18,10 @@ func (r Record) Name() Name { return Name{r.ShopID, r.UserID, r.Route, r.Request
 // Find is the read that puts the stored records of the names, of which there must be at least one, in found.
 // It locks them, and so cannot miss a key whose transaction is still open.
 func Find(tx *sqldb.ShopsTx, names []Name, found map[Name]Record) sqldb.Read {
-	query := sqldb.AnyOf("shop_id = ? AND "+sameRequest, names, func(args []any, n Name) []any {
+	query := sqldb.AnyOf(tx, "shop_id = ? AND "+sameRequest, names, func(args []any, n Name) []any {
 		return append(args, n.ShopID, n.UserID, n.Route, n.RequestKey)
 	})
-	query.SQL = "SELECT shop_id, user_id, route, request_key, request_hash, reply FROM tb_idempotency WHERE " +
-		tx.OfShops() + " AND " + query.SQL + tx.ForUpdateOfAll()
+	query.SQL = "SELECT shop_id, user_id, route, request_key, request_hash, reply FROM tb_idempotency WHERE " + query.SQL + tx.ForUpdateOfAll()
 	return sqldb.Read{Statement: query, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
 		var r Record
 		err := rows.Scan(&r.ShopID, &r.UserID, &r.Route, &r.RequestKey, &r.RequestHash, &r.Reply)

@@ -53,11 +53,11 @@ func TransactionOf(p model.Payment) Transaction {
 
 // OrdersOf is the read that puts the order of each transaction that is stored in orders.
 func (r *Payments) OrdersOf(tx *sqldb.ShopsTx, transactions []Transaction, orders map[Transaction]model.OrderID) sqldb.Read {
-	query := sqldb.AnyOf("shop_id = ? AND pay_type = ? AND transaction_id = ?", transactions, func(args []any, t Transaction) []any {
+	query := sqldb.AnyOf(tx, "shop_id = ? AND pay_type = ? AND transaction_id = ?", transactions, func(args []any, t Transaction) []any {
 		return append(args, t.ShopID, int64(t.PayType), t.ID)
 	})
 	query.SQL = "SELECT shop_id, pay_type, transaction_id, order_id FROM " + r.db.WithIndex("tb_payment", "uk_payment_transaction") +
-		" WHERE " + tx.OfShops() + " AND " + query.SQL
+		" WHERE " + query.SQL
 	return sqldb.Read{Statement: query, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
 		var t Transaction
 		var id model.OrderID

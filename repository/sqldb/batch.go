@@ -22,7 +22,7 @@ type ShopsTx struct {
 }
 
 // InBatch is InShop for a batch, where every round trip holds up a crowd. On MySQL, ReadAll and the commit
-// with its deferred writes take one round trip each. It does not count against any shop's share of connections.
+// with its deferred writes take one round trip each.
 //
 // Unless wait is set, its locking reads leave out the rows that others hold, so that no shop holds up the rest.
 func (db *DB) InBatch(ctx context.Context, shopIDs []int64, wait bool, fn func(*ShopsTx) error) error {

@@ -84,7 +84,7 @@ func (db *DB) mysqlPool(cfg *mysql.Config, session session, size int) (*gorm.DB,
 		return nil, err
 	}
 	pool := openPool(sessionConnector{connector, session}, size)
-	var conns gorm.ConnPool = newSharedPool(pool, size)
+	var conns gorm.ConnPool = pool
 	if cfg.MultiStatements {
 		conns = pipelinePool{pool}
 	}

@@ -13,6 +13,20 @@ type Statement struct {
 	Args []any
 }
 
+// IDList spells IDs as "(1,2,3)", to follow IN. For a batch that is far cheaper than a bound value for each.
+// An empty list matches no row.
+func IDList[ID ~int64](ids []ID) string {
+	if len(ids) == 0 {
+		return "(NULL)"
+	}
+	list := make([]byte, 0, 20*len(ids))
+	for _, id := range ids {
+		list = strconv.AppendInt(append(list, ','), int64(id), 10)
+	}
+	list[0] = '('
+	return string(append(list, ')'))
+}
+
 // Pairs is the condition that two columns hold one of the pairs: a key of the map, and one of its values.
 // Every store reads this spelling by an index, which is not so for a list of tuples.
 func Pairs(keyColumn, valueColumn string, pairs map[int64][]int64) string {
@@ -23,13 +37,18 @@ func Pairs(keyColumn, valueColumn string, pairs map[int64][]int64) string {
 	return "(" + strings.Join(terms, " OR ") + ")"
 }
 
-// AnyOf is the condition that one of the items, of which there must be at least one, fits. values appends its arguments for condition.
-func AnyOf[T any](condition string, items []T, values func(args []any, item T) []any) Statement {
+// AnyOf is the condition that one of the items, of which there must be at least one, fits.
+// condition must name a shop of tx, and values appends an item's arguments for it.
+func AnyOf[T any](tx *ShopsTx, condition string, items []T, values func(args []any, item T) []any) Statement {
 	args := make([]any, 0, len(items)*strings.Count(condition, "?"))
 	for _, item := range items {
 		args = values(args, item)
 	}
-	return Statement{"(" + condition + strings.Repeat(" OR "+condition, len(items)-1) + ")", args}
+	anyOf := "(" + condition + strings.Repeat(" OR "+condition, len(items)-1) + ")"
+	if tx.db.IsSharded() { // Vitess routes by this, while MySQL would only plan for longer
+		anyOf = tx.OfShops() + " AND " + anyOf
+	}
+	return Statement{anyOf, args}
 }
 
 // Insert is one INSERT of the rows, of which there must be at least one. values appends a row's values, in the order of columns.

@@ -23,15 +23,9 @@ func (tx *ShopTx) ShopRows() *gorm.DB { return tx.gorm.Where("shop_id = ?", tx.S
 // InShop runs fn in a transaction on one shop's rows, and commits unless fn
 // fails. fn may run more than once. A failed COMMIT wraps ErrUnknownOutcome.
 func (db *DB) InShop(ctx context.Context, shopID int64, fn func(*ShopTx) error) error {
-	run := func() error {
-		return db.transact(ctx, db.writer, func(tx *transaction) error {
-			return fn(&ShopTx{&ShopsTx{transaction: tx, db: db, shopIDs: []int64{shopID}}})
-		})
-	}
-	if pool, shared := db.writer.ConnPool.(*sharedPool); shared {
-		return pool.withinShare(ctx, shopID, run)
-	}
-	return run()
+	return db.transact(ctx, db.writer, func(tx *transaction) error {
+		return fn(&ShopTx{&ShopsTx{transaction: tx, db: db, shopIDs: []int64{shopID}}})
+	})
 }
 
 // InGlobal is InShop for the tables that belong to no shop.
