@@ -21,7 +21,11 @@ var (
 type Key struct {
 	Owner int64 // owners take turns, so that one's crowd cannot keep another waiting
 	Lock  int64 // what the lane's items may have to wait for
+	// Urgent lanes have turns and room of their own, so that their owner's other lanes cannot crowd them out.
+	Urgent bool
 }
+
+func (k Key) owner() Key { return Key{Owner: k.Owner, Urgent: k.Urgent} }
 
 // Item is one call in a Joint's batch. A JointFunc sets its Out or its Err.
 type Item[I, O any] struct {
@@ -40,9 +44,10 @@ type Item[I, O any] struct {
 // An error fails the other items. ctx carries the batch's own deadline, never a caller's.
 type JointFunc[I, O any] func(ctx context.Context, items []*Item[I, O], alone bool) error
 
-// JointLimits bound a Joint. Lane counts the items of all of an owner's lanes.
+// JointLimits bound a Joint.
 type JointLimits struct {
 	Limits
+	Owner  int  // items queued in all of one owner's lanes
 	Shared int  // shared batches at once, besides a few that are stuck
 	Apart  bool // a batch holds one owner's items only, and an owner has one shared batch at a time
 	Alone  int  // lanes that run alone at once; one owner may have a third of them
@@ -78,7 +83,7 @@ type Joint[I, O any] struct {
 
 // NewJoint returns a Joint that hands its batches to run. It panics on a limit that is not positive.
 func NewJoint[I, O any](limits JointLimits, run JointFunc[I, O]) *Joint[I, O] {
-	if !limits.positive() || limits.Shared <= 0 || limits.Alone <= 0 || limits.Patience <= 0 {
+	if !limits.positive() || limits.Owner <= 0 || limits.Shared <= 0 || limits.Alone <= 0 || limits.Patience <= 0 {
 		panic(fmt.Sprintf("batch: limits must be positive: %+v", limits))
 	}
 	return &Joint[I, O]{limits: limits, run: run, queue: newQueue[I, O]()}
@@ -121,7 +126,7 @@ func (j *Joint[I, O]) enqueue(item *Item[I, O]) error {
 	switch {
 	case j.closed:
 		return ErrClosed
-	case !j.queue.add(item, j.limits.Limits):
+	case !j.queue.add(item, j.limits):
 		return ErrFull
 	}
 	j.wake()

@@ -22,7 +22,7 @@ const (
 )
 
 var jointLimits = batch.JointLimits{
-	Limits: batch.Limits{Batch: 100, Lane: 100, Total: 1000, Timeout: time.Second}, Shared: 1, Alone: 6, Patience: patience,
+	Limits: batch.Limits{Batch: 100, Lane: 100, Total: 1000, Timeout: time.Second}, Owner: 150, Shared: 1, Alone: 6, Patience: patience,
 }
 
 // store is a Joint over rows that can be held. It multiplies by ten, in simulated time.
@@ -113,11 +113,35 @@ func TestOneOwnersCrowdNeitherDelaysNorShutsOutAnother(t *testing.T) {
 	limits := jointLimits
 	limits.Batch = 10
 	withStore(t, limits, func(t *testing.T, s *store) {
-		for lock := range int64(1 + limits.Lane) {
+		for lock := range int64(1 + limits.Owner) {
 			s.do(1, lock, 1)
 		}
 		assert.ErrorIs(t, (<-s.do(1, 500, 1)).err, batch.ErrFull)
 		assert.Equal(t, answer{result{20, nil}, 2 * batchTakes}, <-s.do(2, 600, 2))
+	})
+}
+
+func TestFullLaneLeavesRoomForItsOwnersOthers(t *testing.T) {
+	withStore(t, jointLimits, func(t *testing.T, s *store) {
+		for range 1 + jointLimits.Lane {
+			s.do(1, 1, 1)
+		}
+		assert.ErrorIs(t, (<-s.do(1, 1, 1)).err, batch.ErrFull)
+		assert.NoError(t, (<-s.do(1, 2, 2)).err)
+	})
+}
+
+func TestUrgentItemPassesItsOwnersCrowd(t *testing.T) {
+	limits := jointLimits
+	limits.Batch = 10
+	withStore(t, limits, func(t *testing.T, s *store) {
+		for lock := range int64(1 + limits.Owner) {
+			s.do(1, lock, 1)
+		}
+		start := time.Now()
+		_, err := s.Do(t.Context(), batch.Key{Owner: 1, Urgent: true}, 2)
+		require.NoError(t, err)
+		assert.Equal(t, 2*batchTakes, time.Since(start))
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 // queue holds a Joint's items in lanes, and the lanes by owner. The Joint's mutex guards it.
 type queue[I, O any] struct {
 	lanes  map[Key]*jointLane[I, O]
-	owners map[int64]*owner[I, O]
+	owners map[Key]*owner[I, O]
 	turns  []*owner[I, O] // those who have a lane ready
 	queued int
 }
@@ -44,22 +44,21 @@ type round[I, O any] struct {
 }
 
 func newQueue[I, O any]() queue[I, O] {
-	return queue[I, O]{lanes: map[Key]*jointLane[I, O]{}, owners: map[int64]*owner[I, O]{}}
+	return queue[I, O]{lanes: map[Key]*jointLane[I, O]{}, owners: map[Key]*owner[I, O]{}}
 }
 
 func (q *queue[I, O]) hasReady() bool { return len(q.turns) > 0 }
 
 // add reports whether there was room for the item.
-func (q *queue[I, O]) add(item *Item[I, O], limits Limits) bool {
-	o := q.owners[item.Key.Owner]
-	if q.queued >= limits.Total || o != nil && o.queued >= limits.Lane {
+func (q *queue[I, O]) add(item *Item[I, O], limits JointLimits) bool {
+	o, l := q.owners[item.Key.owner()], q.lanes[item.Key]
+	if q.queued >= limits.Total || o != nil && o.queued >= limits.Owner || l != nil && len(l.items) >= limits.Lane {
 		return false
 	}
 	if o == nil {
 		o = &owner[I, O]{}
-		q.owners[item.Key.Owner] = o
+		q.owners[item.Key.owner()] = o
 	}
-	l := q.lanes[item.Key]
 	if l == nil {
 		l = &jointLane[I, O]{key: item.Key, owner: o}
 		q.lanes[item.Key] = l
@@ -155,7 +154,7 @@ func (q *queue[I, O]) release(l *jointLane[I, O]) {
 	}
 	delete(q.lanes, l.key)
 	if l.owner.lanes--; l.owner.lanes == 0 {
-		delete(q.owners, l.key.Owner)
+		delete(q.owners, l.key.owner())
 	}
 }
 

@@ -22,6 +22,8 @@ const (
 	// walLockWait is how long writes are held back for quick reads to end, in milliseconds.
 	// Another process, such as a backup, may read for much longer.
 	walLockWait = "50"
+	// walTruce is how long reports are not interrupted once the log has turned out to be held by another reader.
+	walTruce = time.Minute
 )
 
 // Jobs lists the store's background work.
@@ -29,30 +31,39 @@ func (db *DB) Jobs() []periodic.Job {
 	if db.IsMySQL() {
 		return nil
 	}
-	return []periodic.Job{{Name: "trim_wal", Every: time.Second, Run: db.trimWAL}}
+	var heldAt time.Time
+	return []periodic.Job{{Name: "trim_wal", Every: time.Second, Run: func(ctx context.Context) error {
+		held, err := db.trimWAL(ctx, time.Since(heldAt) > walTruce)
+		if held {
+			heldAt = time.Now()
+		}
+		return err
+	}}}
 }
 
 // trimWAL empties SQLite's write-ahead log if it has grown. SQLite reuses the log only at a moment
 // when nobody reads, which overlapping reports never leave it, and it never makes the file smaller.
-func (db *DB) trimWAL(ctx context.Context) error {
+// held means that a reader other than the reports kept the log from being emptied.
+func (db *DB) trimWAL(ctx context.Context, mayInterrupt bool) (held bool, err error) {
 	wal, err := os.Stat(db.walPath)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && wal.Size() <= walTrimBytes {
-		return nil
+		return false, nil
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
-	return db.reportQueue.pause(ctx, walPatience, wal.Size() > walInterruptBytes, func() error {
+	err = db.reportQueue.pause(ctx, walPatience, mayInterrupt && wal.Size() > walInterruptBytes, func() error {
 		// Most of the log is copied beside the writes, so that they wait only for the rest.
 		if err := db.Read(ctx).Exec("PRAGMA wal_checkpoint(PASSIVE)").Error; err != nil {
 			return err
 		}
 		return db.Write(ctx).Connection(func(writer *gorm.DB) error {
-			run := func(pragma string) error {
-				return writer.WithContext(context.WithoutCancel(ctx)).Exec("PRAGMA " + pragma).Error
-			}
-			// A checkpoint that readers hold up is no error.
-			return errors.Join(run("busy_timeout = "+walLockWait), run("wal_checkpoint(TRUNCATE)"), run("busy_timeout = "+sqliteLockWait))
+			writer = writer.WithContext(context.WithoutCancel(ctx))
+			return errors.Join(
+				writer.Exec("PRAGMA busy_timeout = "+walLockWait).Error,
+				writer.Raw("PRAGMA wal_checkpoint(TRUNCATE)").Row().Scan(&held, new(int), new(int)),
+				writer.Exec("PRAGMA busy_timeout = "+sqliteLockWait).Error)
 		})
 	})
+	return held, err
 }

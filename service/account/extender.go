@@ -18,7 +18,7 @@ const (
 	extendAtOnceWithin = 2 * 24 * time.Hour
 	// extendEvery paces the writes to 500 tokens a second, a few hundredths of one of MySQL's cores.
 	extendEvery = extensionBatch * time.Second / 500
-	// drainWithin keeps a stop within the 10 s that operators are told to allow.
+	// drainWithin bounds what a stop spends on the queue, after the last request.
 	drainWithin = 8 * time.Second
 )
 

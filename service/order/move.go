@@ -24,6 +24,8 @@ type Change struct {
 	// Apply gets the order locked, as it is now. It may run more than once, and on another goroutine.
 	// If it fails, none of its moves count.
 	Apply func(*Tx, model.Order) error
+	// Urgent is for money that has already moved. It does not queue behind the shop's buyers.
+	Urgent bool
 }
 
 // Needs says what a Change wants locked besides its order. Stock and Balance may be guesses.

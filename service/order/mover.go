@@ -58,10 +58,11 @@ func (s *Mover) Change(ctx context.Context, c Change) (model.Order, error) {
 
 // laneOf puts the changes that need one stock row in one lane, so that only they wait for it, and all together.
 func laneOf(c Change) batch.Key {
+	key := batch.Key{Owner: c.Order.ShopID, Lock: int64(c.Order.ID), Urgent: c.Urgent}
 	if c.Needs.Stock {
-		return batch.Key{Owner: c.Order.ShopID, Lock: -c.Order.VoucherID}
+		key.Lock = -c.Order.VoucherID // which is no order's ID
 	}
-	return batch.Key{Owner: c.Order.ShopID, Lock: int64(c.Order.ID)}
+	return key
 }
 
 type changing = batch.Item[Change, model.Order]

@@ -76,7 +76,7 @@ func (s *Orders) Refund(ctx context.Context, userID int64, order *model.Order) (
 
 func (s *Orders) move(ctx context.Context, seen *model.Order, act model.Act) (model.Order, error) {
 	needs := Needs{Stock: act.Move != model.MovePay && seen.Live != nil, Balance: act.Move == model.MovePay || seen.PayType == model.PayBalance}
-	return s.mover.Change(ctx, Change{seen, needs, func(tx *Tx, order model.Order) error {
+	return s.mover.Change(ctx, Change{Order: seen, Needs: needs, Apply: func(tx *Tx, order model.Order) error {
 		act.Now = tx.Now
 		_, err := tx.Move(order, act)
 		return err

@@ -56,7 +56,7 @@ func (s *Counter) Undo(ctx context.Context, actor model.Actor, p Presented, rede
 		return ticket, err
 	}
 	request := idempotency.Request{UserID: actor.UserID, Route: "undo", Key: key, Time: s.clock.Now(), Body: undoRequest{seen.ID, redemptionID}}
-	undo := Change{seen, Needs{Payments: true}, func(tx *Tx, order model.Order) error {
+	undo := Change{Order: seen, Needs: Needs{Payments: true}, Apply: func(tx *Tx, order model.Order) error {
 		if err := s.checkStillStands(tx, order, redemptionID); err != nil {
 			return err
 		}

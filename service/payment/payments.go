@@ -34,7 +34,7 @@ func (s *Payments) record(ctx context.Context, seen *model.Order, about model.Pa
 	var b *book
 	// Few of these move a unit, so they first try without the stock row, for which a running sale competes.
 	needs := order.Needs{Payments: true, Transaction: paymentrepo.Transaction{ShopID: seen.ShopID, PayType: about.PayType, ID: about.TransactionID}}
-	settled, err := s.mover.Change(ctx, order.Change{Order: seen, Needs: needs, Apply: func(tx *order.Tx, o model.Order) error {
+	settled, err := s.mover.Change(ctx, order.Change{Order: seen, Needs: needs, Urgent: true, Apply: func(tx *order.Tx, o model.Order) error {
 		b = openBook(tx.Payments())
 		if err := note(b, o); err != nil {
 			return err

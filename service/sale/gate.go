@@ -2,6 +2,7 @@ package sale
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -32,8 +33,19 @@ type unloaded struct {
 	lease string
 }
 
-// runGate gives each buyer a pass or a refusal. It loads the sales that Redis does not have, and asks again.
+// errNotLoaded sends a buyer on to the stage that loads sales, so that SQL never delays the gate.
+var errNotLoaded = errors.New("the gate does not have the sale")
+
+// runGate gives each buyer a pass, a refusal or errNotLoaded.
 func (s *Seckill) runGate(ctx context.Context, bids []*bidding, _ bool) error {
+	for _, m := range s.admit(ctx, stage.Lanes(bids)) {
+		stage.Fail(m.crowd, errNotLoaded)
+	}
+	return nil
+}
+
+// loadAndRunGate is runGate, but loads the sales that Redis does not have, and asks again.
+func (s *Seckill) loadAndRunGate(ctx context.Context, bids []*bidding, _ bool) error {
 	crowds := stage.Lanes(bids)
 	for loads := 0; len(crowds) > 0; loads++ {
 		missing := s.admit(ctx, crowds)

@@ -30,6 +30,7 @@ type Seckill struct {
 	unknownCommits *prometheus.CounterVec
 
 	gateStage   *batch.Joint[model.Bid, pass]
+	loadStage   *batch.Joint[model.Bid, pass]
 	marksStage  *batch.Batcher[int64, *salerepo.GateReply, stage.None]
 	commitStage *batch.Joint[pass, model.OrderID]
 }
@@ -45,6 +46,7 @@ func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.V
 		s.unknownCommits.WithLabelValues(found)
 	}
 	s.gateStage = stage.NewJoint(stages, "gate", s.runGate)
+	s.loadStage = stage.NewJoint(stages, "gate_load", s.loadAndRunGate)
 	s.marksStage = stage.New(stages, "gate_marks", s.restoreMarks)
 	s.commitStage = stage.NewJoint(stages, "commit", s.runCommit)
 	return s
@@ -62,6 +64,9 @@ type pass struct {
 // model.ErrOrderPending an order may have been placed; after any other error none was.
 func (s *Seckill) Buy(ctx context.Context, bid model.Bid, voucherID int64) (model.OrderID, error) {
 	p, err := s.gateStage.Do(ctx, batch.Key{Owner: voucherID}, bid)
+	if errors.Is(err, errNotLoaded) {
+		p, err = s.loadStage.Do(ctx, batch.Key{Owner: voucherID}, bid)
+	}
 	if err != nil {
 		return 0, err
 	}

@@ -12,6 +12,8 @@ import (
 )
 
 const (
+	// queuedPerShop leaves room for a shop's other sales beside a stalled one, and for other shops beside it.
+	queuedPerShop = 6144
 	// shardedBatches is how many shops have a batch at once where they cannot share one. Otherwise one batch does as well as two.
 	shardedBatches = 12
 	// aloneBatches keeps the purchases and the moves that wait for locks within their default pool.
@@ -22,7 +24,7 @@ const (
 
 // NewJoint adds a stage whose batches span shops, as far as the store allows. run may get an item again after it has failed.
 func NewJoint[I, O any](s *Set, name string, run batch.JointFunc[I, O]) *batch.Joint[I, O] {
-	bounds := batch.JointLimits{Limits: limits, Shared: 1, Alone: aloneBatches, Patience: patience}
+	bounds := batch.JointLimits{Limits: limits, Owner: queuedPerShop, Shared: 1, Alone: aloneBatches, Patience: patience}
 	if s.sharded {
 		bounds.Shared, bounds.Apart = shardedBatches, true
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/voucherd/voucherd/pkg/batch"
 )
@@ -22,6 +23,9 @@ var limits = batch.Limits{
 	// Leaves part of a buyer's 1.5 s for finding out what a failed COMMIT did.
 	Timeout: time.Second,
 }
+
+// lanesAtOnce keeps a stage that has a lane for each shop or sale from taking all SQL connections.
+const lanesAtOnce = 4
 
 // None is the key of a stage that has only one lane, or the item of one whose key says everything.
 type None struct{}
@@ -58,10 +62,17 @@ func (s *Set) Close() {
 
 // New adds a stage to the set. name is its label in the metrics.
 func New[K comparable, I, O any](s *Set, name string, run batch.Func[K, I, O]) *batch.Batcher[K, I, O] {
-	observe := s.observer(name)
+	observe, running := s.observer(name), semaphore.NewWeighted(lanesAtOnce)
+	if s.sharded {
+		running = semaphore.NewWeighted(shardedBatches)
+	}
 	b := batch.New(limits, func(ctx context.Context, key K, in []I, out []O) error {
 		start := time.Now()
-		err := run(ctx, key, in, out)
+		err := running.Acquire(ctx, 1)
+		if err == nil {
+			defer running.Release(1)
+			err = run(ctx, key, in, out)
+		}
 		observe(start, len(in), err)
 		return err
 	})
