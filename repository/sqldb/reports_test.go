@@ -41,7 +41,8 @@ func TestLogShrinksOnceReportsEndAndEndsThemAtItsLimit(t *testing.T) {
 	require.NoError(t, db.Write(t.Context()).Exec("CREATE TABLE filler AS SELECT 1 AS bytes").Error)
 	sizeAfterWriting := func(bytes int) int64 {
 		require.NoError(t, db.Write(t.Context()).Exec("INSERT INTO filler VALUES (zeroblob(?))", bytes).Error)
-		require.NoError(t, db.trimWAL(t.Context()))
+		_, err := db.trimWAL(t.Context(), true)
+		require.NoError(t, err)
 		wal, err := os.Stat(db.walPath)
 		require.NoError(t, err)
 		return wal.Size()
@@ -62,4 +63,23 @@ func TestLogShrinksOnceReportsEndAndEndsThemAtItsLimit(t *testing.T) {
 
 	assert.Zero(t, sizeAfterWriting(walInterruptBytes))
 	require.ErrorIs(t, <-ended, context.Canceled)
+}
+
+func TestLogThatAnotherReaderHoldsIsReportedAsHeld(t *testing.T) {
+	db, err := OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "test.db"))
+	require.NoError(t, err)
+	defer func() { _ = db.Close() }()
+	require.NoError(t, db.Write(t.Context()).Exec("CREATE TABLE filler AS SELECT 1 AS bytes UNION SELECT 2").Error)
+	backup, err := db.Read(t.Context()).Raw("SELECT bytes FROM filler").Rows()
+	require.NoError(t, err)
+	defer func() { _ = backup.Close() }()
+	require.True(t, backup.Next(), backup.Err())
+	require.NoError(t, db.Write(t.Context()).Exec("INSERT INTO filler VALUES (zeroblob(?))", walTrimBytes).Error)
+
+	for _, want := range []bool{true, false} {
+		held, err := db.trimWAL(t.Context(), true)
+		require.NoError(t, err)
+		assert.Equal(t, want, held)
+		require.NoError(t, backup.Close())
+	}
 }
