@@ -7,8 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/voucherd/voucherd/config"
@@ -22,10 +20,7 @@ func Serve(ctx context.Context, cfg config.Config, version string, out, logs io.
 		log = slog.New(slog.NewJSONHandler(logs, options))
 	}
 	slog.SetDefault(log)
-	// The live heap is so small that Go's default would collect dozens of times a second in a sale.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-	}
+	tuneCollector()
 
 	a, err := Start(ctx, cfg, Options{Log: log, Clock: time.Now, Version: version})
 	if err != nil {

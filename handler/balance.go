@@ -2,15 +2,22 @@ package handler
 
 import (
 	"github.com/voucherd/voucherd/handler/httpx"
+	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
 )
 
-func (h *Handler) balance(r *httpx.Request) (any, error) {
-	page := r.Page()
-	if r.Err() != nil {
-		return nil, r.Err()
+// balance takes a turn only to read a ledger. Most of a crowd has none, and hears that from a batch.
+func (h *Handler) balance(waits class) httpx.Endpoint {
+	withLedger := waits(func(r *httpx.Request) (any, error) { return h.Balances.Get(r.Ctx, r.Actor, r.Page()) })
+	return func(r *httpx.Request) (any, error) {
+		if r.Page(); r.Err() != nil {
+			return nil, r.Err()
+		}
+		if open, err := h.Balances.IsOpen(r.Ctx, r.Actor); !open {
+			return model.Balance{}, err
+		}
+		return withLedger(r)
 	}
-	return h.Balances.Get(r.Ctx, r.Actor, page)
 }
 
 func (h *Handler) topUp(r *httpx.Request) (any, error) {

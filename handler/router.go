@@ -51,7 +51,7 @@ func (h *Handler) routes() {
 	h.route(post, "/voucher-order/:id/refund", buyerOrOwner, direct, onOrder(h.Orders.Refund))
 
 	h.route(post, "/payment/notify", gateway, direct, h.notify)
-	h.route(get, "/shop/:id/balance", customerOf(pathShop), other, h.balance)
+	h.route(get, "/shop/:id/balance", customerOf(pathShop), direct, h.balance(other))
 	h.route(post, "/shop/:id/top-up", cashierOf(pathShop), counter, h.topUp)
 	h.route(get, "/shop/:id/top-ups", cashierOf(pathShop), slow, h.topUps)
 	h.route(post, "/shop/:id/redeem/preview", cashierOf(pathShop), counter, h.preview)

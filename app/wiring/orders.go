@@ -34,7 +34,7 @@ func (b *builder) wireMoves() {
 	b.Orders = order.NewOrders(b.orders, order.NewRedeemCodes(codes, b.stages), payments, b.shops, b.People, history, mover,
 		b.stages, b.Config.Zone, b.Clock)
 	b.Counter = order.NewCounter(b.orders, codes, b.People, history, mover, payment.AfterUndo, b.limiter, b.Clock)
-	b.Balances = order.NewBalances(balances, b.People, b.Clock)
+	b.Balances = order.NewBalances(balances, b.People, b.stages, b.Clock)
 	b.Attempts = idempotency.NewAttempts(idempotencyrepo.NewTables(b.DB), b.limiter, b.Clock)
 	b.Sweeper = order.NewSweeper(b.orders, mover, b.Clock)
 }

@@ -94,7 +94,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 		return nil, err
 	}
 	b.db, b.stages = p.DB, stage.NewSet(p.Metrics, p.DB.IsSharded())
-	b.Guard = access.NewGuard(b.shops, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").Find, b.stages)
+	b.Guard = access.NewGuard(b.shops, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").FindBehindSales, b.stages)
 	b.wireAccounts()
 	b.wireShops()
 	b.wirePurchases()

@@ -122,9 +122,9 @@ func TestEveryPoolSetsItsSessionUp(t *testing.T) {
 		for wait, session := range map[bool]*string{false: &got[3], true: &got[4]} {
 			require.NoError(t, db.InBatch(t.Context(), []int64{1}, wait, func(tx *sqldb.ShopsTx) error { return tx.Query().Raw(query).Scan(session).Error }))
 		}
-		for _, session := range got {
-			assert.Equal(t, "1 NO_CHAIN READ-COMMITTED 18446744073709551615 0 1 0 1 utf8mb4 utf8mb4 "+
-				"STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION", session)
+		for i, autocommit := range []string{"1", "1", "1", "0", "0"} {
+			assert.Equal(t, autocommit+" NO_CHAIN READ-COMMITTED 18446744073709551615 0 1 0 1 utf8mb4 utf8mb4 "+
+				"STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION", got[i])
 		}
 	})
 }

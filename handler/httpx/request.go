@@ -40,7 +40,12 @@ func (r *Request) PathID(name string) int64 {
 }
 
 // Query returns a parameter, or "" if it is missing.
-func (r *Request) Query(name string) string { return strings.TrimSpace(r.Gin.Query(name)) }
+func (r *Request) Query(name string) string {
+	if r.Gin.Request.URL.RawQuery == "" { // for which Gin would still build a map
+		return ""
+	}
+	return strings.TrimSpace(r.Gin.Query(name))
+}
 
 // QueryInt reads a number from 0 to high; a missing one is 0.
 func (r *Request) QueryInt(name string, high int64) int64 {

@@ -78,6 +78,12 @@ func (r *Balances) Peek(accounts []Account, amounts map[Account]int64) sqldb.Rea
 	}
 }
 
+// Amounts returns the balances of those of the accounts that are open.
+func (r *Balances) Amounts(ctx context.Context, accounts []Account) (map[Account]int64, error) {
+	amounts := map[Account]int64{}
+	return amounts, r.Peek(accounts, amounts).From(r.db.Read(ctx))
+}
+
 // Open gives a buyer a locked balance of 0.
 func (r *Balances) Open(tx *sqldb.ShopsTx, a Account) error {
 	return sqldb.RetryIfDuplicate(tx.Query().Create(&balance{ShopID: a.ShopID, UserID: a.UserID}).Error)

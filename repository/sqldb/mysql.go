@@ -66,10 +66,10 @@ func OpenMySQL(ctx context.Context, dsn string, maxConns int, options ...mysql.O
 	pipelined.MultiStatements = true
 	var errs [5]error
 	db.writer, errs[0] = db.mysqlPool(quick, server.quickSession(), maxConns+keptConns)
-	db.batches, errs[1] = db.mysqlPool(pipelined, server.quickSession(), maxConns/2)
+	db.batches, errs[1] = db.mysqlPool(pipelined, server.pipelineSession(), maxConns/2)
 	db.reports, errs[2] = db.mysqlReportPool(cfg, server)
 	db.spare, errs[3] = db.mysqlPool(cfg, server.session(), 1)
-	db.waiters, errs[4] = db.mysqlPool(pipelined, server.quickSession(), maxConns/2)
+	db.waiters, errs[4] = db.mysqlPool(pipelined, server.pipelineSession(), maxConns/2)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

@@ -22,33 +22,12 @@ func (p pipelinePool) BeginTx(ctx context.Context, _ *sql.TxOptions) (gorm.ConnP
 	return &pipeline{Conn: conn, ctx: ctx}, nil
 }
 
-// pipeline is a MySQL transaction that saves round trips: BEGIN travels with the first statement, and
-// COMMIT with the last writes. Every call sends its statement and returns the server's own answer.
+// pipeline is a MySQL transaction that saves round trips. Its session has no autocommit, so the first statement
+// begins it, and COMMIT travels with the last writes. Every call sends its statement and returns the server's own answer.
 type pipeline struct {
 	*sql.Conn
 	ctx        context.Context
-	begun      bool
 	lastWrites []Statement
-}
-
-func (p *pipeline) ExecContext(ctx context.Context, write string, args ...any) (sql.Result, error) {
-	return p.Conn.ExecContext(ctx, p.withBegin(write), args...)
-}
-
-func (p *pipeline) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
-	return p.Conn.QueryContext(ctx, p.withBegin(query), args...)
-}
-
-func (p *pipeline) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	return p.Conn.QueryRowContext(ctx, p.withBegin(query), args...)
-}
-
-func (p *pipeline) withBegin(statement string) string {
-	if p.begun {
-		return statement
-	}
-	p.begun = true
-	return "BEGIN;" + statement
 }
 
 func (p *pipeline) Commit() error {

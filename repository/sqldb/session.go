@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -18,6 +19,8 @@ const (
 	idleSeconds = "4"
 	// primaryTrust is how long a connection is used before it asks again whether its server takes writes.
 	primaryTrust = time.Second
+
+	autocommit = "autocommit = 1"
 )
 
 // session is how a pool sets its connections up and keeps them on the primary.
@@ -36,7 +39,7 @@ func (s server) session() session {
 		transaction = "tx_"
 	}
 	all := session{variables: []string{
-		"autocommit = 1",
+		autocommit,
 		transaction + "isolation = 'READ-COMMITTED'",
 		"sql_mode = 'STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION'",
 		"sql_safe_updates = 0", "sql_big_selects = 1", "unique_checks = 1",
@@ -57,6 +60,13 @@ func (s server) quickSession() session {
 		return s.session()
 	}
 	return s.session().with("innodb_lock_wait_timeout = "+lockWaitSeconds, "wait_timeout = "+idleSeconds)
+}
+
+// pipelineSession is quickSession for connections that run nothing but transactions, and so can spare each its BEGIN.
+func (s server) pipelineSession() session {
+	session := s.quickSession()
+	session.variables[slices.Index(session.variables, autocommit)] = "autocommit = 0"
+	return session
 }
 
 func (s session) with(variables ...string) session {

@@ -6,12 +6,14 @@ import (
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
+	"github.com/voucherd/voucherd/pkg/batch"
 	"github.com/voucherd/voucherd/pkg/seq"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	"github.com/voucherd/voucherd/repository/sqldb"
 	"github.com/voucherd/voucherd/service/access"
 	"github.com/voucherd/voucherd/service/account"
 	"github.com/voucherd/voucherd/service/idempotency"
+	"github.com/voucherd/voucherd/service/stage"
 )
 
 var errNoAccount = &model.Error{Code: model.CodeNotFound, Field: "phone",
@@ -22,10 +24,23 @@ type Balances struct {
 	balances *orderrepo.Balances
 	people   *account.Directory
 	clock    model.Clock
+	accounts *batch.Batcher[stage.None, orderrepo.Account, bool]
 }
 
-func NewBalances(balances *orderrepo.Balances, people *account.Directory, clock model.Clock) *Balances {
-	return &Balances{balances, people, clock}
+func NewBalances(balances *orderrepo.Balances, people *account.Directory, stages *stage.Set, clock model.Clock) *Balances {
+	return &Balances{balances, people, clock, stage.New(stages, "account",
+		func(ctx context.Context, _ stage.None, accounts []orderrepo.Account, open []bool) error {
+			amounts, err := balances.Amounts(ctx, accounts)
+			for i, a := range accounts {
+				_, open[i] = amounts[a]
+			}
+			return err
+		})}
+}
+
+// IsOpen reports whether the actor has ever had a balance at the shop.
+func (s *Balances) IsOpen(ctx context.Context, actor model.Actor) (bool, error) {
+	return s.accounts.Do(ctx, stage.None{}, orderrepo.Account{ShopID: actor.ShopID, UserID: actor.UserID})
 }
 
 // Get returns the actor's own balance at the shop, with a page of its ledger.

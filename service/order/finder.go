@@ -12,13 +12,14 @@ import (
 // Finder reads orders of any shop by ID, in batches. Every look, payment and cancellation starts here.
 // The read takes no lock, so one lane serves all shops.
 type Finder struct {
-	orders  *orderrepo.Orders
-	lookups *batch.Batcher[stage.None, model.OrderID, model.Order]
+	orders     *orderrepo.Orders
+	precedence *stage.Precedence
+	lookups    *batch.Batcher[stage.None, model.OrderID, model.Order]
 }
 
 // NewFinder makes a Finder with a queue of its own. name is its stage's.
 func NewFinder(orders *orderrepo.Orders, stages *stage.Set, name string) *Finder {
-	f := &Finder{orders: orders}
+	f := &Finder{orders: orders, precedence: &stages.Precedence}
 	f.lookups = stage.New(stages, name, f.findAll)
 	return f
 }
@@ -33,6 +34,12 @@ func (f *Finder) Find(ctx context.Context, id model.OrderID) (*model.Order, erro
 		return nil, model.ErrOrderNotFound
 	}
 	return &order, nil
+}
+
+// FindBehindSales is Find for a request that gives way to a crowd of purchases.
+func (f *Finder) FindBehindSales(ctx context.Context, id model.OrderID) (*model.Order, error) {
+	f.precedence.GiveWay()
+	return f.Find(ctx, id)
 }
 
 func (f *Finder) findAll(ctx context.Context, _ stage.None, ids []model.OrderID, found []model.Order) error {

@@ -34,6 +34,7 @@ type sold struct {
 
 // runCommit gives each buyer an order or a refusal. If it fails with anything but model.ErrOrderPending, it has placed no order.
 func (s *Seckill) runCommit(ctx context.Context, buyers []*buying, alone bool) error {
+	s.precedence.NoteBuyers(len(buyers))
 	crowds := stage.Lanes(buyers)
 	var placed sold
 	err := s.placer.RetryOnIDClash(func() error {

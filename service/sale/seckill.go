@@ -25,6 +25,7 @@ type Seckill struct {
 	sales          *salerepo.Sales
 	vouchers       *shoprepo.Vouchers
 	placer         *order.Placer
+	precedence     *stage.Precedence
 	clock          model.Clock
 	log            *slog.Logger
 	unknownCommits *prometheus.CounterVec
@@ -38,7 +39,7 @@ type Seckill struct {
 func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.Vouchers, placer *order.Placer,
 	stages *stage.Set, clock model.Clock, log *slog.Logger, metrics prometheus.Registerer,
 ) *Seckill {
-	s := &Seckill{gate: gate, sales: sales, vouchers: vouchers, placer: placer, clock: clock, log: log}
+	s := &Seckill{gate: gate, sales: sales, vouchers: vouchers, placer: placer, precedence: &stages.Precedence, clock: clock, log: log}
 	s.unknownCommits = promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "voucherd_unknown_commits_total", Help: "Purchase batches whose COMMIT failed, by what was then found.",
 	}, []string{"found"})

@@ -36,6 +36,8 @@ type Set struct {
 	failures      *prometheus.CounterVec
 	batchers      []interface{ Close() }
 	sharded       bool
+
+	Precedence Precedence
 }
 
 // NewSet has no stages yet. sharded says that no transaction may span two shops.
