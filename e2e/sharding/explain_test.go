@@ -66,7 +66,7 @@ func TestPurchaseRedemptionAndStatementEachTouchOneShard(t *testing.T) {
 
 	var id, code string
 	assert.Equal(t, oneShard, explain(func() { id = buyer.Buy(sale).OK().Text("") }))
-	assert.Equal(t, []string{"Route EqualUnique", "Update EqualUnique"}, explain(func() { loser.Buy(sale).Refused("sold_out") }))
+	assert.Equal(t, []string{"Route EqualUnique"}, explain(func() { loser.Buy(sale).Refused("sold_out") }))
 	assert.Contains(t, explain(func() { code = buyer.Get("/voucher-order/%s", id).Text("redeemCode") }), "Route Scatter")
 	buyer.Post(nil, "/voucher-order/%s/pay", id).OK()
 	assert.Equal(t, oneShard, explain(func() {

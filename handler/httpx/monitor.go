@@ -34,6 +34,11 @@ func newMonitor(registry prometheus.Registerer, log *slog.Logger) *monitor {
 	}
 }
 
+type codeCounter struct {
+	prometheus.Counter
+	code model.Code
+}
+
 func (m *monitor) forRoute(route string) func(r *Request, refusal *model.Error, cause error, start time.Time) {
 	seconds := m.seconds.WithLabelValues(route)
 	// A series that starts at 1 shows no increase, so an alert would miss the first error.
@@ -41,13 +46,19 @@ func (m *monitor) forRoute(route string) func(r *Request, refusal *model.Error, 
 		m.requests.WithLabelValues(route, string(code))
 	}
 	var lastLogged atomic.Int64
+	var lastCounter atomic.Pointer[codeCounter] // a crowd hears the same code
 	return func(r *Request, refusal *model.Error, cause error, start time.Time) {
 		took, code := time.Since(start), codeOK
 		if refusal != nil {
 			code = refusal.Code
 		}
 		seconds.Observe(took.Seconds())
-		m.requests.WithLabelValues(route, string(code)).Inc()
+		counter := lastCounter.Load()
+		if counter == nil || counter.code != code {
+			counter = &codeCounter{m.requests.WithLabelValues(route, string(code)), code}
+			lastCounter.Store(counter)
+		}
+		counter.Inc()
 
 		level := slog.LevelDebug
 		// An outage fails thousands of requests a second, for one reason: each route says so once a second.

@@ -84,7 +84,7 @@ func scanVoucher(q *gorm.DB) (*model.Voucher, error) {
 
 // Read is the read that puts those of the vouchers that the shops have in byID, without locking them.
 func (r *Vouchers) Read(shopIDs, ids []int64, byID map[int64]*model.Voucher) sqldb.Read {
-	query := allVouchers + " WHERE v.shop_id IN " + sqldb.IDList(shopIDs) + " AND v.id IN " + sqldb.IDList(ids)
+	query := allVouchers + " WHERE v." + sqldb.OfShops(shopIDs) + " AND v.id IN " + sqldb.IDList(ids)
 	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
 		v := new(model.Voucher)
 		err := rows.Scan(fieldsOf(v)...)

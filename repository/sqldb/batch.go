@@ -42,7 +42,7 @@ func (db *DB) InBatch(ctx context.Context, shopIDs []int64, wait bool, fn func(*
 func (tx *ShopsTx) Query() *gorm.DB { return tx.gorm }
 
 // OfShops is the condition that names the shops, on a column shop_id.
-func (tx *ShopsTx) OfShops() string { return "shop_id IN " + IDList(tx.shopIDs) }
+func (tx *ShopsTx) OfShops() string { return OfShops(tx.shopIDs) }
 
 // AtShop is the same transaction, as one of its shops sees it.
 func (tx *ShopsTx) AtShop(shopID int64) *ShopTx {

@@ -27,6 +27,14 @@ func IDList[ID ~int64](ids []ID) string {
 	return string(append(list, ')'))
 }
 
+// OfShops is the condition that a column shop_id holds one of the IDs, which may repeat. Vitess plans "=" for one shard.
+func OfShops(ids []int64) string {
+	if ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) == 1 {
+		return "shop_id = " + strconv.FormatInt(ids[0], 10)
+	}
+	return "shop_id IN " + IDList(ids)
+}
+
 // Pairs is the condition that two columns hold one of the pairs: a key of the map, and one of its values.
 // Every store reads this spelling by an index, which is not so for a list of tuples.
 func Pairs(keyColumn, valueColumn string, pairs map[int64][]int64) string {

@@ -16,10 +16,18 @@ func TestRequestsGatherOnlyWhileACrowdIsBuying(t *testing.T) {
 			p.GiveWay()
 			return time.Since(start)
 		}
-		p.NoteBuyers(crowdOfBuyers - 1)
+		p.NoteBuyers(2 * crowdOfBuyers) // one large batch is no crowd
 		assert.Zero(t, waited())
 
-		p.NoteBuyers(crowdOfBuyers)
+		for range 10 {
+			p.NoteBuyers(2 * crowdOfBuyers)
+		}
+		for range enoughGathered - 1 {
+			go p.GiveWay()
+		}
+		synctest.Wait()
+		assert.Zero(t, waited())
+
 		first := make(chan time.Duration, 1)
 		go func() { first <- waited() }()
 		time.Sleep(giveWayFor / 4)
