@@ -44,11 +44,12 @@ func TestMigrationResumesAfterAKillAtEveryStatement(t *testing.T) {
 	done := map[string]bool{}
 	direct := parseDSN(t, dsn).Addr
 	address := newRelay(t, direct, func(request []byte) func() {
-		// The start tells statements apart, and leaves out the lock holder's name.
-		const header, query, start = 5, 3, 90
+		// The start tells statements apart, and leaves out the lock holder's name. A comment names the connection.
+		const header, query, start = 5, 3, 85
 		mu.Lock()
 		defer mu.Unlock()
-		statement := string(request[min(header, len(request)):min(start, len(request))])
+		statement, _, _ := strings.Cut(string(request[min(header, len(request)):]), " /* ")
+		statement = statement[:min(start, len(statement))]
 		if len(request) < header || request[header-2] != 0 || request[header-1] != query || done[statement] {
 			return nil
 		}
