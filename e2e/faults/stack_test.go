@@ -4,6 +4,8 @@ package faults_test
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -75,7 +77,11 @@ func (s *stack) logIn(t *testing.T) {
 // kill ends a server with SIGKILL. It is back when revive returns, or else when the test ends.
 func (s *stack) kill(t *testing.T, server string) (revive func()) {
 	require.NoError(t, syscall.Kill(s.Number(t, server, "pid"), syscall.SIGKILL))
-	return undo(t, func() { s.Run(t, "start", server) })
+	return undo(t, func() {
+		// Until the dead process is reaped, MySQL takes the number in this file for a running server's.
+		require.NoError(t, os.RemoveAll(filepath.Join(s.Dir, server, "data", "mysql.sock.lock")))
+		s.Run(t, "start", server)
+	})
 }
 
 // freeze stops a server with SIGSTOP, so that its connections stay open and silent.
