@@ -1,14 +1,25 @@
 # shellcheck shell=bash
-# MySQL or MariaDB, as the server named mysql.
+# MySQL or MariaDB, as the server named mysql. Its replica, if it has one, is mysql-2.
 : "${state:?}" "${tools:?}"
 
+# launch_mysql NAME OPTION...
 launch_mysql() {
 	[[ -f $tools/mysql-template.version ]] || die "MySQL is missing; run .ci/install mysql"
-	new_server mysql mysql "$(free_ports 1)"
-	cp -r "$tools/mysql-template" "$state/mysql/data"
+	new_server "$1" mysql "$(free_ports 1)"
+	cp -r "$tools/mysql-template" "$state/$1/data"
 	# conda-forge builds with utf8mb3 as the default; these are the defaults of a stock MySQL.
-	launch_sql "$tools/mysql/bin/mysqld" --mysqlx=OFF \
-		--character-set-server=utf8mb4 --collation-server=utf8mb4_0900_ai_ci
+	launch_sql "$1" "$tools/mysql/bin/mysqld" --mysqlx=OFF \
+		--character-set-server=utf8mb4 --collation-server=utf8mb4_0900_ai_ci "${@:2}"
+}
+
+# The primary shows and acknowledges a commit only once the replica has it. When its timeout
+# runs out it goes on without the replica, so that is the longest there is: 49 days.
+launch_mysql_pair() {
+	local both=(--gtid-mode=ON --enforce-gtid-consistency=ON --innodb-buffer-pool-size=128M)
+	launch_mysql mysql "${both[@]}" --server-id=1 --plugin-load-add=semisync_source.so --rpl-semi-sync-source-enabled=ON \
+		--rpl-semi-sync-source-wait-point=AFTER_SYNC --rpl-semi-sync-source-timeout=4294967295
+	launch_mysql mysql-2 "${both[@]}" --server-id=2 --plugin-load-add=semisync_replica.so --rpl-semi-sync-replica-enabled=ON \
+		--relay-log=relay --super-read-only=ON
 }
 
 launch_mariadb() {
@@ -18,7 +29,7 @@ launch_mariadb() {
 	mariadb-install-db --no-defaults --datadir="$state/mysql/data" --skip-test-db \
 		--auth-root-authentication-method=normal >"$state/mysql/log" 2>&1 ||
 		die "cannot initialise MariaDB: $(tail "$state/mysql/log")"
-	launch_sql mariadbd --character-set-server=utf8mb4
+	launch_sql mysql mariadbd --character-set-server=utf8mb4
 }
 
 launch_old_mysql() {
@@ -28,24 +39,26 @@ launch_old_mysql() {
 	new_server mysql mysql "$(free_ports 1)"
 	"$mysqld" --no-defaults --initialize-insecure --user="$(id -un)" --datadir="$state/mysql/data" >"$state/mysql/log" 2>&1 ||
 		die "cannot initialise MySQL: $(tail "$state/mysql/log")"
-	launch_sql "$mysqld"
+	launch_sql mysql "$mysqld"
 }
 
+# launch_sql NAME PROGRAM OPTION...
 # The socket's path is relative to the data folder, since a socket's path has at most 107 bytes.
 launch_sql() {
 	local options
 	read -ra options <<<"${VOUCHERD_TEST_MYSQL_OPTIONS-}"
-	launch mysql "$1" --no-defaults --user="$(id -un)" --datadir="$state/mysql/data" --tmpdir="$state/mysql" \
-		--bind-address=127.0.0.1 --port="$(port_of mysql)" --socket=mysql.sock --skip-name-resolve \
-		--innodb-buffer-pool-size=1G --max-connections=1000 "${@:2}" "${options[@]}"
+	launch "$1" "$2" --no-defaults --user="$(id -un)" --datadir="$state/$1/data" --tmpdir="$state/$1" \
+		--bind-address=127.0.0.1 --port="$(port_of "$1")" --socket=mysql.sock --skip-name-resolve \
+		--innodb-buffer-pool-size=1G --max-connections=1000 "${@:3}" "${options[@]}"
 }
 
+# sql_as_root STATEMENTS [NAME]
 sql_as_root() (
-	cd "$state/mysql/data" &&
+	cd "$state/${2:-mysql}/data" &&
 		mysql --no-defaults --connect-timeout=2 --socket=mysql.sock --user=root --batch --skip-column-names --execute="$1"
 )
 
-mysql_answers() { sql_as_root 'DO 1'; }
+mysql_answers() { sql_as_root 'DO 1' "$1"; }
 
 finish_mysql() {
 	local password=$SRANDOM$SRANDOM
@@ -56,4 +69,22 @@ finish_mysql() {
 		CREATE USER voucherd@'127.0.0.1' IDENTIFIED BY '$password';
 		GRANT ALL ON *.* TO voucherd@'127.0.0.1' WITH GRANT OPTION"
 	setting DATABASE_DSN "voucherd:$password@tcp(127.0.0.1:$(port_of mysql))/voucherd"
+}
+
+has_replica() { [[ $(sql_as_root "SHOW STATUS LIKE 'Rpl_semi_sync_source_clients'") == *$'\t'1 ]]; }
+
+finish_mysql_pair() {
+	local password=$SRANDOM$SRANDOM
+	await mysql mysql-2
+	# A write to the binary log would wait for the replica, which needs this account first.
+	sql_as_root "
+		SET sql_log_bin = 0;
+		CREATE USER replica@'127.0.0.1' IDENTIFIED BY '$password';
+		GRANT REPLICATION SLAVE ON *.* TO replica@'127.0.0.1'"
+	sql_as_root "
+		CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = $(port_of mysql),
+			SOURCE_USER = 'replica', SOURCE_PASSWORD = '$password', GET_SOURCE_PUBLIC_KEY = 1, SOURCE_AUTO_POSITION = 1;
+		START REPLICA" mysql-2
+	within 30 has_replica || die "mysql-2 does not replicate: $(tail "$state/mysql-2/log")"
+	finish_mysql
 }

@@ -43,7 +43,7 @@ lowest_port=10000
 free_ports() {
 	local first port
 	while :; do
-		first=$((lowest_port + SRANDOM % 6900))
+		first=$((lowest_port + SRANDOM % 5400))
 		for ((port = first; port < first + $1; port++)); do
 			if grep -qx "$port" "$marker" || ! port_is_free "$port"; then continue 2; fi
 		done

@@ -23,6 +23,7 @@ func init() { toxics.Register("tap", new(tap)) }
 // steered through atomics, as toxiproxy's own way to change them is not safe under the race detector.
 type link struct {
 	addr    string
+	proxy   *toxiproxy.Proxy
 	delay   atomic.Int64 // each way, as a time.Duration
 	parted  atomic.Bool  // nothing passes, not even the end of a connection
 	trap    atomic.Pointer[trap]
@@ -90,12 +91,17 @@ func newLink(t *testing.T, store string) *link {
 		*added.Toxic.(*tap) = tap{link: l, requests: stream == "upstream"}
 	}
 	require.NoError(t, proxy.Start())
-	l.addr = proxy.Listen
+	l.addr, l.proxy = proxy.Listen, proxy
 	t.Cleanup(func() {
 		l.mend()
 		proxy.Stop()
 	})
 	return l
+}
+
+// moveTo closes every connection, and has the link's address lead to another store.
+func (l *link) moveTo(t *testing.T, store string) {
+	require.NoError(t, l.proxy.Update(&toxiproxy.Proxy{Listen: l.addr, Upstream: store, Enabled: true}))
 }
 
 // onEach calls act for each request that matches, until mend or the next trap.

@@ -26,7 +26,7 @@ type rig struct {
 	*stack
 	*harness.Stores
 	t         *testing.T
-	redis     *redis.Client // nil behind Sentinel or in a Cluster
+	redis     *redis.Client // nil but on the mysql stack
 	client    *http.Client
 	instances [2]*instance
 	sales     []*sale
@@ -45,8 +45,9 @@ type instance struct {
 var saleTables = []string{"tb_voucher", "tb_seckill_voucher", "tb_voucher_order", "tb_order_event", "tb_redeem_code",
 	"tb_balance", "tb_balance_entry", "tb_payment", "tb_idempotency"}
 
-func newRig(t *testing.T, kind string) *rig {
-	s := useStack(t, kind)
+func newRig(t *testing.T, kind string) *rig { return newRigOn(t, useStack(t, kind)) }
+
+func newRigOn(t *testing.T, s *stack) *rig {
 	r := &rig{stack: s, Stores: &harness.Stores{SQL: harness.OpenSQL(t, s.config)}, t: t}
 	// The server closes a connection that has carried no request after 5 s. The client must do so first, or they would race.
 	r.client = &http.Client{Timeout: history.Patience, Transport: &http.Transport{MaxIdleConnsPerHost: 256, IdleConnTimeout: 2 * time.Second}}
@@ -54,7 +55,7 @@ func newRig(t *testing.T, kind string) *rig {
 	for _, table := range saleTables {
 		r.Exec(t, "DELETE FROM "+table)
 	}
-	if kind == "mysql" {
+	if s.Setting("TEST_STACK") == "mysql" {
 		r.redis = s.node(t, "redis")
 		require.NoError(t, r.redis.FlushAll(t.Context()).Err())
 	}

@@ -47,16 +47,26 @@ func useStack(t *testing.T, kind string) *stack {
 	t.Helper()
 	harness.NeedStack(t)
 	s := stacks[kind]
-	s.once.Do(func() {
-		s.Launch(t, kind, "VOUCHERD_TEST_FAILOVER_MS=1000")
-		s.config = config.Default()
-		s.config.Database.DSN = s.Setting("DATABASE_DSN")
-		s.logIn(t)
-		_, err := harness.OpenSQL(t, s.config).Exec("ALTER TABLE tb_shop AUTO_INCREMENT = " + shopIDPrefix + "0000")
-		require.NoError(t, err)
-	})
+	s.once.Do(func() { s.setUp(t, kind) })
 	require.NotEmpty(t, s.buyers, "the %s stack did not start", kind)
 	return s
+}
+
+// newStack is for a test that leaves its servers unfit for another.
+func newStack(t *testing.T, kind string) *stack {
+	s := &stack{}
+	t.Cleanup(s.Stop)
+	s.setUp(t, kind)
+	return s
+}
+
+func (s *stack) setUp(t *testing.T, kind string) {
+	s.Launch(t, kind, "VOUCHERD_TEST_FAILOVER_MS=1000")
+	s.config = config.Default()
+	s.config.Database.DSN = s.Setting("DATABASE_DSN")
+	s.logIn(t)
+	_, err := harness.OpenSQL(t, s.config).Exec("ALTER TABLE tb_shop AUTO_INCREMENT = " + shopIDPrefix + "0000")
+	require.NoError(t, err)
 }
 
 func (s *stack) logIn(t *testing.T) {
