@@ -158,6 +158,7 @@ linters:
           allow:
             - github.com/voucherd/voucherd/provider/sms
             - github.com/voucherd/voucherd/repository/account
+            - github.com/voucherd/voucherd/repository/notice
             - github.com/voucherd/voucherd/repository/ratelimit
             - github.com/voucherd/voucherd/service/stage
           deny:
@@ -183,6 +184,7 @@ linters:
           list-mode: lax
           files: ["${config-path}/service/sale/**", "!$test"]
           allow:
+            - github.com/voucherd/voucherd/repository/notice
             - github.com/voucherd/voucherd/repository/sale
             - github.com/voucherd/voucherd/repository/shop
             - github.com/voucherd/voucherd/repository/sqldb
@@ -271,6 +273,7 @@ linters:
           files: ["${config-path}/repository/sale/**", "!$test"]
           allow:
             - github.com/voucherd/voucherd/repository/cache
+            - github.com/voucherd/voucherd/repository/notice
             - github.com/voucherd/voucherd/repository/order
             - github.com/voucherd/voucherd/repository/sqldb
           deny:

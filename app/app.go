@@ -96,7 +96,7 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 
 	site := handler.Site{
 		Version: opts.Version, Zone: cfg.Zone, Clock: opts.Clock,
-		Ready: storesReady(parts.DB, parts.Redis), SQLConns: parts.DB.RequestConns(),
+		Ready: canSell(parts.DB), SQLConns: parts.DB.RequestConns(),
 	}
 	a.Handler = handler.New(services.Services, site, opts.Log, registry)
 	a.serve(apiServer(a.Handler), limitConnections(listener), opts.Log)

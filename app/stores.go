@@ -12,7 +12,6 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/prometheus/client_golang/prometheus"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/voucherd/voucherd/config"
 	"github.com/voucherd/voucherd/importer"
@@ -139,16 +138,14 @@ func (a *App) startRedis(ctx context.Context, cfg config.Redis, log *slog.Logger
 		return nil, err
 	}
 	a.onStop(redis.Close)
+	a.jobs = append(a.jobs, redis.ProbeJob())
 	return redis, nil
 }
 
-// storesReady returns a check that both stores answer, and that SQL takes writes.
-func storesReady(db *sqldb.DB, redis *cache.Redis) func(context.Context) error {
+// canSell returns a check that SQL takes writes. It leaves Redis out, or an outage would take every instance from its balancer.
+func canSell(db *sqldb.DB) func(context.Context) error {
 	return func(ctx context.Context) error {
-		var g errgroup.Group
-		g.Go(func() error { return db.Ready(ctx) })
-		g.Go(func() error { return redis.Ping(ctx) })
-		if err := g.Wait(); err != nil {
+		if err := db.Ready(ctx); err != nil {
 			return fmt.Errorf("%w: %w", model.ErrBusy, err)
 		}
 		return nil

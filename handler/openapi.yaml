@@ -44,7 +44,7 @@ paths:
   /readyz:
     get:
       tags: [Service]
-      summary: SQL takes writes and Redis answers, or 503
+      summary: SQL takes writes, or 503; an instance without Redis still sells, and is ready
       security: []
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -74,7 +74,7 @@ paths:
         The code has 6 digits, lasts 2 minutes, and allows one use and 5 guesses. A phone gets one a minute and
         10 a day; each client address, new phones together, and the site have hourly limits.
         It waits up to 7 s for the SMS provider. If that does not answer, the code may still arrive, and counts.
-        Refusals: `invalid_phone`, `rate_limited`, `sms_unavailable`.
+        Refusals: `invalid_phone`, `rate_limited`, `sms_unavailable` (also while Redis is down).
       parameters:
         - {name: phone, in: query, required: true, schema: {$ref: "#/components/schemas/Phone"}}
       responses:
@@ -87,7 +87,7 @@ paths:
       security: []
       description: |
         The token expires after 7 days without use. A phone is allowed 5 wrong passwords in 15 minutes.
-        Refusals: `invalid_phone`, `invalid_code`, `invalid_password`, `rate_limited`.
+        Refusals: `invalid_phone`, `invalid_code`, `invalid_password`, `rate_limited`; `sms_unavailable` for a code while Redis is down.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/Login"}}}
@@ -115,7 +115,7 @@ paths:
       description: |
         To replace one, send `oldPassword`, or a `code` from `/user/code`. That ends the user's other logins.
         At most 10 tries an hour. Of two changes at once, one gets `invalid_password`.
-        Refusals: `invalid`, `invalid_password`, `invalid_code`, `rate_limited`.
+        Refusals: `invalid`, `invalid_password`, `invalid_code`, `rate_limited`; `sms_unavailable` for a code while Redis is down.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/PasswordInput"}}}
@@ -1598,6 +1598,7 @@ components:
         date: {type: string, format: date}
         issued: {type: integer}
         orders: {type: integer}
+        redisDown: {type: boolean, description: "Present while the counter cannot be read; `issued` is then 0."}
     Profile:
       type: object
       required: [userId, city, introduce, fans, followee, gender, credits, level]

@@ -117,4 +117,6 @@ type DailyCount struct {
 	Date   string `json:"date"`
 	Issued int64  `json:"issued"`
 	Orders int64  `json:"orders"`
+	// RedisDown means that Issued could not be read.
+	RedisDown bool `json:"redisDown,omitempty"`
 }

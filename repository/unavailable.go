@@ -13,14 +13,13 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/go-sql-driver/mysql"
-	"github.com/redis/go-redis/v9"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/voucherd/voucherd/repository/cache"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -40,19 +39,14 @@ var mysqlUnavailable = []uint16{
 // vitessOther is the number of every Vitess error that has no MySQL one, whether it will pass or not.
 const vitessOther = 1105
 
-var (
-	// vitessUnavailable are those of a shard that is failing over, restarting or being moved.
-	vitessUnavailable = regexp.MustCompile(`code = Unavailable|VT1400[1-3]|VT15001|no healthy tablet|no available tablet|` +
-		`primary is not serving|is being resharded|shards are not available|shard is missing|enforce denied tables|` +
-		`buffer (is )?full|before failover finished|in state (NOT_SERVING|SHUTTING_DOWN)|(wrong|invalid) tablet type|` +
-		`tx engine can't accept|tabletserver is shutdown`)
-	// redisUnavailable are the replies of a Redis that is loading, full or failing over. Redis 6 wraps those that a script met.
-	redisUnavailable = regexp.MustCompile(`^(ERR Error running script .* -)?` +
-		`(LOADING|READONLY|CLUSTERDOWN|MASTERDOWN|TRYAGAIN|MOVED|ASK|BUSY|NOREPLICAS|OOM|MISCONF|ERR max number of clients)\b`)
-)
+// vitessUnavailable are those of a shard that is failing over, restarting or being moved.
+var vitessUnavailable = regexp.MustCompile(`code = Unavailable|VT1400[1-3]|VT15001|no healthy tablet|no available tablet|` +
+	`primary is not serving|is being resharded|shards are not available|shard is missing|enforce denied tables|` +
+	`buffer (is )?full|before failover finished|in state (NOT_SERVING|SHUTTING_DOWN)|(wrong|invalid) tablet type|` +
+	`tx engine can't accept|tabletserver is shutdown`)
 
 var unavailable = []error{
-	context.DeadlineExceeded, context.Canceled, io.EOF, io.ErrUnexpectedEOF, syscall.ENOSPC, syscall.EDQUOT,
+	context.DeadlineExceeded, context.Canceled, io.EOF, io.ErrUnexpectedEOF, syscall.ENOSPC, syscall.EDQUOT, cache.ErrDown,
 	sqldb.ErrUnknownOutcome, sqldb.ErrLostRace, sqldb.ErrDisk, mysql.ErrInvalidConn, driver.ErrBadConn, sql.ErrConnDone, sql.ErrTxDone,
 }
 
@@ -68,14 +62,9 @@ func Unavailable(err error) bool {
 	if e, ok := errors.AsType[*sqlite.Error](err); ok {
 		return e.Code()&0xff == sqlite3.SQLITE_BUSY || e.Code() == sqlite3.SQLITE_INTERRUPT
 	}
-	if e, ok := errors.AsType[redis.Error](err); ok {
-		return redisUnavailable.MatchString(e.Error())
-	}
-	// A file's error, such as a denied permission, would pass for a net.Error through its Errno. go-redis strips
-	// a reset connection down to its Errno too, so only the wrapping tells the two apart.
+	// A file's error, such as a denied permission, would pass for a net.Error through its Errno.
 	if errors.As(err, new(*fs.PathError)) || errors.As(err, new(*os.LinkError)) {
 		return false
 	}
-	// go-redis has no type for the errors of its pool, its Sentinels and its Cluster.
-	return errors.As(err, new(net.Error)) || err != nil && strings.Contains(err.Error(), "redis: ")
+	return errors.As(err, new(net.Error))
 }

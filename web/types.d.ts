@@ -51,6 +51,6 @@ interface StatementDay {
   date: string; closed: boolean; orders: number; paid: Sum; redeemed: Sum; refunded: Sum; unused: Sum;
   paidBy: { balance: Sum; alipay: Sum; wechat: Sum; counter: Sum; other?: Sum };
 }
-interface DailyCount { date: string; issued: number; orders: number }
+interface DailyCount { date: string; issued: number; orders: number; redisDown?: boolean }
 
 declare function SwaggerUIBundle(options: object): unknown;

@@ -19,7 +19,7 @@ import (
 // wirePurchases builds the Placer, and the services that place orders through it.
 func (b *builder) wirePurchases() {
 	placer := order.NewPlacer(orderrepo.NewWriter(b.DB), b.ids, b.Metrics)
-	b.Seckill = sale.NewSeckill(b.gate, salerepo.NewSales(b.DB), b.vouchers, placer, b.stages, b.Clock, b.Log, b.Metrics)
+	b.Seckill = sale.NewSeckill(b.gate, salerepo.NewSales(b.DB), b.vouchers, b.notices, placer, b.stages, b.Clock, b.Log, b.Metrics)
 	b.Purchases = order.NewPurchases(b.vouchers, placer, b.limiter, b.stages, b.Clock)
 }
 

@@ -4,6 +4,7 @@ package wiring
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"slices"
 
@@ -17,6 +18,7 @@ import (
 	accountrepo "github.com/voucherd/voucherd/repository/account"
 	"github.com/voucherd/voucherd/repository/cache"
 	communityrepo "github.com/voucherd/voucherd/repository/community"
+	"github.com/voucherd/voucherd/repository/notice"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	"github.com/voucherd/voucherd/repository/ratelimit"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
@@ -50,12 +52,14 @@ type Services struct {
 	db         *sqldb.DB
 	stages     *stage.Set
 	extender   *account.Extender
+	ids        *orderrepo.IDs
+	notices    *notice.Board
 }
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
-	jobs := []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob()}
-	return slices.Concat(jobs, s.Summarizer.Jobs(), s.db.Jobs())
+	jobs := []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob(), s.ids.CatchUpJob()}
+	return slices.Concat(jobs, s.notices.Jobs(), s.Summarizer.Jobs(), s.db.Jobs())
 }
 
 // Close blocks until all queued work has run.
@@ -70,7 +74,6 @@ type builder struct {
 	Services
 
 	limiter  *ratelimit.Limiter
-	ids      *orderrepo.IDs
 	gate     *salerepo.Gate
 	users    *accountrepo.Users
 	shops    *shoprepo.Shops
@@ -81,12 +84,16 @@ type builder struct {
 
 // Build makes the services.
 func Build(ctx context.Context, p Parts) (*Services, error) {
-	ids, err := orderrepo.NewIDs(ctx, p.DB, p.Redis, p.Config.Zone)
+	ids, err := orderrepo.NewIDs(ctx, p.DB, p.Redis, p.Config.Zone, p.Clock, p.Metrics)
 	if err != nil {
 		return nil, err
 	}
+	notices, err := notice.Open(ctx, p.DB, p.Redis)
+	if err != nil {
+		return nil, fmt.Errorf("read the notices: %w", err)
+	}
 	b := &builder{
-		Parts: p, limiter: ratelimit.NewLimiter(p.Redis), ids: ids, gate: salerepo.NewGate(p.Redis),
+		Parts: p, Services: Services{ids: ids, notices: notices}, limiter: ratelimit.NewLimiter(p.Redis), gate: salerepo.NewGate(p.Redis),
 		users: accountrepo.NewUsers(p.DB), shops: shoprepo.NewShops(p.DB), staff: shoprepo.NewStaff(p.DB),
 		vouchers: shoprepo.NewVouchers(p.DB), orders: orderrepo.NewOrders(p.DB),
 	}
@@ -112,13 +119,13 @@ func NewIssuer(db *sqldb.DB, clock model.Clock) *account.Issuer {
 
 func (b *builder) wireAccounts() {
 	codes, tokens, tokenCache := accountrepo.NewLoginCodes(b.Redis), accountrepo.NewTokens(b.DB), accountrepo.NewTokenCache(b.Redis)
-	proofs := account.NewCodeProofs(codes, b.stages)
+	proofs, revoker := account.NewCodeProofs(codes, b.stages), account.NewRevoker(tokenCache, b.notices)
 	b.People = account.NewDirectory(b.users, b.Clock)
 	b.extender = account.NewExtender(tokens, b.Log)
-	b.Sessions = account.NewSessions(tokens, tokenCache, NewIssuer(b.DB, b.Clock), b.extender, b.stages, b.Clock)
+	b.Sessions = account.NewSessions(tokens, tokenCache, b.notices, NewIssuer(b.DB, b.Clock), b.extender, revoker, b.stages, b.Clock)
 	limits := account.NewCodeLimits(b.Config.SMS.HourlyCap, b.Config.HTTP.TrustedProxies)
 	b.CodeLogin = account.NewCodeLogin(b.users, codes, proofs, b.Sessions, b.limiter, limits, sms.Senders(b.Config.SMS, b.Log), b.Log)
-	b.Passwords = account.NewPasswords(b.users, accountrepo.NewPasswords(b.DB), proofs, tokenCache, b.limiter, b.Clock)
+	b.Passwords = account.NewPasswords(b.users, accountrepo.NewPasswords(b.DB), proofs, revoker, b.limiter, b.Clock)
 }
 
 func (b *builder) wireShops() {

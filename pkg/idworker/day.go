@@ -22,6 +22,8 @@ func dayOf(second int64, zone *time.Location) day {
 	return day{date: date, from: second - int64(before) + 1, to: second + int64(after)}
 }
 
+func (d day) holds(second int64) bool { return d.from <= second && second < d.to }
+
 func (d day) counterKey(prefix string) string { return "icr:" + prefix + ":" + d.date }
 
 // keys returns the counter's key and that of the day's state. The state's hash tag is the

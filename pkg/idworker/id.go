@@ -12,6 +12,16 @@
 // When Redis loses data, the counter restarts in a later second, and a Worker
 // never goes below its own last ID. Store IDs under a primary key all the same.
 //
+// With Options.Fallback, a table in SQL serves the calls that Redis fails. The top
+// bits of the sequence keep the sources apart:
+//
+//	000  a bare counter, as far as any real day takes it
+//	001  the fallback: the day's sequence in SQL plus a secret offset, modulo 2^29
+//	01, 1  Redis's counter plus a secret offset
+//
+// Fallback IDs carry their host's time. Each Worker's IDs still rise, but those
+// of different Workers are in order only as far as their seconds differ.
+//
 // IDs exceed 2^53: send them to JavaScript as strings.
 package idworker
 
@@ -38,6 +48,16 @@ const (
 	// maxKeyedCounter fits beside the largest offset. A limit that moved with
 	// the offset would come and go from one second to the next.
 	maxKeyedCounter int64 = 1 << 31
+
+	// fallbackRange is how many sequences the fallback has. A day's numbers stay
+	// below it, so no two of them give one sequence under a second's offset.
+	fallbackRange = 1 << 29
+)
+
+// An ID of a Worker with a key came from the fallback if id&FallbackMask == FallbackBits.
+const (
+	FallbackMask = 1<<sequenceBits - fallbackRange
+	FallbackBits = fallbackRange
 )
 
 // Time returns the second in which id was issued, in UTC.
@@ -62,7 +82,17 @@ func offset(key []byte, prefix string, at position) int64 {
 	if key == nil {
 		return 0
 	}
+	return minOffset + secret(key, "%d:%s:%s", at.second, at.run, prefix)%minOffset
+}
+
+// fallbackSequence hides a number of the sequence in SQL. All Workers shift a second's numbers alike.
+func fallbackSequence(key []byte, prefix string, second, number int64) int64 {
+	return FallbackBits + (number+secret(key, "fallback:%d:%s", second, prefix))%fallbackRange
+}
+
+// secret is 32 bits that only a holder of the key can tell from the text.
+func secret(key []byte, format string, args ...any) int64 {
 	mac := hmac.New(sha256.New, key)
-	mac.Write(fmt.Appendf(nil, "%d:%s:%s", at.second, at.run, prefix))
-	return minOffset + int64(binary.BigEndian.Uint32(mac.Sum(nil))%minOffset)
+	mac.Write(fmt.Appendf(nil, format, args...))
+	return int64(binary.BigEndian.Uint32(mac.Sum(nil)))
 }

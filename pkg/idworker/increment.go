@@ -3,7 +3,6 @@ package idworker
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
 	"time"
 )
 
@@ -11,75 +10,26 @@ import (
 // only a closed day or a Cluster node with another clock adds a further step.
 const maxDayGuesses = 8
 
+// maxLead is how many seconds ahead of its own clock Redis follows a Worker's fallback IDs.
+// A host whose clock is far out must not take every Worker's IDs with it.
+const maxLead = 60
+
 // position is where a counter stood after an increment.
 type position struct {
 	second, counter int64
 	run             string
 }
 
-// series is what a Worker remembers of one prefix. Batches of a prefix run one
-// at a time, so only skip is shared.
-type series struct {
-	prefix  string
-	guess   day
-	last    position
-	lastDay day
-	restart *restartError
-	skip    atomic.Bool
-}
-
-// lastOf returns the last increment if it was made on d.
-func (s *series) lastOf(d day) position {
-	if s.lastDay != d {
-		return position{}
-	}
-	return s.last
-}
-
-func (w *Worker) seriesOf(prefix string) *series {
-	s, ok := w.series.Load(prefix)
-	if !ok {
-		s = &series{prefix: prefix, guess: dayOf(time.Now().Unix(), w.opts.Zone)}
-		w.series.Store(prefix, s)
-	}
-	return s.(*series)
-}
-
-// issueBatch serves all waiting callers with one increment, and gives each its first ID.
-func (w *Worker) issueBatch(ctx context.Context, prefix string, counts []int, firsts []int64) error {
-	var total int64
-	for _, n := range counts {
-		total += int64(n)
-	}
-	s := w.seriesOf(prefix)
-	floor, skip := s.last.second, s.skip.Swap(false)
-	if skip {
-		floor++
-	}
-	at, err := w.increment(ctx, s, total, floor)
-	if err != nil {
-		if skip {
-			s.skip.Store(true)
-		}
-		return err
-	}
-	next := compose(at.second, offset(w.opts.Key, prefix, at)+at.counter-total+1)
-	for i, n := range counts {
-		firsts[i] = next
-		next += int64(n)
-	}
-	return nil
-}
-
-// increment adds n to the counter, in a second no earlier than floor. A script's keys must
-// be named beforehand, so it guesses the day and lets Redis correct it.
-func (w *Worker) increment(ctx context.Context, s *series, n, floor int64) (position, error) {
+// increment adds n to the counter, in a second that is gap or more after that of the Worker's last ID.
+// A script's keys must be named beforehand, so it guesses the day and lets Redis correct it.
+func (w *Worker) increment(ctx context.Context, s *series, n, gap int64) (position, error) {
+	floor := s.last.second + gap
 	// Checked first: a restart that ends during the increment must not start another.
 	if s.restart != nil && s.restart.ended() {
 		s.restart = nil
 	}
 	for range maxDayGuesses {
-		outcome, at, err := w.runIncrement(ctx, s, n, floor)
+		outcome, at, err := w.runIncrement(ctx, s, n, floor, s.newestSecond()+gap)
 		switch {
 		case err != nil:
 			return at, fmt.Errorf("idworker: increment %q: %w", s.guess.counterKey(s.prefix), err)
@@ -107,11 +57,11 @@ func (w *Worker) increment(ctx context.Context, s *series, n, floor int64) (posi
 	return position{}, fmt.Errorf("idworker: Redis named %d different days for %q; check its clocks", maxDayGuesses, s.prefix)
 }
 
-func (w *Worker) runIncrement(ctx context.Context, s *series, n, floor int64) (string, position, error) {
+func (w *Worker) runIncrement(ctx context.Context, s *series, n, floor, wish int64) (string, position, error) {
 	d, last := s.guess, s.lastOf(s.guess)
 	reply, err := incrementScript.Run(ctx, w.client, d.keys(s.prefix),
 		n, w.maxCounter, max(d.from, firstSecond), min(d.to, lastSecond+1),
-		floor, last.second, last.counter, last.run).Slice()
+		floor, last.second, last.counter, last.run, wish, maxLead).Slice()
 	if err != nil {
 		return "", position{}, err
 	}

@@ -28,6 +28,8 @@ func (s *series) lossAt(seen position) loss {
 type restartError struct {
 	done chan struct{}
 	err  error
+	// overdue is when callers stop waiting and use the fallback. It is zero if there is none.
+	overdue time.Time
 }
 
 func (*restartError) Error() string { return "idworker: the counter is restarting" }
@@ -41,9 +43,27 @@ func (r *restartError) ended() bool {
 	}
 }
 
+// stalled reports whether the restart has failed, or has kept callers waiting long enough.
+func (r *restartError) stalled() bool {
+	if r.ended() {
+		return r.err != nil
+	}
+	return !time.Now().Before(r.overdue)
+}
+
+// wait returns nil when another batch is worth trying.
 func (r *restartError) wait(ctx context.Context) error {
+	var overdue <-chan time.Time
+	if !r.overdue.IsZero() {
+		overdue = time.After(time.Until(r.overdue))
+	}
 	select {
+	case <-overdue:
+		return nil
 	case <-r.done:
+		if overdue != nil {
+			return nil
+		}
 		return r.err
 	case <-ctx.Done():
 		return ctx.Err()
@@ -54,41 +74,66 @@ func (r *restartError) wait(ctx context.Context) error {
 // be cut short and begun again by every caller, and never finish.
 func (w *Worker) startRestart(l loss) *restartError {
 	r := &restartError{done: make(chan struct{})}
+	if w.opts.Fallback != nil {
+		r.overdue = time.Now().Add(w.opts.Timeout / 2)
+	}
 	go func() {
 		defer close(r.done)
-		r.err = w.restart(l)
+		r.err = w.restart(context.Background(), l)
 	}()
 	return r
 }
 
-func (w *Worker) restart(l loss) error {
-	stored, known, err := w.recount(l)
+// restart opens the day's counter if it is lost, and brings it up to what is stored.
+func (w *Worker) restart(ctx context.Context, l loss) error {
+	// An ID that is stored between the two counts then counts twice, rather than never.
+	fallbacks, err := w.recountFallback(ctx, l)
+	if err != nil {
+		return err
+	}
+	stored, known, err := w.recount(ctx, w.opts.Recount, l)
 	if err != nil {
 		return err
 	}
 	// Earlier days close before this one opens, so none can issue after it has.
 	yesterday := dayOf(l.day.from-1, w.opts.Zone)
 	if l.lastDay != (day{}) && l.lastDay.to < yesterday.to {
-		if _, err := w.run(closeScript, l.lastDay.keys(l.prefix), l.day.from, keyLifetime); err != nil {
+		if _, err := w.run(ctx, closeScript, l.lastDay.keys(l.prefix), l.day.from, keyLifetime); err != nil {
 			return err
 		}
 	}
-	intact, err := w.run(closeScript, yesterday.keys(l.prefix), l.day.from, keyLifetime)
+	intact, err := w.run(ctx, closeScript, yesterday.keys(l.prefix), l.day.from, keyLifetime)
 	if err != nil {
 		return err
 	}
 	// A day that nobody has used may start in the true second. With a key, an
 	// empty store is proof enough: the new run's offset avoids any IDs in flight.
-	count := max(stored, l.counted)
+	count := max(stored, fallbacks, l.counted)
 	unused := count == 0 && (intact == 1 || known && w.opts.Key != nil)
-	_, err = w.run(openScript, l.day.keys(l.prefix), count, l.seen.second, unused, l.seen.run, rand.Text(), keyLifetime)
+	_, err = w.run(ctx, openScript, l.day.keys(l.prefix), count, l.seen.second, unused, l.seen.run, rand.Text(), keyLifetime, fallbacks)
 	return err
 }
 
-// recount asks Options.Recount. known is false if there is none, or if it ran
+func (w *Worker) recountFallback(ctx context.Context, l loss) (int64, error) {
+	f := w.opts.Fallback
+	if f == nil || f.Recount == nil {
+		return 0, nil
+	}
+	stored, _, err := w.recount(ctx, func(ctx context.Context, prefix string, from, to time.Time) (int64, error) {
+		if used, err := f.wasUsed(ctx, l.day.counterKey(prefix)); !used {
+			return 0, err
+		}
+		return f.Recount(ctx, prefix, from, to)
+	}, l)
+	return stored, err
+}
+
+type recountFunc = func(ctx context.Context, prefix string, from, to time.Time) (int64, error)
+
+// recount asks a Recount. known is false if there is none, or if it ran
 // out of time: that costs the day's count, but not uniqueness.
-func (w *Worker) recount(l loss) (stored int64, known bool, err error) {
-	if w.opts.Recount == nil {
+func (w *Worker) recount(ctx context.Context, count recountFunc, l loss) (stored int64, known bool, err error) {
+	if count == nil {
 		return 0, false, nil
 	}
 	// No caller's stack is above this goroutine, so a panic would end the process.
@@ -97,9 +142,9 @@ func (w *Worker) recount(l loss) (stored int64, known bool, err error) {
 			err = fmt.Errorf("recount: panic: %v", p)
 		}
 	}()
-	ctx, cancel := context.WithTimeout(context.Background(), w.recountLimit)
+	ctx, cancel := context.WithTimeout(ctx, w.recountLimit)
 	defer cancel()
-	stored, err = w.opts.Recount(ctx, l.prefix, time.Unix(l.day.from, 0).In(w.opts.Zone), time.Unix(l.day.to, 0).In(w.opts.Zone))
+	stored, err = count(ctx, l.prefix, time.Unix(l.day.from, 0).In(w.opts.Zone), time.Unix(l.day.to, 0).In(w.opts.Zone))
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return 0, false, nil // IDs matter more than the count.
@@ -111,8 +156,8 @@ func (w *Worker) recount(l loss) (stored int64, known bool, err error) {
 	return stored, true, nil
 }
 
-func (w *Worker) run(script *redis.Script, keys []string, args ...any) (int64, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), w.opts.Timeout)
+func (w *Worker) run(ctx context.Context, script *redis.Script, keys []string, args ...any) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, w.opts.Timeout)
 	defer cancel()
 	return script.Run(ctx, w.client, keys, args...).Int64()
 }

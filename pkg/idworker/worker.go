@@ -28,7 +28,7 @@ const (
 	maxRestarts = 8
 )
 
-// ErrOverflow means that Redis's time, or the day's counter, does not fit in an ID.
+// ErrOverflow means that the time, or the day's count, does not fit in an ID.
 var ErrOverflow = errors.New("idworker: does not fit in an ID")
 
 // Options configure a Worker. All Workers that share a prefix must have the
@@ -50,6 +50,10 @@ type Options struct {
 	// Timeout bounds one round trip to Redis; the default is 1 s. It reaches
 	// the socket only if the client has ContextTimeoutEnabled.
 	Timeout time.Duration
+
+	// Fallback, if set, serves a call when Redis fails it, and when a counter's
+	// start fails or takes more than half of Timeout. It needs a Key.
+	Fallback *Fallback
 }
 
 // Worker issues IDs. It is safe for concurrent use, and needs no closing. It
@@ -57,6 +61,7 @@ type Options struct {
 type Worker struct {
 	client       redis.UniversalClient
 	opts         Options
+	now          func() time.Time
 	maxCounter   int64
 	recountLimit time.Duration
 	batches      *batch.Batcher[string, int, int64]
@@ -78,9 +83,17 @@ func New(client redis.UniversalClient, opts Options) (*Worker, error) {
 	opts.Timeout = cmp.Or(opts.Timeout, time.Second)
 	opts.Key = bytes.Clone(opts.Key)
 
-	w := &Worker{client: client, opts: opts, maxCounter: maxBareCounter, recountLimit: 30 * time.Second}
+	w := &Worker{client: client, opts: opts, now: time.Now, maxCounter: maxBareCounter, recountLimit: 30 * time.Second}
 	if opts.Key != nil {
 		w.maxCounter = maxKeyedCounter
+	}
+	if f := opts.Fallback; f != nil {
+		if err := f.check(opts.Key); err != nil {
+			return nil, err
+		}
+		if w.opts.Fallback = new(*f); f.Now != nil {
+			w.now = f.Now
+		}
 	}
 	w.batches = batch.New(batch.Limits{Batch: maxBatch, Lane: maxWaiting, Total: maxWaiting, Timeout: opts.Timeout}, w.issueBatch)
 	return w, nil
@@ -112,16 +125,17 @@ func (w *Worker) NextN(ctx context.Context, prefix string, n int) ([]int64, erro
 }
 
 // Skip makes the Worker's next ID fall in a later second than its last. Call it
-// when a primary key has refused an ID: Redis has then forgotten some IDs,
+// when a primary key has refused an ID: its source has then forgotten some IDs,
 // and the IDs that follow in that second may be taken too.
 func (w *Worker) Skip(prefix string) {
-	if s, ok := w.series.Load(prefix); ok {
-		s.(*series).skip.Store(true)
+	if s, ok := w.knownSeries(prefix); ok {
+		s.skip.Store(true)
+		s.reserve.replace(block{})
 	}
 }
 
 // Count returns the counter of the business day that holds day, or 0 if Redis
-// has none. It includes IDs that were issued but never stored.
+// has none. It includes IDs that were issued but never stored, and fallback IDs after CatchUp.
 func (w *Worker) Count(ctx context.Context, prefix string, day time.Time) (int64, error) {
 	if err := checkPrefix(prefix); err != nil {
 		return 0, err
@@ -143,7 +157,7 @@ func (w *Worker) nextRange(ctx context.Context, prefix string, n int) (int64, er
 		return 0, err
 	}
 	for range maxRestarts {
-		first, err := w.batches.Do(ctx, prefix, n)
+		first, err := w.nextOrReserve(ctx, prefix, n)
 		if err == nil {
 			return first, nil
 		}
@@ -156,6 +170,19 @@ func (w *Worker) nextRange(ctx context.Context, prefix string, n int) (int64, er
 		}
 	}
 	return 0, fmt.Errorf("idworker: the counter of %q keeps vanishing; is Redis evicting keys?", prefix)
+}
+
+// nextOrReserve reserves blocks under the caller's context, since a silent Redis has used up the batch's.
+func (w *Worker) nextOrReserve(ctx context.Context, prefix string, n int) (int64, error) {
+	for {
+		first, err := w.batches.Do(ctx, prefix, n)
+		if !errors.Is(err, ErrNoBlock) || w.opts.Fallback.Manual {
+			return first, err
+		}
+		if err := w.Reserve(ctx, prefix); err != nil {
+			return 0, err
+		}
+	}
 }
 
 func checkPrefix(prefix string) error {

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -16,6 +17,17 @@ type LoginCodes struct{ redis *cache.Redis }
 
 func NewLoginCodes(r *cache.Redis) *LoginCodes { return &LoginCodes{r} }
 
+var errCodesDown = model.Refuse(model.CodeSMSUnavailable, "验证码登录暂时不可用，请稍后再试，或使用密码",
+	"Login codes are unavailable just now; try again later, or use your password")
+
+// sayIfDown gives an outage a refusal of its own, since nothing stands in for Redis here.
+func sayIfDown(err error) error {
+	if errors.Is(err, cache.ErrDown) {
+		return errCodesDown
+	}
+	return err
+}
+
 func codeKey(phone model.Phone) string { return "login:code:" + string(phone) }
 
 // go-redis may send any of these scripts twice. A second save must not renew the code's guesses, or undo its use.
@@ -27,7 +39,7 @@ return redis.call('PEXPIRE', KEYS[1], ARGV[3])`)
 
 // Save replaces the phone's login code.
 func (r *LoginCodes) Save(ctx context.Context, phone model.Phone, code string, guesses int, life time.Duration) error {
-	return saveCodeScript.Run(ctx, r.redis.Client(), []string{codeKey(phone)}, code, guesses, life.Milliseconds(), rand.Text()).Err()
+	return sayIfDown(saveCodeScript.Run(ctx, r.redis.Client(), []string{codeKey(phone)}, code, guesses, life.Milliseconds(), rand.Text()).Err())
 }
 
 var dropCodeScript = redis.NewScript(`
@@ -91,6 +103,6 @@ func (r *LoginCodes) Run(ctx context.Context, step CodeStep, attempts []Attempt,
 		if err == nil && !right {
 			err = model.ErrInvalidCode
 		}
-		results[i] = err
+		results[i] = sayIfDown(err)
 	}
 }

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -30,13 +31,18 @@ func NewTokenCache(r *cache.Redis) *TokenCache { return &TokenCache{r} }
 
 func tokenKey(hash string) string { return "login:token:" + hash }
 
-// Users puts the user of each token hash in users.
+// Users puts the user of each token hash in users. While Redis is down, none is cached.
 func (r *TokenCache) Users(ctx context.Context, hashes []string, users []int64) error {
 	keys := make([]string, len(hashes))
 	for i, hash := range hashes {
 		keys[i] = tokenKey(hash)
 	}
-	return r.redis.GetNumbers(ctx, keys, users)
+	err := r.redis.GetNumbers(ctx, keys, users)
+	if errors.Is(err, cache.ErrDown) {
+		clear(users)
+		return nil
+	}
+	return err
 }
 
 // AddTombstones leaves a tombstone for each token, so that a racing Remember cannot revive it.

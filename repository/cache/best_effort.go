@@ -11,6 +11,10 @@ const minUpdateWait, maxUpdateWait = 40 * time.Millisecond, 250 * time.Milliseco
 // BestEffort runs an update whose failure must not fail the request, usually because SQL already
 // has the change. A failure is counted and logged, and the stale key expires by itself.
 func (r *Redis) BestEffort(ctx context.Context, update func(context.Context) error) {
+	if !r.Up() {
+		r.missedUpdates.Inc()
+		return
+	}
 	wait := maxUpdateWait
 	if deadline, ok := ctx.Deadline(); ok {
 		wait = max(minUpdateWait, min(wait, time.Until(deadline)))

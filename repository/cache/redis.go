@@ -19,9 +19,7 @@ import (
 )
 
 const (
-	// connectTimeout bounds the first call, at start.
-	connectTimeout = 3 * time.Second
-	// redisTimeout is short enough for a lost reply to be asked for again within a batch's deadline.
+	// redisTimeout is short enough for a lost reply to be asked for again within callTimeout.
 	redisTimeout = 400 * time.Millisecond
 	// slotMapLife makes a Cluster client follow a failover. A primary that has gone
 	// silent sends no redirect, and go-redis would keep calling it for a minute.
@@ -38,14 +36,16 @@ func (redisLog) Printf(ctx context.Context, format string, args ...any) {
 }
 
 // Redis can be emptied at any moment. Only login codes, rate limits and earlier days' ID counters cannot be rebuilt from SQL.
+// While it is down, every call fails at once with ErrDown.
 type Redis struct {
+	*health
 	client        redis.UniversalClient
 	cluster       bool
-	log           *slog.Logger
 	missedUpdates prometheus.Counter
 }
 
-// Open connects to a single server, through Sentinel, or to a Cluster. Its error names the setting at fault.
+// Open connects to a single server, through Sentinel, or to a Cluster. A Redis that is
+// down is no error: ProbeJob waits for it. An error names the setting at fault.
 func Open(ctx context.Context, cfg config.Redis, log *slog.Logger, metrics prometheus.Registerer) (*Redis, error) {
 	secure, err := cfg.TLSConfig()
 	if err != nil {
@@ -58,19 +58,23 @@ func Open(ctx context.Context, cfg config.Redis, log *slog.Logger, metrics prome
 		ContextTimeoutEnabled: true, DisableIdentity: true, Protocol: 2, TLSConfig: secure,
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 	}
-	r := &Redis{client: newRedisClient(options), cluster: cfg.Cluster, log: log}
+	r := &Redis{health: newHealth(time.Now, log, metrics), client: newRedisClient(options), cluster: cfg.Cluster}
+	r.client.AddHook(breaker{r.health})
 	r.missedUpdates = promauto.With(metrics).NewCounter(prometheus.CounterOpts{
 		Name: "voucherd_stale_caches_total", Help: "Times that a copy in Redis could not be brought up to date.",
 	})
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-	defer cancel()
-	if err = r.Ping(ctx); err == nil {
-		err = r.checkVersion(ctx)
+	if err = r.probe(ctx, true); err != nil && !isWrongSetup(err) {
+		err = r.probe(ctx, true) // the first one also had to connect
 	}
-	if err != nil {
+	if err == nil {
+		return r, nil
+	}
+	blamed := config.Blame("redis.addrs", fmt.Errorf("cannot use Redis at %s: %w", strings.Join(cfg.Addrs, ","), err))
+	if isWrongSetup(err) || ctx.Err() != nil {
 		_ = r.Close()
-		return nil, config.Blame("redis.addrs", fmt.Errorf("cannot use Redis at %s: %w", strings.Join(cfg.Addrs, ","), err))
+		return nil, blamed
 	}
+	r.markDown(blamed)
 	return r, nil
 }
 
@@ -85,9 +89,6 @@ func newRedisClient(options *redis.UniversalOptions) redis.UniversalClient {
 
 // Client sends commands. Only repositories use it.
 func (r *Redis) Client() redis.UniversalClient { return r.client }
-
-// Ping reports whether the store answers.
-func (r *Redis) Ping(ctx context.Context) error { return r.client.Ping(ctx).Err() }
 
 // Close closes the connections.
 func (r *Redis) Close() error { return r.client.Close() }

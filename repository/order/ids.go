@@ -3,45 +3,84 @@ package order
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"gorm.io/gorm"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/idworker"
+	"github.com/voucherd/voucherd/pkg/periodic"
 	"github.com/voucherd/voucherd/repository/cache"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// idPrefix names the order IDs' daily counter, icr:order:<day>.
-const idPrefix = "order"
+const (
+	// idPrefix names the order IDs' daily counter, icr:order:<day>.
+	idPrefix = "order"
+	// catchUpEvery bounds how often a day's orders are counted after an outage.
+	catchUpEvery = 2 * time.Second
+)
+
+// ErrNoIDs means that Redis is down and IDs must be reserved in SQL, which no shop's transaction may wait for.
+var ErrNoIDs = idworker.ErrNoBlock
 
 // IDs issues order IDs.
 type IDs struct {
-	db     *sqldb.DB
-	worker *idworker.Worker
+	db        *sqldb.DB
+	redis     *cache.Redis
+	worker    *idworker.Worker
+	fallbacks prometheus.Counter
 }
 
 // NewIDs needs a migrated database. All instances use the key that the first one stored there.
-func NewIDs(ctx context.Context, db *sqldb.DB, r *cache.Redis, zone *time.Location) (*IDs, error) {
+func NewIDs(ctx context.Context, db *sqldb.DB, r *cache.Redis, zone *time.Location, clock model.Clock, metrics prometheus.Registerer) (*IDs, error) {
 	key, err := db.StoreValueOnce(ctx, "order_id_key", rand.Text())
 	if err != nil {
 		return nil, fmt.Errorf("read the order ID key: %w", err)
 	}
+	// Transactions wait for a recount while they hold connections, so it has one of its own.
 	worker, err := idworker.New(r.Client(), idworker.Options{
 		Zone: zone, Key: []byte(key),
-		// Transactions wait for this while they hold connections, so it has one of its own.
 		Recount: func(ctx context.Context, _ string, from, to time.Time) (int64, error) {
 			return countByIDTime(db.Spare(ctx), from, to)
 		},
+		Fallback: &idworker.Fallback{
+			DB: db.Sequences(), Table: "tb_sequence", Now: clock, Manual: true,
+			Recount: func(ctx context.Context, _ string, from, to time.Time) (int64, error) {
+				return countByIDTime(db.Spare(ctx).Where("id & ? = ?", idworker.FallbackMask, idworker.FallbackBits), from, to)
+			},
+		},
 	})
-	return &IDs{db, worker}, err
+	fallbacks := promauto.With(metrics).NewCounter(prometheus.CounterOpts{
+		Name: "voucherd_fallback_ids_total", Help: "Order IDs that came from SQL, since Redis gave none.",
+	})
+	return &IDs{db, r, worker, fallbacks}, err
 }
 
-// Next issues n rising IDs.
+// Next issues n rising IDs. After ErrNoIDs, end the transaction and call Reserve.
 func (r *IDs) Next(ctx context.Context, n int) ([]int64, error) {
-	return r.worker.NextN(ctx, idPrefix, n)
+	ids, err := r.worker.NextN(ctx, idPrefix, n)
+	if len(ids) > 0 && ids[0]&idworker.FallbackMask == idworker.FallbackBits {
+		r.fallbacks.Add(float64(n))
+	}
+	return ids, err
+}
+
+// Reserve gets a block of IDs from SQL.
+func (r *IDs) Reserve(ctx context.Context) error { return r.worker.Reserve(ctx, idPrefix) }
+
+// CatchUpJob adds an outage's orders to the day's counter, once Redis is back.
+func (r *IDs) CatchUpJob() periodic.Job {
+	return periodic.Job{Name: "catch_up_ids", Every: catchUpEvery, Run: func(ctx context.Context) error {
+		if !r.redis.Up() {
+			return nil
+		}
+		return r.worker.CatchUp(ctx, idPrefix)
+	}}
 }
 
 // SkipClash makes the next IDs avoid one that SQL has refused as a duplicate.
@@ -56,6 +95,9 @@ func (r *IDs) Daily(ctx context.Context, day model.Day) (count model.DailyCount,
 		return count, err
 	}
 	count.Issued, err = r.worker.Count(ctx, idPrefix, day.Start)
+	if count.RedisDown = errors.Is(err, cache.ErrDown); count.RedisDown {
+		return count, nil
+	}
 	return count, err
 }
 

@@ -1,4 +1,5 @@
 // Package ratelimit counts in Redis how often someone does something, across all instances.
+// While Redis is down, each instance counts by itself, from zero.
 package ratelimit
 
 import (
@@ -37,9 +38,14 @@ type Quota struct {
 }
 
 // Limiter counts the uses of quotas.
-type Limiter struct{ redis *cache.Redis }
+type Limiter struct {
+	redis *cache.Redis
+	local *local
+}
 
-func NewLimiter(r *cache.Redis) *Limiter { return &Limiter{r} }
+func NewLimiter(r *cache.Redis) *Limiter {
+	return &Limiter{r, &local{now: time.Now, windows: map[string]window{}}}
+}
 
 // receiptLife outlasts the request that made a use, and so every repeat of its scripts.
 const receiptLife = 30 * time.Second
@@ -49,6 +55,13 @@ const receiptLife = 30 * time.Second
 type Receipt struct {
 	id     string
 	quotas []Quota
+	local  []localUse
+}
+
+// localUse is a use that this instance counted, in the window that has this end.
+type localUse struct {
+	Quota
+	ends int64
 }
 
 // keys are the counter's and the use's. The hash tag puts both in one Cluster slot.
@@ -70,7 +83,9 @@ func (r Receipt) use(q Quota) cache.Call {
 func (r *Limiter) UseEach(ctx context.Context, quotas []Quota) []error {
 	errs := make([]error, len(quotas))
 	for i, reply := range r.redis.RunAll(ctx, useScript, seq.Map(quotas, func(q Quota) cache.Call { return Receipt{id: rand.Text()}.use(q) })) {
-		if allowed, err := reply.Bool(); !allowed {
+		if allowed, err := reply.Bool(); errors.Is(err, cache.ErrDown) {
+			_, errs[i] = r.local.use(quotas[i])
+		} else if !allowed {
 			errs[i] = cmp.Or[error](err, quotas[i].limit.Refusal)
 		}
 	}
@@ -92,6 +107,12 @@ func (r *Limiter) Reserve(ctx context.Context, quotas ...Quota) (Receipt, error)
 		if allowed || err != nil { // a call that failed may have counted
 			receipt.quotas = append(receipt.quotas, q)
 		}
+		if errors.Is(err, cache.ErrDown) {
+			counted := localUse{Quota: q}
+			if counted.ends, err = r.local.use(q); err == nil {
+				allowed, receipt.local = true, append(receipt.local, counted)
+			}
+		}
 		if !allowed {
 			r.GiveBack(ctx, receipt)
 			return Receipt{}, cmp.Or[error](err, q.limit.Refusal)
@@ -108,6 +129,9 @@ return 1`)
 
 // GiveBack undoes the receipt's uses, as best it can.
 func (r *Limiter) GiveBack(ctx context.Context, receipt Receipt) {
+	for _, use := range receipt.local {
+		r.local.giveBack(use.Quota, use.ends)
+	}
 	r.redis.BestEffort(ctx, func(ctx context.Context) error {
 		for _, q := range receipt.quotas {
 			if err := giveBackScript.Run(ctx, r.redis.Client(), receipt.keys(q), receiptLife.Milliseconds()).Err(); err != nil {
@@ -124,6 +148,8 @@ func (r *Limiter) Check(ctx context.Context, q Quota) error {
 	switch {
 	case errors.Is(err, redis.Nil):
 		return nil
+	case errors.Is(err, cache.ErrDown):
+		return r.local.check(q)
 	case err == nil && used >= q.limit.Max:
 		return q.limit.Refusal
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
 	"github.com/voucherd/voucherd/repository/cache"
+	"github.com/voucherd/voucherd/repository/notice"
 )
 
 const (
@@ -22,6 +23,9 @@ const (
 	// buyersLife frees the memory of a sale that nobody asks for any more.
 	buyersLife = 10 * time.Minute
 )
+
+// ErrDown means that Redis could not judge a crowd.
+var ErrDown = cache.ErrDown
 
 // Gate keeps a count of units and a mark for each buyer whom it let through, so that most of a crowd never reaches SQL.
 type Gate struct{ redis *cache.Redis }
@@ -55,10 +59,26 @@ type GateReply struct {
 	ShopID   int64
 	Verdicts string
 	Refusal  *model.Error // why the refused were refused
+	// Unsure means that winners may have no marks just now, so a refusal must be checked in SQL.
+	Unsure bool
 	// Behind means that Redis may lack the marks of orders after Cursor, so a buyer
 	// who would be refused was referred to SQL instead. Call RestoreMarks.
 	Behind bool
 	Cursor model.OrderID
+
+	cursorField string
+}
+
+// cursorField names the cursor that is in use. An outage's orders have no marks, and their IDs may lie
+// behind the cursor. So there is none during an outage, and a new one starts from the first order after it.
+func cursorField(outage notice.Outage) string {
+	switch {
+	case outage.Ongoing:
+		return ""
+	case outage.Number == 0:
+		return "cursor"
+	}
+	return "cursor:" + strconv.FormatInt(outage.Number, 10)
 }
 
 var gateRefusals = map[string]*model.Error{
@@ -72,11 +92,11 @@ type Crowd struct {
 }
 
 // Admit judges each crowd's buyers in order, and all crowds in one round trip. Each crowd has its own reply or error.
-func (r *Gate) Admit(ctx context.Context, crowds []Crowd, now time.Time) ([]GateReply, []error) {
-	lease := rand.Text()
+func (r *Gate) Admit(ctx context.Context, crowds []Crowd, now time.Time, outage notice.Outage) ([]GateReply, []error) {
+	lease, field := rand.Text(), cursorField(outage)
 	calls := seq.Map(crowds, func(c Crowd) cache.Call {
-		args := make([]any, 0, 5+len(c.Bids))
-		args = append(args, lease, now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), namedPrices(c.Bids))
+		args := make([]any, 0, 6+len(c.Bids))
+		args = append(args, lease, now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), namedPrices(c.Bids), field)
 		for _, bid := range c.Bids {
 			args = append(args, bid.UserID)
 		}
@@ -85,6 +105,7 @@ func (r *Gate) Admit(ctx context.Context, crowds []Crowd, now time.Time) ([]Gate
 	replies, errs := make([]GateReply, len(crowds)), make([]error, len(crowds))
 	for i, answer := range r.redis.RunAll(ctx, gateScript, calls) {
 		replies[i], errs[i] = parseGateReply(answer, len(crowds[i].Bids))
+		replies[i].Unsure, replies[i].cursorField = outage.Ongoing, field
 	}
 	return replies, errs
 }
@@ -145,9 +166,9 @@ func (r *Gate) runAll(ctx context.Context, script *redis.Script, calls []cache.C
 
 // The script does nothing if the cursor has moved, or was lost, since the holders were read.
 var markScript = redis.NewScript(`
-if (redis.call('HGET', KEYS[2], 'cursor') or '0') ~= ARGV[1] then return 0 end
-for i = 5, #ARGV do redis.call('HSET', KEYS[2], ARGV[i], '1') end
-redis.call('HSET', KEYS[2], 'cursor', ARGV[2], 'checked', ARGV[3])
+if (redis.call('HGET', KEYS[2], ARGV[5]) or '0') ~= ARGV[1] then return 0 end
+for i = 6, #ARGV do redis.call('HSET', KEYS[2], ARGV[i], '1') end
+redis.call('HSET', KEYS[2], ARGV[5], ARGV[2], 'checked', ARGV[3])
 return redis.call('PEXPIRE', KEYS[2], ARGV[4])`)
 
 // HolderPage is a page of a sale's live orders, as read from SQL.
@@ -169,7 +190,7 @@ func (r *Gate) RestoreMarks(ctx context.Context, voucherID int64, reply GateRepl
 		if holders.IsLast {
 			checkedUnder = reply.Lease
 		}
-		args := []any{reply.Cursor.String(), holders.Cursor.String(), checkedUnder, buyersLife.Milliseconds()}
+		args := []any{reply.Cursor.String(), holders.Cursor.String(), checkedUnder, buyersLife.Milliseconds(), reply.cursorField}
 		for _, h := range holders.Items {
 			args = append(args, h.UserID)
 		}

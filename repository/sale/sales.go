@@ -37,9 +37,6 @@ func (r *Sales) Lock(tx *sqldb.ShopsTx, buyers map[int64][]int64) (map[int64]*Lo
 		FROM ` + r.db.WithPrimaryKey("tb_voucher v") + " JOIN " + r.db.WithPrimaryKey("tb_seckill_voucher s") + `
 		ON s.voucher_id = v.id AND s.shop_id = v.shop_id
 		WHERE v.` + tx.OfShops() + " AND v.id IN " + sqldb.IDList(slices.Collect(maps.Keys(buyers))) + tx.ForUpdate()
-	// "live + 0" keeps live out of the index ranges, which would undo the hint.
-	holders := sqldb.SelectMany + "voucher_id, user_id, id FROM " + r.db.WithIndex("tb_voucher_order", "uk_order_live") +
-		" WHERE " + tx.OfShops() + " AND " + sqldb.Pairs("voucher_id", "user_id", buyers) + " AND live + 0 > 0"
 	return sales, tx.ReadAll(
 		sqldb.Read{Statement: sqldb.Statement{SQL: lock}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
 			v := &Locked{Voucher: model.Voucher{Type: model.VoucherSeckill}, OrderOf: map[int64]model.OrderID{}}
@@ -48,14 +45,37 @@ func (r *Sales) Lock(tx *sqldb.ShopsTx, buyers map[int64][]int64) (map[int64]*Lo
 			sales[v.ID] = v
 			return err
 		})},
-		sqldb.Read{Statement: sqldb.Statement{SQL: holders}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
-			var voucherID, buyer, id int64
-			err := rows.Scan(&voucherID, &buyer, &id)
+		r.readHolders(tx.OfShops(), buyers, func(voucherID int64, h model.Holder) {
 			if sale := sales[voucherID]; sale != nil {
-				sale.OrderOf[buyer] = model.OrderID(id)
+				sale.OrderOf[h.UserID] = h.ID
 			}
+		}))
+}
+
+// OrdersOf looks up the same orders as Lock, by sale and buyer, but outside any transaction.
+func (r *Sales) OrdersOf(ctx context.Context, shopIDs []int64, buyers map[int64][]int64) (map[int64]map[int64]model.OrderID, error) {
+	orders := make(map[int64]map[int64]model.OrderID, len(buyers))
+	for voucherID := range buyers {
+		orders[voucherID] = map[int64]model.OrderID{}
+	}
+	read := r.readHolders(sqldb.OfShops(shopIDs), buyers, func(voucherID int64, h model.Holder) { orders[voucherID][h.UserID] = h.ID })
+	return orders, read.From(r.db.Read(ctx))
+}
+
+// readHolders is the read that finds the live orders of each sale's buyers.
+func (r *Sales) readHolders(ofShops string, buyers map[int64][]int64, found func(voucherID int64, h model.Holder)) sqldb.Read {
+	// "live + 0" keeps live out of the index ranges, which would undo the hint.
+	query := sqldb.SelectMany + "voucher_id, user_id, id FROM " + r.db.WithIndex("tb_voucher_order", "uk_order_live") +
+		" WHERE " + ofShops + " AND " + sqldb.Pairs("voucher_id", "user_id", buyers) + " AND live + 0 > 0"
+	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
+		var voucherID int64
+		var h model.Holder
+		if err := rows.Scan(&voucherID, &h.UserID, (*int64)(&h.ID)); err != nil {
 			return err
-		})})
+		}
+		found(voucherID, h)
+		return nil
+	})}
 }
 
 // HasOrder reports whether the holder's order of the sale exists, live or not.

@@ -3,7 +3,10 @@ package shop
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"slices"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/voucherd/voucherd/repository/cache"
@@ -13,14 +16,19 @@ import (
 const stampLife = time.Minute
 
 // Stamps keeps a random edit stamp for each shop. An instance's copy of a shop is good only while the stamp is unchanged.
-type Stamps struct{ redis *cache.Redis }
+// While Redis is down, the number of this instance's own edits is every shop's stamp.
+type Stamps struct {
+	redis *cache.Redis
+	edits atomic.Int64
+}
 
-func NewStamps(r *cache.Redis) *Stamps { return &Stamps{r} }
+func NewStamps(r *cache.Redis) *Stamps { return &Stamps{redis: r} }
 
 func stampKey(shopID int64) string { return "shop:stamp:" + strconv.FormatInt(shopID, 10) }
 
 // Renew tells every instance, as best it can, that the shop or its vouchers were edited.
 func (r *Stamps) Renew(ctx context.Context, shopID int64) {
+	r.edits.Add(1)
 	r.redis.BestEffort(ctx, func(ctx context.Context) error {
 		return r.redis.Client().Set(ctx, stampKey(shopID), rand.Text(), stampLife).Err()
 	})
@@ -36,7 +44,9 @@ func (r *Stamps) Get(ctx context.Context, shopIDs []int64, stamps []string) erro
 		}
 	}
 	values := make([]string, len(keys))
-	if err := r.redis.GetAll(ctx, keys, values); err != nil {
+	if err := r.redis.GetAll(ctx, keys, values); errors.Is(err, cache.ErrDown) {
+		values = slices.Repeat([]string{strconv.FormatInt(r.edits.Load(), 10)}, len(keys))
+	} else if err != nil {
 		return err
 	}
 	for i, id := range shopIDs {

@@ -89,5 +89,11 @@ func (db *DB) Write(ctx context.Context) *gorm.DB { return db.writer.WithContext
 // Report starts a command's statement that may take long. A server's go through InReport.
 func (db *DB) Report(ctx context.Context) *gorm.DB { return db.reports.WithContext(ctx) }
 
+// Sequences is the pool on which the ID worker keeps tb_sequence.
+func (db *DB) Sequences() *sql.DB {
+	pool, _ := db.writer.DB() // it fails only for a transaction
+	return pool
+}
+
 // Spare starts a read that must get a connection even while transactions hold all the others.
 func (db *DB) Spare(ctx context.Context) *gorm.DB { return db.spare.WithContext(ctx) }

@@ -107,8 +107,7 @@ func (s *CodeLogin) Login(ctx context.Context, typedPhone, typedCode string) (st
 	}
 	switch err := s.proofs.use(ctx, attempt); {
 	case errors.Is(err, model.ErrInvalidCode):
-		// Another login used the code first. Nobody has been told this token, so it would do no harm if it stayed.
-		_ = s.sessions.Logout(ctx, token)
+		s.sessions.discard(ctx, token) // another login used the code first
 		return "", err
 	case err != nil:
 		return "", err

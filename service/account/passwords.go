@@ -52,16 +52,16 @@ type Passwords struct {
 	users     *accountrepo.Users
 	passwords *accountrepo.Passwords
 	proofs    *CodeProofs
-	cache     *accountrepo.TokenCache
+	revoker   *Revoker
 	limiter   *ratelimit.Limiter
 	clock     model.Clock
 	hashers   hashers
 }
 
 func NewPasswords(users *accountrepo.Users, passwords *accountrepo.Passwords, proofs *CodeProofs,
-	cache *accountrepo.TokenCache, limiter *ratelimit.Limiter, clock model.Clock,
+	revoker *Revoker, limiter *ratelimit.Limiter, clock model.Clock,
 ) *Passwords {
-	return &Passwords{users, passwords, proofs, cache, limiter, clock, newHashers()}
+	return &Passwords{users, passwords, proofs, revoker, limiter, clock, newHashers()}
 }
 
 // Login exchanges a password for a token. A phone with no account, or with no
@@ -146,7 +146,7 @@ func (s *Passwords) Set(ctx context.Context, userID int64, token string, in form
 func (s *Passwords) store(ctx context.Context, user *model.User, hash, keptToken string) error {
 	ended, err := s.passwords.Set(ctx, user, hash, hashToken(keptToken), s.clock.Now(), errPasswordChanged)
 	// Also if the caller has hung up, or after a failed COMMIT, which may have taken effect.
-	return errors.Join(err, s.cache.AddTombstones(context.WithoutCancel(ctx), ended))
+	return errors.Join(err, s.revoker.revoke(context.WithoutCancel(ctx), ended))
 }
 
 // checkProof asks for the old password or a login code before a password is replaced.

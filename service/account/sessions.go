@@ -6,6 +6,7 @@ import (
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
 	accountrepo "github.com/voucherd/voucherd/repository/account"
+	"github.com/voucherd/voucherd/repository/notice"
 	"github.com/voucherd/voucherd/service/stage"
 )
 
@@ -17,16 +18,17 @@ type Sessions struct {
 	tokens   *accountrepo.Tokens
 	cache    *accountrepo.TokenCache
 	extender *Extender
+	revoker  *Revoker
 	clock    model.Clock
 	logins   *batch.Batcher[stage.None, model.Phone, string]
 	// Two stages, so that a slow SQL store does not hold up tokens that Redis knows.
 	fromCache, fromSQL *batch.Batcher[stage.None, string, int64]
 }
 
-func NewSessions(tokens *accountrepo.Tokens, cache *accountrepo.TokenCache, issuer *Issuer, extender *Extender,
-	stages *stage.Set, clock model.Clock,
+func NewSessions(tokens *accountrepo.Tokens, cache *accountrepo.TokenCache, notices *notice.Board, issuer *Issuer, extender *Extender,
+	revoker *Revoker, stages *stage.Set, clock model.Clock,
 ) *Sessions {
-	s := &Sessions{tokens: tokens, cache: cache, extender: extender, clock: clock}
+	s := &Sessions{tokens: tokens, cache: cache, extender: extender, revoker: revoker, clock: clock}
 	s.logins = stage.New(stages, "login", func(ctx context.Context, _ stage.None, phones []model.Phone, secrets []string) error {
 		issued, err := issuer.issue(ctx, phones, secrets)
 		if err == nil {
@@ -35,7 +37,13 @@ func NewSessions(tokens *accountrepo.Tokens, cache *accountrepo.TokenCache, issu
 		return err
 	})
 	s.fromCache = stage.New(stages, "token_cache", func(ctx context.Context, _ stage.None, hashes []string, users []int64) error {
-		return cache.Users(ctx, hashes, users)
+		err := cache.Users(ctx, hashes, users)
+		for i, hash := range hashes {
+			if notices.LoggedOut(hash) {
+				users[i] = accountrepo.NotCached
+			}
+		}
+		return err
 	})
 	s.fromSQL = stage.New(stages, "token_sql", s.lookUpInSQL)
 	return s
@@ -83,6 +91,11 @@ func (s *Sessions) lookUpInSQL(ctx context.Context, _ stage.None, hashes []strin
 	return nil
 }
 
+// discard deletes a token that nobody was told, and which would do no harm if it stayed.
+func (s *Sessions) discard(ctx context.Context, token string) {
+	_ = s.tokens.Delete(ctx, []string{hashToken(token)})
+}
+
 // Logout ends a login on every instance at once.
 func (s *Sessions) Logout(ctx context.Context, token string) error {
 	hashes := []string{hashToken(token)}
@@ -90,5 +103,5 @@ func (s *Sessions) Logout(ctx context.Context, token string) error {
 	if err := s.tokens.Delete(ctx, hashes); err != nil {
 		return err
 	}
-	return s.cache.AddTombstones(ctx, hashes)
+	return s.revoker.revoke(ctx, hashes)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// maxIDAttempts bounds how often orders get new IDs after the primary key refused some.
+// maxIDAttempts bounds how often a transaction is run for the sake of its IDs.
 const maxIDAttempts = 5
 
 // Placer places every order. Only an import brings orders in another way.
@@ -43,7 +43,7 @@ type Placement struct {
 }
 
 // Place gives each buyer an unpaid order with a new ID and the voucher's present terms, and takes their units. It returns
-// the holders of each placement. The rows are written when tx commits. Run the transaction inside RetryOnIDClash.
+// the holders of each placement. The rows are written when tx commits. Run the transaction inside WithIDs.
 func (s *Placer) Place(ctx context.Context, tx *sqldb.ShopsTx, placements []Placement, now time.Time) ([][]model.Holder, error) {
 	orders, units := 0, map[int64]int64{}
 	for _, p := range placements {
@@ -68,16 +68,22 @@ func (s *Placer) Place(ctx context.Context, tx *sqldb.ShopsTx, placements []Plac
 	return holders, nil
 }
 
-// RetryOnIDClash runs a transaction that places orders. If the primary key refuses an ID, it runs the
-// transaction again, which then gets later IDs. That happens only after Redis has lost an ID counter.
-func (s *Placer) RetryOnIDClash(transaction func() error) error {
+// WithIDs runs a transaction that places orders, and runs it again if its IDs failed it. While Redis is down,
+// IDs come in blocks, which are reserved between two runs. After Redis has lost an ID counter, the primary key may refuse an ID.
+func (s *Placer) WithIDs(ctx context.Context, transaction func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := transaction()
-		if !sqldb.IsDuplicateID(err) {
+		switch {
+		case errors.Is(err, orderrepo.ErrNoIDs):
+			if err := s.ids.Reserve(ctx); err != nil {
+				return err
+			}
+		case sqldb.IsDuplicateID(err):
+			s.clashes.Inc()
+			s.ids.SkipClash()
+		default:
 			return err
 		}
-		s.clashes.Inc()
-		s.ids.SkipClash()
 		if attempt == maxIDAttempts {
 			return errors.Join(model.ErrBusy, err)
 		}

@@ -104,7 +104,7 @@ func (s *Purchases) check(ctx context.Context, _ stage.None, purchases []purchas
 
 func (s *Purchases) placeAll(ctx context.Context, items []*purchasing, alone bool) error {
 	placed := 0
-	err := s.placer.RetryOnIDClash(func() error {
+	err := s.placer.WithIDs(ctx, func() error {
 		return s.vouchers.InBatch(ctx, stage.Owners(items), alone, func(tx *sqldb.ShopsTx) (err error) {
 			placed, err = s.placeIn(ctx, tx, items)
 			return err

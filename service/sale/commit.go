@@ -37,7 +37,7 @@ func (s *Seckill) runCommit(ctx context.Context, buyers []*buying, alone bool) e
 	s.precedence.NoteBuyers(len(buyers))
 	crowds := stage.Lanes(buyers)
 	var placed sold
-	err := s.placer.RetryOnIDClash(func() error {
+	err := s.placer.WithIDs(ctx, func() error {
 		return s.sales.InBatch(ctx, stage.Owners(buyers), alone, func(tx *sqldb.ShopsTx) (err error) {
 			placed, err = s.sell(ctx, tx, crowds)
 			return err

@@ -27,6 +27,8 @@ var errNotFlashSale = model.Invalid("id", "是普通券，不是秒杀券", "is 
 // bidding is a buyer at the gate. The key's owner is the voucher.
 type bidding = batch.Item[model.Bid, pass]
 
+func voucherOf(crowd []*bidding) int64 { return crowd[0].Key.Owner }
+
 // unloaded is the crowd of a sale that Redis does not have.
 type unloaded struct {
 	crowd []*bidding
@@ -68,8 +70,8 @@ func (s *Seckill) loadAndRunGate(ctx context.Context, bids []*bidding, _ bool) e
 // admit answers the crowds whose sales Redis has, and returns the others.
 func (s *Seckill) admit(ctx context.Context, crowds [][]*bidding) (missing []unloaded) {
 	replies, errs := s.gate.Admit(ctx, seq.Map(crowds, func(crowd []*bidding) salerepo.Crowd {
-		return salerepo.Crowd{VoucherID: crowd[0].Key.Owner, Bids: seq.Map(crowd, func(b *bidding) model.Bid { return b.In })}
-	}), s.clock.Now())
+		return salerepo.Crowd{VoucherID: voucherOf(crowd), Bids: seq.Map(crowd, func(b *bidding) model.Bid { return b.In })}
+	}), s.clock.Now(), s.notices.Outage())
 	for i, crowd := range crowds {
 		switch {
 		case errs[i] != nil:
@@ -87,7 +89,9 @@ func issuePasses(crowd []*bidding, reply *salerepo.GateReply) {
 	for i, b := range crowd {
 		verdict := salerepo.Verdict(reply.Verdicts[i])
 		b.Out = pass{Bid: b.In, shopID: reply.ShopID, tookUnit: verdict == salerepo.Admitted}
-		if verdict == salerepo.Refused {
+		if verdict == salerepo.Refused && reply.Unsure {
+			b.Err = errUnsure
+		} else if verdict == salerepo.Refused {
 			b.Err = reply.Refusal
 		}
 		if reply.Behind {
@@ -99,33 +103,43 @@ func issuePasses(crowd []*bidding, reply *salerepo.GateReply) {
 // loadGate gives the gate sales from SQL, and returns their crowds, with passes that took no unit.
 // It refuses the crowd of a voucher that is not a sale, and leaves no key behind for it.
 func (s *Seckill) loadGate(ctx context.Context, missing []unloaded) (crowds [][]*bidding, err error) {
-	vouchers, err := s.vouchers.ByID(ctx, seq.Map(missing, func(m unloaded) int64 { return m.crowd[0].Key.Owner }))
+	vouchers, err := s.vouchers.ByID(ctx, seq.Map(missing, func(m unloaded) int64 { return voucherOf(m.crowd) }))
 	if err != nil {
 		return nil, err
 	}
 	var sales []salerepo.Leased
 	var strays []salerepo.Correction
 	for _, m := range missing {
-		id := m.crowd[0].Key.Owner
-		switch v := vouchers[id]; {
-		case v == nil:
-			stage.Fail(m.crowd, model.ErrVoucherNotFound)
-		case v.Type != model.VoucherSeckill:
-			stage.Fail(m.crowd, errNotFlashSale)
-		default:
-			for _, b := range m.crowd {
-				b.Out = pass{Bid: b.In, shopID: v.ShopID}
-			}
-			crowds, sales = append(crowds, m.crowd), append(sales, salerepo.Leased{Voucher: v, Lease: m.lease})
+		id := voucherOf(m.crowd)
+		if err := checkIsSale(vouchers[id]); err != nil {
+			stage.Fail(m.crowd, err)
+			strays = append(strays, salerepo.Correction{VoucherID: id, Reload: true})
 			continue
 		}
-		strays = append(strays, salerepo.Correction{VoucherID: id, Reload: true})
+		passWithoutUnits(m.crowd, vouchers[id])
+		crowds, sales = append(crowds, m.crowd), append(sales, salerepo.Leased{Voucher: vouchers[id], Lease: m.lease})
 	}
 	s.gate.Correct(ctx, strays...)
 	if err := s.gate.Load(ctx, sales); err != nil {
 		return nil, err
 	}
 	return crowds, nil
+}
+
+func checkIsSale(v *model.Voucher) error {
+	switch {
+	case v == nil:
+		return model.ErrVoucherNotFound
+	case v.Type != model.VoucherSeckill:
+		return errNotFlashSale
+	}
+	return nil
+}
+
+func passWithoutUnits(crowd []*bidding, v *model.Voucher) {
+	for _, b := range crowd {
+		b.Out, b.Err = pass{Bid: b.In, shopID: v.ShopID}, nil
+	}
 }
 
 // restoreMarks gives the gate one more page of a sale's holders. The newest reply knows best how far it has come.
@@ -137,8 +151,8 @@ func (s *Seckill) restoreMarks(ctx context.Context, voucherID int64, replies []*
 	return nil
 }
 
-// nextHolders reads the next page of buyers who have orders. A sale's IDs are
-// issued under its stock row's lock, so no order can commit behind the cursor.
+// nextHolders reads the next page of buyers who have orders. A sale's IDs are issued under
+// its stock row's lock, so an order can commit behind the cursor only in an outage, which ends that cursor.
 func (s *Seckill) nextHolders(ctx context.Context, shopID, voucherID int64, cursor model.OrderID) (salerepo.HolderPage, error) {
 	page, err := s.sales.HoldersAfter(ctx, shopID, voucherID, cursor, holdersPerPage)
 	if len(page) > 0 {

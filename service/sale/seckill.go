@@ -11,6 +11,7 @@ import (
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
+	"github.com/voucherd/voucherd/repository/notice"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/service/order"
@@ -18,28 +19,30 @@ import (
 )
 
 // Seckill sells flash-sale vouchers in two stages, whose batches span sales.
-// The gate (gate.go) turns most of a crowd away in Redis. The commit
+// The gate (gate.go) turns most of a crowd away in Redis, or else in SQL (sql_gate.go). The commit
 // (commit.go) decides for the rest in SQL, and trusts nothing that the gate said.
 type Seckill struct {
 	gate           *salerepo.Gate
 	sales          *salerepo.Sales
 	vouchers       *shoprepo.Vouchers
+	notices        *notice.Board
 	placer         *order.Placer
 	precedence     *stage.Precedence
 	clock          model.Clock
 	log            *slog.Logger
 	unknownCommits *prometheus.CounterVec
 
-	gateStage   *batch.Joint[model.Bid, pass]
-	loadStage   *batch.Joint[model.Bid, pass]
-	marksStage  *batch.Batcher[int64, *salerepo.GateReply, stage.None]
-	commitStage *batch.Joint[pass, model.OrderID]
+	gateStage    *batch.Joint[model.Bid, pass]
+	loadStage    *batch.Joint[model.Bid, pass]
+	sqlGateStage *batch.Joint[model.Bid, pass]
+	marksStage   *batch.Batcher[int64, *salerepo.GateReply, stage.None]
+	commitStage  *batch.Joint[pass, model.OrderID]
 }
 
-func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.Vouchers, placer *order.Placer,
+func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.Vouchers, notices *notice.Board, placer *order.Placer,
 	stages *stage.Set, clock model.Clock, log *slog.Logger, metrics prometheus.Registerer,
 ) *Seckill {
-	s := &Seckill{gate: gate, sales: sales, vouchers: vouchers, placer: placer, precedence: &stages.Precedence, clock: clock, log: log}
+	s := &Seckill{gate: gate, sales: sales, vouchers: vouchers, notices: notices, placer: placer, precedence: &stages.Precedence, clock: clock, log: log}
 	s.unknownCommits = promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "voucherd_unknown_commits_total", Help: "Purchase batches whose COMMIT failed, by what was then found.",
 	}, []string{"found"})
@@ -48,6 +51,7 @@ func NewSeckill(gate *salerepo.Gate, sales *salerepo.Sales, vouchers *shoprepo.V
 	}
 	s.gateStage = stage.NewJoint(stages, "gate", s.runGate)
 	s.loadStage = stage.NewJoint(stages, "gate_load", s.loadAndRunGate)
+	s.sqlGateStage = stage.NewJoint(stages, "gate_sql", s.runSQLGate)
 	s.marksStage = stage.New(stages, "gate_marks", s.restoreMarks)
 	s.commitStage = stage.NewJoint(stages, "commit", s.runCommit)
 	return s
@@ -67,6 +71,9 @@ func (s *Seckill) Buy(ctx context.Context, bid model.Bid, voucherID int64) (mode
 	p, err := s.gateStage.Do(ctx, batch.Key{Owner: voucherID}, bid)
 	if errors.Is(err, errNotLoaded) {
 		p, err = s.loadStage.Do(ctx, batch.Key{Owner: voucherID}, bid)
+	}
+	if errors.Is(err, salerepo.ErrDown) || errors.Is(err, errUnsure) {
+		p, err = s.sqlGateStage.Do(ctx, batch.Key{Owner: voucherID}, bid)
 	}
 	if err != nil {
 		return 0, err

@@ -27,7 +27,7 @@ function counts(days) {
     table([...days].reverse(), 'date', [
       [t('日期', 'Day'), (day) => day.date],
       [stored, (day) => count(day.orders), 'number'],
-      [issued, (day) => count(day.issued), 'number'],
+      [issued, (day) => (day.redisDown ? '—' : count(day.issued)), 'number'],
       [t('对比', 'Compared'), compared, 'number'],
     ], t('这段时间没有记录', 'There are no days in this period')),
   ];
@@ -35,6 +35,7 @@ function counts(days) {
 
 /** @param {DailyCount} day */
 function compared(day) {
+  if (day.redisDown) return badge('warn', t('Redis 暂时不可用', 'Redis is down'));
   const gap = day.issued - day.orders;
   if (gap > 0) return badge('warn', t(`${count(gap)} 个空号`, `${count(gap)} unused`));
   return gap === 0 ? badge('good', t('一致', 'Equal')) : badge('plain', t('计数器已丢失', 'Counter lost'));

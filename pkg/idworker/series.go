@@ -1,0 +1,93 @@
+package idworker
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+)
+
+// series is what a Worker remembers of one prefix. Batches of a prefix run one
+// at a time, so only the last three fields are shared.
+type series struct {
+	prefix      string
+	newest      int64 // the last ID from either source, or a bound that the next one must pass
+	guess       day
+	last        position
+	lastDay     day
+	restart     *restartError
+	fallbackDay day
+
+	skip      atomic.Bool
+	reserve   reserve
+	uncounted *uncounted
+}
+
+// lastOf returns the last increment if it was made on d.
+func (s *series) lastOf(d day) position {
+	if s.lastDay != d {
+		return position{}
+	}
+	return s.last
+}
+
+func (s *series) newestSecond() int64 {
+	if s.newest == 0 {
+		return 0
+	}
+	return Time(s.newest).Unix()
+}
+
+func (w *Worker) knownSeries(prefix string) (*series, bool) {
+	found, _ := w.series.Load(prefix)
+	s, ok := found.(*series)
+	return s, ok
+}
+
+func (w *Worker) seriesOf(prefix string) *series {
+	if s, ok := w.knownSeries(prefix); ok {
+		return s
+	}
+	today := dayOf(w.now().Unix(), w.opts.Zone)
+	s, _ := w.series.LoadOrStore(prefix, &series{
+		prefix: prefix, guess: today, reserve: reserve{filling: make(chan struct{}, 1)}, uncounted: newUncounted(today, w.opts.Zone),
+	})
+	return s.(*series)
+}
+
+// issueBatch serves all waiting callers with one range of IDs, and gives each its first.
+func (w *Worker) issueBatch(ctx context.Context, prefix string, counts []int, firsts []int64) error {
+	var total, gap int64
+	for _, n := range counts {
+		total += int64(n)
+	}
+	s := w.seriesOf(prefix)
+	if s.skip.Swap(false) {
+		gap = 1
+	}
+	next, err := w.issue(ctx, s, total, gap)
+	if err != nil {
+		if gap > 0 {
+			s.skip.Store(true)
+		}
+		return err
+	}
+	for i, n := range counts {
+		firsts[i] = next
+		next += int64(n)
+	}
+	s.newest = next - 1
+	return nil
+}
+
+// issue returns the first of n consecutive IDs, from Redis or else from the fallback.
+func (w *Worker) issue(ctx context.Context, s *series, n, gap int64) (int64, error) {
+	stalled := s.restart != nil && s.restart.stalled()
+	at, err := w.increment(ctx, s, n, gap)
+	switch {
+	case err == nil:
+		return compose(at.second, offset(w.opts.Key, s.prefix, at)+at.counter-n+1), nil
+	case w.opts.Fallback == nil, errors.Is(err, ErrOverflow), errors.As(err, new(*restartError)) && !stalled:
+		return 0, err
+	}
+	return w.issueFallback(s, n, s.newestSecond()+gap)
+}

@@ -1,0 +1,119 @@
+// Package notice lets instances tell each other, through SQL, where Redis is not to be believed.
+// Redis cannot say so itself: it may be out of one instance's reach, or come back with old data.
+package notice
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/voucherd/voucherd/pkg/periodic"
+	"github.com/voucherd/voucherd/repository/cache"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+const (
+	// readEvery is short, since some requests wait for a notice to spread. Most reads find nothing, by an index.
+	readEvery = 100 * time.Millisecond
+	// spreadWithin is how long after its commit every instance has read a notice, unless SQL is slow.
+	spreadWithin = 250 * time.Millisecond
+	// perStatement bounds a statement, and its result.
+	perStatement = 1000
+)
+
+// notice is a row of tb_notice. Numbers rise in the order of their commits.
+type notice struct {
+	Subject string
+	Number  int64
+}
+
+// Board posts notices, and remembers those of all instances.
+type Board struct {
+	db    *sqldb.DB
+	redis *cache.Redis
+	read  int64 // the last number read, which only the job touches
+
+	mu        sync.RWMutex
+	loggedOut map[string]time.Time // when each token's notice was read
+	outage    int64                // the number of the latest outage notice
+	outageAt  time.Time            // and when it was read
+
+	posting  chan struct{} // held while an outage notice is posted and spreads
+	postedAt time.Time
+}
+
+// Open reads the notices that there are, so that no request is served without them.
+func Open(ctx context.Context, db *sqldb.DB, redis *cache.Redis) (*Board, error) {
+	b := &Board{db: db, redis: redis, loggedOut: map[string]time.Time{}, posting: make(chan struct{}, 1)}
+	return b, b.readNew(ctx)
+}
+
+// Jobs lists the board's background work.
+func (b *Board) Jobs() []periodic.Job {
+	return []periodic.Job{
+		{Name: "read_notices", Every: readEvery, Run: b.readNew},
+		{Name: "announce_outage", Every: readEvery, Run: b.announceIfDown},
+		{Name: "delete_notices", Every: logoutLife, Run: b.forgetLogouts},
+	}
+}
+
+// post takes the notices' numbers under a lock that it keeps until the commit. So a reader never passes one that is yet to come.
+func (b *Board) post(ctx context.Context, subjects []string) error {
+	const sequence = "notice"
+	n := int64(len(subjects))
+	return b.db.InGlobal(ctx, func(tx *gorm.DB) error {
+		add := clause.OnConflict{Columns: []clause.Column{{Name: "name"}}, DoUpdates: clause.Assignments(map[string]any{"value": gorm.Expr("value + ?", n)})}
+		if err := tx.Table("tb_sequence").Clauses(add).Create(map[string]any{"name": sequence, "value": n}).Error; err != nil {
+			return err
+		}
+		var last int64
+		if err := tx.Raw("SELECT value FROM tb_sequence WHERE name = ?", sequence).Scan(&last).Error; err != nil {
+			return err
+		}
+		rows := make([]notice, n)
+		for i, subject := range subjects {
+			rows[i] = notice{subject, last - int64(i)}
+		}
+		renumber := clause.OnConflict{Columns: []clause.Column{{Name: "subject"}}, DoUpdates: clause.AssignmentColumns([]string{"number"})}
+		return tx.Clauses(renumber).CreateInBatches(rows, perStatement).Error
+	})
+}
+
+func (b *Board) readNew(ctx context.Context) error {
+	for {
+		notices, err := sqldb.All[notice](b.db.Read(ctx).Raw("SELECT subject, number FROM tb_notice WHERE number > ? ORDER BY number LIMIT ?", b.read, perStatement))
+		if err != nil || len(notices) == 0 {
+			return err
+		}
+		b.remember(notices)
+		if b.read = notices[len(notices)-1].Number; len(notices) < perStatement {
+			return nil
+		}
+	}
+}
+
+func (b *Board) remember(notices []notice) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now := time.Now()
+	for _, n := range notices {
+		if n.Subject == outageSubject {
+			b.outage, b.outageAt = n.Number, now
+		} else {
+			b.loggedOut[n.Subject] = now
+		}
+	}
+}
+
+// AwaitSpread waits until every instance has read what was just posted.
+func (b *Board) AwaitSpread(ctx context.Context) error {
+	select {
+	case <-time.After(spreadWithin):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

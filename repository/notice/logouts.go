@@ -1,0 +1,46 @@
+package notice
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// logoutLife outlasts a token's time in Redis.
+const logoutLife = time.Minute
+
+// PostLogouts tells every instance that the tokens have ended, whatever Redis says.
+func (b *Board) PostLogouts(ctx context.Context, hashes []string) error { return b.post(ctx, hashes) }
+
+// LoggedOut reports whether the token has ended so lately that Redis may still vouch for it.
+func (b *Board) LoggedOut(hash string) bool {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	_, ended := b.loggedOut[hash]
+	return ended
+}
+
+// forgetLogouts waits for Redis, since a frozen one caches what it was sent only when it thaws.
+func (b *Board) forgetLogouts(ctx context.Context) error {
+	if !b.redis.UpFor(logoutLife) {
+		return nil
+	}
+	for hashes := range slices.Chunk(b.dropOldLogouts(), perStatement) {
+		if err := b.db.Write(ctx).Where("subject IN ?", hashes).Delete(&notice{}).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Board) dropOldLogouts() (hashes []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for hash, read := range b.loggedOut {
+		if time.Since(read) > logoutLife {
+			hashes = append(hashes, hash)
+			delete(b.loggedOut, hash)
+		}
+	}
+	return hashes
+}

@@ -1,0 +1,78 @@
+package sale
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
+	"github.com/voucherd/voucherd/service/stage"
+)
+
+// undecidedFor is how long after a sale's close one of its transactions may still commit.
+const undecidedFor = 5 * time.Second
+
+// errUnsure takes the place of the gate's refusal while Redis may lack the marks of winners.
+var errUnsure = errors.New("the gate cannot be sure")
+
+// runSQLGate does the gate's work for the buyers whom Redis could not judge. It refuses a
+// crowd with a few reads that take no lock, and remembers nothing, so its refusals are never stale.
+func (s *Seckill) runSQLGate(ctx context.Context, bids []*bidding, _ bool) error {
+	crowds := stage.Lanes(bids)
+	vouchers, err := s.vouchers.ByID(ctx, seq.Map(crowds, voucherOf))
+	if err != nil {
+		return err
+	}
+	var open, closed [][]*bidding
+	for _, crowd := range crowds {
+		v := vouchers[voucherOf(crowd)]
+		if err := checkIsSale(v); err != nil {
+			stage.Fail(crowd, err)
+		} else if refusal := refusalOf(v, s.clock.Now()); refusal != nil {
+			stage.Fail(crowd, refusal)
+			closed = append(closed, crowd)
+		} else {
+			passWithoutUnits(crowd, v)
+			open = append(open, crowd)
+		}
+	}
+	if len(closed) > 0 {
+		err = s.tellHolders(ctx, closed, vouchers)
+	}
+	if err == nil && len(open) > 0 {
+		err = s.notices.AnnounceOutage(ctx) // these buyers have no marks
+	}
+	return err
+}
+
+// refusalOf returns why nobody can get a unit, or nil. No order is then under way either: its unit would still show as stock.
+func refusalOf(v *model.Voucher, now time.Time) *model.Error {
+	refusal := v.OnSale(now)
+	if refusal != nil && (refusal.Code != model.CodeEnded || now.Sub(v.Closes()) > undecidedFor) {
+		return refusal
+	}
+	if *v.Stock > 0 {
+		return nil
+	}
+	return cmp.Or(refusal, model.ErrSoldOut)
+}
+
+// tellHolders changes the refusal of each buyer who has an order. It must read after the sales were read.
+func (s *Seckill) tellHolders(ctx context.Context, crowds [][]*bidding, vouchers map[int64]*model.Voucher) error {
+	buyers, shopIDs := make(map[int64][]int64, len(crowds)), make([]int64, len(crowds))
+	for i, crowd := range crowds {
+		v := vouchers[voucherOf(crowd)]
+		buyers[v.ID], shopIDs[i] = seq.Map(crowd, func(b *bidding) int64 { return b.In.UserID }), v.ShopID
+	}
+	orders, err := s.sales.OrdersOf(ctx, shopIDs, buyers)
+	for _, crowd := range crowds {
+		for _, b := range crowd {
+			if id := orders[voucherOf(crowd)][b.In.UserID]; id != 0 {
+				b.Err = model.AlreadyOrdered(id)
+			}
+		}
+	}
+	return err
+}
