@@ -29,7 +29,7 @@ const (
 // fill gives a new site what its kind starts with.
 func (s *site) fill() {
 	switch s.kind {
-	case siteEmpty, siteEmbedded:
+	case siteEmpty, siteNoRedis, siteEmbedded:
 		s.renew()
 	case siteBaseline:
 		s.serveBaselines()

@@ -6,6 +6,7 @@ var (
 	oneVoucher     = yardstick{"hot", "one hot voucher"}
 	emptyGin       = yardstick{"empty", "an empty Gin handler"}
 	tenth          = "a tenth of its orders and vouchers"
+	withRedis      = "with Redis"
 	oneTransaction = "one INCR and one transaction per order"
 )
 
@@ -65,6 +66,13 @@ var sections = []section{
 		{title: "its median statement before them", figure: "searches alone", unit: " ms"},
 		{title: "30 such searches, each abandoned after 150 ms: they run on for", figure: "abandoned", unit: " ms", target: under(1000)},
 		{title: "another shop's sale right after them", figure: "abandoned sale", unit: "/s", beside: yardstick{"abandoned alone", "before them"}},
+	}},
+	{"Without Redis", []row{
+		{title: "committed orders, one hot voucher", figure: "no-redis", unit: "/s", beside: yardstick{"hot", withRedis}, target: atLeast(0.6)},
+		{title: "p99 of those purchases", figure: "no-redis p99", unit: " ms", beside: yardstick{"hot p99", withRedis}},
+		{title: "sold-out answers", figure: "no-redis-sold-out", unit: "/s", beside: yardstick{"sold-out", withRedis}},
+		{title: "SQL statements for 1,000 of them", figure: "no-redis-sold-out sql"},
+		{title: "another shop's sale beside that crowd", figure: "no-redis-sold-out sale", unit: "/s", beside: yardstick{"no-redis-sold-out alone", "alone"}},
 	}},
 	{"Growth in one shop", slices.Concat(
 		grownRows("statement", "the statement", atMost(sameCost)),

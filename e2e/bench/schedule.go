@@ -10,15 +10,16 @@ import (
 type benchCase struct {
 	name string
 	run  func(*build)
-	// unpaired cases do not run voucherd, so a second binary makes no difference to them.
+	// unpaired cases leave a second binary out: they do not run voucherd, or need what an older one cannot do.
 	unpaired bool
 	// onRequest cases take minutes, and run only if -only matches them.
 	onRequest bool
 }
 
 var (
-	hot   = benchCase{name: "hot", run: selling(siteEmpty, 1, (*site).cachedBuyers)}
-	empty = benchCase{name: "empty", run: emptyHandler, unpaired: true}
+	hot     = benchCase{name: "hot", run: selling(siteEmpty, 1, (*site).cachedBuyers)}
+	soldOut = benchCase{name: "sold-out", run: soldOutAnswers}
+	empty   = benchCase{name: "empty", run: emptyHandler, unpaired: true}
 )
 
 // repeated cases run in every round, at no more than 256 connections. A group's cases are compared, so they run
@@ -29,7 +30,7 @@ var repeated = [][]benchCase{
 		{name: "many", run: selling(siteEmpty, saleShops, (*site).cachedBuyers)},
 		hot,
 		empty,
-		{name: "sold-out", run: soldOut},
+		soldOut,
 	},
 	{
 		{name: "look", run: firstLooks},
@@ -54,6 +55,8 @@ var repeated = [][]benchCase{
 		{name: "lone-baseline", run: loneBuyer(siteBaseline, (*site).baselineBuyers), unpaired: true},
 		{name: "lone", run: loneBuyer(siteEmpty, (*site).cachedBuyers)},
 	},
+	{hot, {name: "no-redis", run: sellingWithoutRedis, unpaired: true}},
+	{soldOut, {name: "no-redis-sold-out", run: soldOutWithoutRedis, unpaired: true}},
 	{hot, {name: "large", run: selling(siteLarge, 1, (*site).cachedBuyers), onRequest: true}},
 }
 
@@ -134,7 +137,7 @@ func (b *bench) runGroup(group []benchCase, backwards bool) {
 		t.try(t.name, func() { t.run(t.build) })
 	}
 	b.eachSite("audit", func(s *site) {
-		if s.kind == siteEmpty || s.kind == siteBaseline {
+		if s.kind == siteEmpty || s.kind == siteBaseline || s.kind == siteNoRedis {
 			s.clear()
 		}
 	})

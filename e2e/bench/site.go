@@ -37,6 +37,7 @@ type siteKind string
 const (
 	siteEmpty    siteKind = "empty"    // its orders are removed after each group of cases
 	siteBaseline siteKind = "baseline" // the same, and served by the baselines in place of voucherd
+	siteNoRedis  siteKind = "no-redis" // the same as empty, and its cases take Redis away
 	siteGrown    siteKind = "grown"    // has three shops with a past
 	siteLarge    siteKind = "large"    // has an order table larger than the buffer pool
 	siteCity     siteKind = "city"     // has many shops to search among
@@ -90,14 +91,16 @@ func (s *site) setUp() {
 	s.fill()
 }
 
+// warmUp is how long a new process sells first, so that no case pays for its connections and heap.
+const warmUp = time.Second / 2
+
 // renew keeps what one case left in the server from weighing on the next: its memory, and work that it put off.
 func (s *site) renew() {
 	s.restart()
 	s.knownBuyers()
 	s.setTokenAge(day)
 	if s.kind != siteEmbedded {
-		// No case should pay for a new process's connections and heap.
-		s.drive(s.addr, buying(s.sales(1), s.cachedBuyers()).lasting(time.Second/2))
+		s.drive(s.addr, buying(s.sales(1), s.cachedBuyers()).lasting(warmUp))
 	}
 }
 

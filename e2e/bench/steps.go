@@ -61,7 +61,7 @@ func emptyHandler(b *build) {
 	s.recordRate(refused(voucher{buyPath: "/healthz"}, s.baselineBuyers(), codeOK))
 }
 
-func soldOut(b *build) {
+func soldOutAnswers(b *build) {
 	s := b.site(siteEmpty)
 	s.recordRate(refused(s.salesOf(1, 0)[0], s.cachedBuyers(), "sold_out"))
 }
