@@ -118,5 +118,5 @@ type DailyCount struct {
 	Issued int64  `json:"issued"`
 	Orders int64  `json:"orders"`
 	// RedisDown means that Issued could not be read.
-	RedisDown bool `json:"redisDown,omitempty"`
+	RedisDown bool `json:"redisDown,omitzero"`
 }

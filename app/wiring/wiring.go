@@ -88,7 +88,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 	if err != nil {
 		return nil, err
 	}
-	notices, err := notice.Open(ctx, p.DB, p.Redis)
+	notices, err := notice.Open(ctx, p.DB, p.Redis, p.Clock)
 	if err != nil {
 		return nil, fmt.Errorf("read the notices: %w", err)
 	}

@@ -113,16 +113,21 @@ func TestDemoLeavesARealDatabaseAlone(t *testing.T) {
 	assert.Equal(t, []int64{1, 3}, []int64{s.Int(t, "SELECT COUNT(*) FROM tb_shop"), s.Int(t, "SELECT COUNT(*) FROM tb_user")})
 }
 
-func TestHealthNeedsNoStoreButReadinessDoes(t *testing.T) {
+func TestAnInstanceStartsWithoutRedisAndTakesItUpLater(t *testing.T) {
 	redis := miniredis.RunT(t)
-	p := Spawn(t, "VOUCHERD_DEMO=false", "VOUCHERD_REDIS_ADDRS="+redis.Addr(), "VOUCHERD_LOG_FORMAT=json")
-	assert.True(t, call(t, http.MethodGet, p.URL+"/readyz", "").Success)
-
+	addr := redis.Addr()
 	redis.Close()
-
-	assert.Equal(t, "busy", call(t, http.MethodGet, p.URL+"/readyz", "").Code)
+	p := Spawn(t, "VOUCHERD_DEMO=false", "VOUCHERD_REDIS_ADDRS="+addr, "VOUCHERD_LOG_FORMAT=json")
+	assert.True(t, call(t, http.MethodGet, p.URL+"/readyz", "").Success)
 	assert.True(t, call(t, http.MethodGet, p.URL+"/healthz", "").Success)
+	assert.Zero(t, ReadMetric(t, p.MetricsURL, RedisUp))
+
+	require.NoError(t, redis.Restart())
+
+	require.Eventually(t, func() bool { return strings.Contains(p.Stderr.String(), "Redis is back") }, 10*time.Second, 20*time.Millisecond)
+	assert.EqualValues(t, 1, ReadMetric(t, p.MetricsURL, RedisUp))
 	p.Stop(t)
+	assert.Regexp(t, "degraded: .*redis.addrs: cannot use Redis at "+addr, p.Stderr.String())
 	for line := range strings.Lines(p.Stderr.String()) {
 		assert.True(t, json.Valid([]byte(line)), line)
 	}
@@ -132,11 +137,8 @@ func TestWhatStopsACommandIsNamedInOneLine(t *testing.T) {
 	busy, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer busy.Close()
-	// Nothing listens on this end of a connection, and nothing else can take its port.
-	conn, err := net.DialTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}, busy.Addr().(*net.TCPAddr))
-	require.NoError(t, err)
-	defer conn.Close()
-	closed := conn.LocalAddr().String()
+	closed, locked := ClosedAddr(t), miniredis.RunT(t)
+	locked.RequireAuth("another password")
 	file := filepath.Join(t.TempDir(), "settings.yaml")
 	require.NoError(t, os.WriteFile(file, []byte("\uFEFFhttp:\r\n  adr: 127.0.0.1:0\r\n"), 0o600))
 	dsn := fmt.Sprintf("VOUCHERD_DATABASE_DSN=app:hunter2@tcp(%s)/voucherd", closed)
@@ -151,7 +153,8 @@ func TestWhatStopsACommandIsNamedInOneLine(t *testing.T) {
 		{[]string{"VOUCHERD_TIMEZOEN=UTC"}, nil, "VOUCHERD_TIMEZOEN"},
 		{[]string{"VOUCHERD_TIMEZONE=Mars/Base"}, nil, "Mars/Base"},
 		{[]string{"VOUCHERD_DATA_DIR=" + file}, nil, "data_dir"},
-		{[]string{noRedis}, nil, "redis.addrs: cannot use Redis at " + closed},
+		{[]string{"VOUCHERD_REDIS_ADDRS=" + locked.Addr()}, nil, "redis.addrs: cannot use Redis at " + locked.Addr()},
+		{[]string{"VOUCHERD_REDIS_ADDRS=" + locked.Addr(), "VOUCHERD_REDIS_PASSWORD=hunter2"}, nil, "WRONGPASS"},
 		{[]string{dsn, noRedis}, nil, "database.dsn: cannot use MySQL at " + closed},
 		{[]string{dsn}, []string{"serve"}, "redis.addrs"},
 		{nil, []string{"--config", file}, "http.adr"},

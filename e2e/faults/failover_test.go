@@ -67,8 +67,7 @@ func TestSaleSurvivesASentinelFailover(t *testing.T) {
 			mendPrimary := f.strike(r.stack, t, primary)
 			c.await("the failover", func() bool { return allName(replica) })
 			c.recover(c.instances[:]...)
-			c.finish()
-			require.True(t, c.saw("busy")())
+			c.finishOutage()
 
 			// Sentinel would do this too, but only after some seconds.
 			mendPrimary()
@@ -102,8 +101,7 @@ func TestSaleSurvivesAClusterFailover(t *testing.T) {
 			delete(cluster, primary)
 			c.await("the failover", func() bool { return cluster.count(isPrimary) == 3 && cluster.count(healthy) == len(cluster) })
 			c.recover(c.instances[:]...)
-			c.finish()
-			require.True(t, c.saw("busy")())
+			c.finishOutage()
 			require.Empty(t, cluster.find(func(node *redis.Client) bool { return info(node, "errorstat_CROSSSLOT") != "" }))
 		})
 	}

@@ -86,12 +86,12 @@ var redisFaults = []fault{
 		stop := r.every(100*time.Millisecond, func() { assert.NoError(r.t, r.redis.ScriptFlush(r.t.Context()).Err()) })
 		return struck{stop, func() bool { return info(r.redis, "errorstat_NOSCRIPT") != "" }}
 	}},
-	{"Redis killed", outage, func(r *rig) struck { return struck{r.kill(r.t, "redis"), r.saw("busy")} }},
-	{"Redis frozen", outage, func(r *rig) struck { return struck{r.freeze(r.t, "redis"), r.saw("busy")} }},
+	{"Redis killed", time.Second, func(r *rig) struck { return struck{r.kill(r.t, "redis"), r.soldWithoutRedis} }},
+	{"Redis frozen", time.Second, func(r *rig) struck { return struck{r.freeze(r.t, "redis"), r.soldWithoutRedis} }},
 	{"Redis restored from an older snapshot", time.Second, restoreRedis},
 	{"the gate's replies lost", 2 * time.Second, func(r *rig) struck { return r.loseReplies(r.redisLinks(), gateScript(r.t)) }},
 	{"the counter's replies lost", 2 * time.Second, func(r *rig) struck { return r.loseReplies(r.redisLinks(), drawIDs) }},
-	{"slow links to Redis", 2 * time.Second, func(r *rig) struck { return r.slowDown(r.redisLinks()) }},
+	{"slow links to Redis", 2 * time.Second, func(r *rig) struck { return struck{r.slowDown(r.redisLinks()), r.soldWithoutRedis} }},
 }
 
 var sqlFaults = []fault{
@@ -121,7 +121,7 @@ var sqlFaults = []fault{
 		}
 		return struck{mend(r.sqlLinks()), func() bool { return r.metric(`voucherd_unknown_commits_total{found="absent"}`) > 0 }}
 	}},
-	{"slow links to MySQL", outage, func(r *rig) struck { return r.slowDown(r.sqlLinks()) }},
+	{"slow links to MySQL", outage, func(r *rig) struck { return struck{r.slowDown(r.sqlLinks()), r.saw("busy", "order_pending")} }},
 }
 
 func TestSaleSurvives(t *testing.T) {
@@ -183,10 +183,10 @@ func (r *rig) loseReplies(links []*link, pattern string) struck {
 }
 
 // slowDown makes one instance's link slow enough to miss deadlines, and the other's just short of that.
-func (r *rig) slowDown(links []*link) struck {
+func (r *rig) slowDown(links []*link) (end func()) {
 	links[0].delay.Store(int64(250 * time.Millisecond))
 	links[1].delay.Store(int64(40 * time.Millisecond))
-	return struck{mend(links), r.saw("busy", "order_pending")}
+	return mend(links)
 }
 
 // emptyRedis does so five times a second. Each time that a sale went on, the ID counter has a new run.

@@ -83,8 +83,13 @@ func (s *Server) Restart() {
 // Twin starts a second instance on the same stores and clock. It needs real servers.
 func (s *Server) Twin() *Server {
 	s.t.Helper()
+	return s.twinOn(s.Stores)
+}
+
+func (s *Server) twinOn(stores *Stores) *Server {
+	s.t.Helper()
 	NeedStack(s.t)
-	twin := &Server{Stores: s.Stores, Clock: s.Clock, Log: s.Log, t: s.t, phones: s.phones}
+	twin := &Server{Stores: stores, Clock: s.Clock, Log: s.Log, t: s.t, phones: s.phones}
 	twin.start()
 	return twin
 }

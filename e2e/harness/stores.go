@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alicebob/miniredis/v2"
 	"github.com/go-sql-driver/mysql"
 	"github.com/gofrs/flock"
 	"github.com/redis/go-redis/v9"
@@ -46,6 +47,8 @@ type Stores struct {
 	Config config.Config
 	SQL    *sql.DB
 	Redis  redis.UniversalClient
+
+	miniredis *miniredis.Miniredis // nil on real servers
 }
 
 // NewStores gives a test its stores. On real servers it waits for any other test that has them.
@@ -60,7 +63,8 @@ func NewStores(t testing.TB) *Stores {
 		require.NoError(t, lock.Lock())
 		t.Cleanup(func() { _ = lock.Close() })
 	} else {
-		s.Config.Redis.Addrs = []string{startMiniredis(t)}
+		s.miniredis = startMiniredis(t)
+		s.Config.Redis.Addrs = []string{s.miniredis.Addr()}
 	}
 	s.Config.DataDir = t.TempDir()
 	s.Config.UploadDir = filepath.Join(s.Config.DataDir, "uploads")

@@ -15,7 +15,7 @@ import (
 )
 
 // startMiniredis stands in for the embedded Redis, at an address that the test knows.
-func startMiniredis(t testing.TB) string {
+func startMiniredis(t testing.TB) *miniredis.Miniredis {
 	server := miniredis.RunT(t)
 	const tick = 100 * time.Millisecond
 	go func() {
@@ -28,7 +28,7 @@ func startMiniredis(t testing.TB) string {
 			}
 		}
 	}()
-	return server.Addr()
+	return server
 }
 
 // Tables lists voucherd's tables.
@@ -65,22 +65,27 @@ func (s *Stores) RedisKeys(t testing.TB, pattern string) []string {
 	t.Helper()
 	var mu sync.Mutex
 	var keys []string
-	list := func(ctx context.Context, node *redis.Client) error {
+	s.onEachPrimary(t, func(ctx context.Context, node *redis.Client) error {
 		found, err := node.Keys(ctx, pattern).Result()
 		mu.Lock()
 		defer mu.Unlock()
 		keys = append(keys, found...)
 		return err
-	}
+	})
+	return slices.DeleteFunc(keys, func(key string) bool { return strings.Contains(key, "icr:test-") })
+}
+
+// onEachPrimary also serves a test's cleanup, when its context has ended.
+func (s *Stores) onEachPrimary(t testing.TB, do func(context.Context, *redis.Client) error) {
+	t.Helper()
 	switch client := s.Redis.(type) {
 	case *redis.ClusterClient:
-		require.NoError(t, client.ForEachMaster(t.Context(), list))
+		require.NoError(t, client.ForEachMaster(context.Background(), do))
 	case *redis.Client:
-		require.NoError(t, list(t.Context(), client))
+		require.NoError(t, do(context.Background(), client))
 	default:
 		panic(fmt.Sprintf("unknown client %T", client))
 	}
-	return slices.DeleteFunc(keys, func(key string) bool { return strings.Contains(key, "icr:test-") })
 }
 
 // DeleteKeys deletes the keys that match a pattern, as if they had expired.

@@ -52,14 +52,17 @@ func TestInstanceFollowsTheAddressToTheNewRedis(t *testing.T) {
 	old, promoted := startRedis(t, nil), startRedis(t, nil)
 	address := newRelay(t, old, nil)
 	env := []string{"VOUCHERD_DATA_DIR=" + t.TempDir(), "VOUCHERD_REDIS_ADDRS=" + address.addr}
-	s := openSite(t, Today, admins(t, env, "13800000001", "2"), env)
+	s := openSite(t, Today, admins(t, env, "13800000001", "3"), env)
 	s.buyers[0].Buy(s.sale).OK()
 
 	demoted := redis.NewClient(&redis.Options{Addr: old})
 	t.Cleanup(func() { _ = demoted.Close() })
 	require.NoError(t, demoted.Do(t.Context(), "REPLICAOF", "127.0.0.1", portOf(promoted)).Err())
-	s.buyers[1].Buy(s.sale).Refused("busy")
+	s.buyers[1].Buy(s.sale).OK()
+	assert.Zero(t, ReadMetric(t, s.process.MetricsURL, RedisUp))
 	address.moveTo(promoted)
 
-	await(t, "a purchase", func() bool { return s.buyers[1].Buy(s.sale).Success })
+	await(t, "the new Redis", func() bool { return ReadMetric(t, s.process.MetricsURL, RedisUp) == 1 })
+	s.buyers[2].Buy(s.sale).OK()
+	assert.EqualValues(t, 1, ReadMetric(t, s.process.MetricsURL, "voucherd_fallback_ids_total"))
 }

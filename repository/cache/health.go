@@ -50,13 +50,6 @@ func newHealth(now func() time.Time, log *slog.Logger, metrics prometheus.Regist
 // Up reports whether calls are sent to Redis.
 func (h *health) Up() bool { return !h.down.Load() }
 
-// UpFor reports whether that has been so, without a break, for longer than d.
-func (h *health) UpFor(d time.Duration) bool {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.Up() && h.now().Sub(h.since) > d
-}
-
 func (h *health) markDown(cause error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/periodic"
 	"github.com/voucherd/voucherd/repository/cache"
 	"github.com/voucherd/voucherd/repository/sqldb"
@@ -34,6 +35,7 @@ type notice struct {
 type Board struct {
 	db    *sqldb.DB
 	redis *cache.Redis
+	now   model.Clock
 	read  int64 // the last number read, which only the job touches
 
 	mu        sync.RWMutex
@@ -46,8 +48,8 @@ type Board struct {
 }
 
 // Open reads the notices that there are, so that no request is served without them.
-func Open(ctx context.Context, db *sqldb.DB, redis *cache.Redis) (*Board, error) {
-	b := &Board{db: db, redis: redis, loggedOut: map[string]time.Time{}, posting: make(chan struct{}, 1)}
+func Open(ctx context.Context, db *sqldb.DB, redis *cache.Redis, clock model.Clock) (*Board, error) {
+	b := &Board{db: db, redis: redis, now: clock, loggedOut: map[string]time.Time{}, posting: make(chan struct{}, 1)}
 	return b, b.readNew(ctx)
 }
 
@@ -98,7 +100,7 @@ func (b *Board) readNew(ctx context.Context) error {
 func (b *Board) remember(notices []notice) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	now := time.Now()
+	now := b.now()
 	for _, n := range notices {
 		if n.Subject == outageSubject {
 			b.outage, b.outageAt = n.Number, now

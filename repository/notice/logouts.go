@@ -20,11 +20,7 @@ func (b *Board) LoggedOut(hash string) bool {
 	return ended
 }
 
-// forgetLogouts waits for Redis, since a frozen one caches what it was sent only when it thaws.
 func (b *Board) forgetLogouts(ctx context.Context) error {
-	if !b.redis.UpFor(logoutLife) {
-		return nil
-	}
 	for hashes := range slices.Chunk(b.dropOldLogouts(), perStatement) {
 		if err := b.db.Write(ctx).Where("subject IN ?", hashes).Delete(&notice{}).Error; err != nil {
 			return err
@@ -33,11 +29,16 @@ func (b *Board) forgetLogouts(ctx context.Context) error {
 	return nil
 }
 
+// dropOldLogouts counts from the end of an outage too, since a frozen Redis caches what it was sent only when it thaws.
 func (b *Board) dropOldLogouts() (hashes []string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	old := b.now().Add(-logoutLife)
+	if !b.redis.Up() || b.outageAt.After(old) {
+		return nil
+	}
 	for hash, read := range b.loggedOut {
-		if time.Since(read) > logoutLife {
+		if read.Before(old) {
 			hashes = append(hashes, hash)
 			delete(b.loggedOut, hash)
 		}

@@ -25,7 +25,7 @@ type Outage struct {
 func (b *Board) Outage() Outage {
 	b.mu.RLock()
 	defer b.mu.RUnlock()
-	return Outage{b.outage, time.Since(b.outageAt) < outageLasts}
+	return Outage{b.outage, b.now().Sub(b.outageAt) < outageLasts}
 }
 
 // AnnounceOutage returns once every instance knows that this one sells behind the gate's back.
@@ -36,7 +36,8 @@ func (b *Board) AnnounceOutage(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	began, age := time.Now(), time.Since(b.postedAt)
+	began := b.now()
+	age := began.Sub(b.postedAt)
 	if age < repostAfter {
 		return nil
 	}

@@ -39,7 +39,7 @@ func NewSessions(tokens *accountrepo.Tokens, cache *accountrepo.TokenCache, noti
 	s.fromCache = stage.New(stages, "token_cache", func(ctx context.Context, _ stage.None, hashes []string, users []int64) error {
 		err := cache.Users(ctx, hashes, users)
 		for i, hash := range hashes {
-			if notices.LoggedOut(hash) {
+			if users[i] > 0 && notices.LoggedOut(hash) {
 				users[i] = accountrepo.NotCached
 			}
 		}
