@@ -13,6 +13,7 @@ CREATE TABLE IF NOT EXISTS tb_sequence (
 CREATE TABLE IF NOT EXISTS tb_notice (
   subject VARCHAR(64) NOT NULL,
   number BIGINT NOT NULL,
+  create_time DATETIME(3) NOT NULL,
   PRIMARY KEY (subject),
   KEY ix_notice_number (number)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;

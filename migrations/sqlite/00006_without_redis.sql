@@ -10,6 +10,7 @@ CREATE TABLE tb_sequence (
 CREATE TABLE tb_notice (
   subject TEXT NOT NULL,
   number INTEGER NOT NULL,
+  create_time DATETIME NOT NULL,
   PRIMARY KEY (subject)
 );
 CREATE INDEX ix_notice_number ON tb_notice (number);

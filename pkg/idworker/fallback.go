@@ -101,14 +101,17 @@ func (w *Worker) issueFallback(s *series, n, floor int64) (int64, error) {
 	if n > maxFallbackBatch {
 		return 0, fmt.Errorf("%w: %d fallback IDs are wanted at once", ErrOverflow, n)
 	}
-	for second := max(w.now().Unix(), floor); ; {
+	start := max(w.now().Unix(), floor)
+	for second := start; ; {
 		if second < firstSecond || second > lastSecond {
 			return 0, fmt.Errorf("%w: the time is %s", ErrOverflow, time.Unix(second, 0).UTC().Format(time.RFC3339))
 		}
 		if !s.fallbackDay.holds(second) {
 			s.fallbackDay = dayOf(second, w.opts.Zone)
 		}
-		s.newest = max(s.newest, compose(second, 0)) // so that the next try wants the same day's block
+		if second > start { // the next day, whose block the next try must want too
+			s.newest = compose(second, 0)
+		}
 		number, ok := s.reserve.take(s.fallbackDay, n)
 		if !ok {
 			return 0, ErrNoBlock

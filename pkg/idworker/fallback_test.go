@@ -118,6 +118,17 @@ func TestARangeThatWouldWrapMovesToTheNextSecond(t *testing.T) {
 	assert.True(t, isFallback(moved[1]))
 }
 
+func TestTheDaysLastSecondMayBePassedOver(t *testing.T) {
+	last := midnight.Add(-time.Second)
+	server, _ := ownRedis(t, last)
+	client, cut := linkTo(t, server.Addr())
+	w := newWorker(t, client, Options{Key: testKey, Recount: recountOf(0), Fallback: sequenceTable(t, last)})
+	require.Equal(t, last, Time(next(t, w, "order")))
+	cut.Store(true)
+
+	assert.Equal(t, midnight, Time(next(t, w, "order")))
+}
+
 func TestADaysFallbackSequenceEndsInAnErrorNotAWrap(t *testing.T) {
 	f := sequenceTable(t, noon)
 	setSequence(t, f, 1<<29-blockSize)

@@ -27,8 +27,9 @@ const (
 
 // notice is a row of tb_notice. Numbers rise in the order of their commits.
 type notice struct {
-	Subject string
-	Number  int64
+	Subject    string
+	Number     int64
+	CreateTime time.Time
 }
 
 // Board posts notices, and remembers those of all instances.
@@ -39,9 +40,9 @@ type Board struct {
 	read  int64 // the last number read, which only the job touches
 
 	mu        sync.RWMutex
-	loggedOut map[string]time.Time // when each token's notice was read
+	loggedOut map[string]time.Time // the date of each token's notice
 	outage    int64                // the number of the latest outage notice
-	outageAt  time.Time            // and when it was read
+	outageAt  time.Time            // and its date
 
 	posting  chan struct{} // held while an outage notice is posted and spreads
 	postedAt time.Time
@@ -50,7 +51,7 @@ type Board struct {
 // Open reads the notices that there are, so that no request is served without them.
 func Open(ctx context.Context, db *sqldb.DB, redis *cache.Redis, clock model.Clock) (*Board, error) {
 	b := &Board{db: db, redis: redis, now: clock, loggedOut: map[string]time.Time{}, posting: make(chan struct{}, 1)}
-	return b, b.readNew(ctx)
+	return b, b.readAll(ctx, func(n notice) time.Time { return n.CreateTime })
 }
 
 // Jobs lists the board's background work.
@@ -77,35 +78,40 @@ func (b *Board) post(ctx context.Context, subjects []string) error {
 		}
 		rows := make([]notice, n)
 		for i, subject := range subjects {
-			rows[i] = notice{subject, last - int64(i)}
+			rows[i] = notice{subject, last - int64(i), b.now.Now()}
 		}
-		renumber := clause.OnConflict{Columns: []clause.Column{{Name: "subject"}}, DoUpdates: clause.AssignmentColumns([]string{"number"})}
+		renumber := clause.OnConflict{Columns: []clause.Column{{Name: "subject"}}, DoUpdates: clause.AssignmentColumns([]string{"number", "create_time"})}
 		return tx.Clauses(renumber).CreateInBatches(rows, perStatement).Error
 	})
 }
 
+// readNew dates notices by this host's clock, so that the poster's does not matter.
 func (b *Board) readNew(ctx context.Context) error {
+	return b.readAll(ctx, func(notice) time.Time { return b.now() })
+}
+
+func (b *Board) readAll(ctx context.Context, date func(notice) time.Time) error {
 	for {
-		notices, err := sqldb.All[notice](b.db.Read(ctx).Raw("SELECT subject, number FROM tb_notice WHERE number > ? ORDER BY number LIMIT ?", b.read, perStatement))
+		notices, err := sqldb.All[notice](b.db.Read(ctx).Raw(
+			"SELECT subject, number, create_time FROM tb_notice WHERE number > ? ORDER BY number LIMIT ?", b.read, perStatement))
 		if err != nil || len(notices) == 0 {
 			return err
 		}
-		b.remember(notices)
+		b.remember(notices, date)
 		if b.read = notices[len(notices)-1].Number; len(notices) < perStatement {
 			return nil
 		}
 	}
 }
 
-func (b *Board) remember(notices []notice) {
+func (b *Board) remember(notices []notice, date func(notice) time.Time) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	now := b.now()
 	for _, n := range notices {
 		if n.Subject == outageSubject {
-			b.outage, b.outageAt = n.Number, now
+			b.outage, b.outageAt = n.Number, date(n)
 		} else {
-			b.loggedOut[n.Subject] = now
+			b.loggedOut[n.Subject] = date(n)
 		}
 	}
 }

@@ -76,7 +76,7 @@ func TestALogoutIsKeptUntilAMinuteAfterAnOutage(t *testing.T) {
 	require.NoError(t, b.AnnounceOutage(ctx))
 	assert.True(t, knownAfter(50*time.Second))
 	assert.False(t, knownAfter(11*time.Second))
-	assert.Equal(t, b.Outage().Number, s.open().Outage().Number, "a new instance must find the same cursors")
+	assert.EqualValues(t, 2, s.open().Outage().Number, "a new instance must find the same cursors")
 }
 
 func TestAnOutageLastsWhileItIsAnnounced(t *testing.T) {
@@ -91,7 +91,7 @@ func TestAnOutageLastsWhileItIsAnnounced(t *testing.T) {
 	}
 	assert.Equal(t, []int64{1, 1, 2, 2, 3, 3}, numbers)
 	s.now = s.now.Add(7 * time.Second)
-	assert.Equal(t, Outage{3, true}, reader.Outage())
+	assert.Equal(t, []Outage{{3, true}, {3, true}}, []Outage{reader.Outage(), s.open().Outage()})
 	s.now = s.now.Add(time.Second)
-	assert.Equal(t, Outage{3, false}, reader.Outage())
+	assert.Equal(t, []Outage{{3, false}, {3, false}}, []Outage{reader.Outage(), s.open().Outage()})
 }
