@@ -61,6 +61,7 @@ func (h *health) noteProbe(err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if err != nil {
+		h.log.Debug("Redis failed a probe", "err", err)
 		h.goodSince = time.Time{}
 		if h.failedProbes++; h.failedProbes >= failedProbesToLeave {
 			h.leave(err)

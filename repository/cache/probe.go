@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -12,8 +13,12 @@ import (
 	"github.com/voucherd/voucherd/pkg/periodic"
 )
 
-// probeEvery finds a frozen Redis within 1.5 s, even if no request does.
-const probeEvery = 250 * time.Millisecond
+const (
+	// probeEvery finds a frozen Redis within 1.5 s, even if no request does.
+	probeEvery = 250 * time.Millisecond
+	// clusterProbeKeys leave no twentieth of the slots out. The client's own list of primaries keeps those that were replaced.
+	clusterProbeKeys = 128
+)
 
 // ProbeJob watches Redis, and brings the instance back to it after an outage.
 func (r *Redis) ProbeJob() periodic.Job {
@@ -25,15 +30,21 @@ func (r *Redis) ProbeJob() periodic.Job {
 	}}
 }
 
-// probe fails unless Redis takes writes, and every primary of a Cluster answers.
+// probe fails unless Redis takes writes.
 func (r *Redis) probe(ctx context.Context, withVersion bool) error {
 	ctx, cancel := pastBreaker(ctx)
 	defer cancel()
-	// No such key exists, so nothing is written. But a server that refuses writes refuses this one too.
-	err := r.client.SetXX(ctx, "limit:probe", "", 0).Err()
-	if cluster, ok := r.client.(*redis.ClusterClient); ok && err == nil {
-		err = cluster.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return node.Ping(ctx).Err() })
+	keys := 1
+	if r.cluster {
+		keys = clusterProbeKeys
 	}
+	// No such key exists, so nothing is written. But a server that refuses writes refuses these too.
+	_, err := r.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		for i := range keys {
+			pipe.SetXX(ctx, "limit:probe:"+strconv.Itoa(i), "", 0)
+		}
+		return nil
+	})
 	if err == nil && withVersion {
 		err = r.checkVersion(ctx)
 	}
