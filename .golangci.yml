@@ -265,9 +265,10 @@ linters:
           files: ["${config-path}/repository/**", "!${config-path}/repository/sale/**", "!$test"]
           allow:
             - github.com/voucherd/voucherd/repository/cache
+            - github.com/voucherd/voucherd/repository/notice
             - github.com/voucherd/voucherd/repository/sqldb
           deny:
-            - {pkg: github.com/voucherd/voucherd/repository, desc: repositories share only the connections}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: repositories share only the connections and the notices}
         repository-sale:
           list-mode: lax
           files: ["${config-path}/repository/sale/**", "!$test"]
@@ -277,7 +278,7 @@ linters:
             - github.com/voucherd/voucherd/repository/order
             - github.com/voucherd/voucherd/repository/sqldb
           deny:
-            - {pkg: github.com/voucherd/voucherd/repository, desc: repositories share only the connections}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: repositories share only the connections and the notices}
 
         # Each library stays in the package whose job it does.
         gin:

@@ -52,14 +52,13 @@ type Services struct {
 	db         *sqldb.DB
 	stages     *stage.Set
 	extender   *account.Extender
-	ids        *orderrepo.IDs
-	notices    *notice.Board
+	outageJobs []periodic.Job
 }
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
-	jobs := []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob(), s.ids.CatchUpJob()}
-	return slices.Concat(jobs, s.notices.Jobs(), s.Summarizer.Jobs(), s.db.Jobs())
+	jobs := []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob()}
+	return slices.Concat(jobs, s.outageJobs, s.Summarizer.Jobs(), s.db.Jobs())
 }
 
 // Close blocks until all queued work has run.
@@ -74,6 +73,8 @@ type builder struct {
 	Services
 
 	limiter  *ratelimit.Limiter
+	ids      *orderrepo.IDs
+	notices  *notice.Board
 	gate     *salerepo.Gate
 	users    *accountrepo.Users
 	shops    *shoprepo.Shops
@@ -84,7 +85,7 @@ type builder struct {
 
 // Build makes the services.
 func Build(ctx context.Context, p Parts) (*Services, error) {
-	ids, err := orderrepo.NewIDs(ctx, p.DB, p.Redis, p.Config.Zone, p.Clock, p.Metrics)
+	ids, err := orderrepo.NewIDs(ctx, p.DB, p.Redis, p.Config.Zone, p.Clock, p.Log, p.Metrics)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +94,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 		return nil, fmt.Errorf("read the notices: %w", err)
 	}
 	b := &builder{
-		Parts: p, Services: Services{ids: ids, notices: notices}, limiter: ratelimit.NewLimiter(p.Redis), gate: salerepo.NewGate(p.Redis),
+		Parts: p, limiter: ratelimit.NewLimiter(p.Redis), ids: ids, notices: notices, gate: salerepo.NewGate(p.Redis),
 		users: accountrepo.NewUsers(p.DB), shops: shoprepo.NewShops(p.DB), staff: shoprepo.NewStaff(p.DB),
 		vouchers: shoprepo.NewVouchers(p.DB), orders: orderrepo.NewOrders(p.DB),
 	}
@@ -102,6 +103,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 	}
 	b.db, b.stages = p.DB, stage.NewSet(p.Metrics, p.DB.IsSharded())
 	b.Guard = access.NewGuard(b.shops, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").FindBehindSales, b.stages)
+	b.outageJobs = append(notices.Jobs(), ids.CatchUpJob(p.Redis, notices, p.Clock), b.limiter.SweepJob())
 	b.wireAccounts()
 	b.wireShops()
 	b.wirePurchases()
@@ -125,7 +127,7 @@ func (b *builder) wireAccounts() {
 	b.Sessions = account.NewSessions(tokens, tokenCache, b.notices, NewIssuer(b.DB, b.Clock), b.extender, revoker, b.stages, b.Clock)
 	limits := account.NewCodeLimits(b.Config.SMS.HourlyCap, b.Config.HTTP.TrustedProxies)
 	b.CodeLogin = account.NewCodeLogin(b.users, codes, proofs, b.Sessions, b.limiter, limits, sms.Senders(b.Config.SMS, b.Log), b.Log)
-	b.Passwords = account.NewPasswords(b.users, accountrepo.NewPasswords(b.DB), proofs, revoker, b.limiter, b.Clock)
+	b.Passwords = account.NewPasswords(b.users, accountrepo.NewPasswords(b.DB, b.notices), proofs, revoker, b.limiter, b.Clock)
 }
 
 func (b *builder) wireShops() {

@@ -24,6 +24,7 @@ func TestAWholeSaleRunsWithoutRedisAndIsCountedAfterwards(t *testing.T) {
 	s := Start(t)
 	sale, buyers := s.NewShop().Sale(21), s.Users(50)
 	before := s.User().Buy(sale).OK().Text("")
+	assert.Zero(t, s.Int(t, "SELECT COUNT(*) FROM tb_sequence"), "a counter's start needs no block")
 	mend := s.LoseRedis()
 
 	first := Together(50, func(i int) *Reply { return buyers[i].Buy(sale) })
@@ -35,7 +36,6 @@ func TestAWholeSaleRunsWithoutRedisAndIsCountedAfterwards(t *testing.T) {
 		assert.Equal(t, r.Data, again[i].Data)
 		if r.Success {
 			assert.True(t, fromSQL(t, r.Text("")))
-			assert.Greater(t, r.Text(""), before)
 		}
 	}
 	assert.False(t, fromSQL(t, before))
@@ -48,6 +48,38 @@ func TestAWholeSaleRunsWithoutRedisAndIsCountedAfterwards(t *testing.T) {
 	require.Eventually(t, func() bool { return issuedToday(s) == 22 }, 10*time.Second, 100*time.Millisecond)
 	assert.Equal(t, 1, strings.Count(s.Log.String(), "degraded: Redis is down"))
 	assert.Equal(t, 1, strings.Count(s.Log.String(), "Redis is back"))
+}
+
+func TestAnOutagesOrdersAreCountedThoughTheirInstanceIsGone(t *testing.T) {
+	s := Start(t)
+	sale, cutOff := s.NewShop().Sale(2), s.TwinWithoutRedis()
+	s.User().Buy(sale).OK()
+	s.User().On(cutOff).Buy(sale).OK()
+	require.NoError(t, cutOff.App.Stop())
+	require.EqualValues(t, 1, issuedToday(s))
+
+	require.Eventually(t, func() bool {
+		s.Clock.Advance(time.Second)
+		return issuedToday(s) == 2
+	}, 20*time.Second, 50*time.Millisecond)
+}
+
+func TestBuyersWhomSQLLetsPastAHealthyGateDoNotProlongAnOutage(t *testing.T) {
+	s := Start(t)
+	s.Clock.Set(time.Now())
+	sale, winner := s.NewShop().Sale(2), s.User()
+	mend := s.LoseRedis()
+	s.User().Buy(sale).OK()
+	mend()
+	s.Clock.Advance(6 * time.Second)
+	notices := s.Int(t, "SELECT MAX(number) FROM tb_notice")
+	require.NoError(t, s.Redis.HSet(t.Context(), "seckill:stock:{"+strconv.FormatInt(sale, 10)+"}",
+		"lease", "x", "stock", 0, "shop", 1, "status", 1, "opens", 0, "closes", 1<<50).Err())
+
+	winner.Buy(sale).OK()
+
+	assert.Equal(t, notices, s.Int(t, "SELECT MAX(number) FROM tb_notice"))
+	assert.True(t, s.Redis.HExists(t.Context(), "seckill:order:{"+strconv.FormatInt(sale, 10)+"}", strconv.FormatInt(winner.Get("/user/me").Int("id"), 10)).Val())
 }
 
 func TestWithoutRedisACrowdIsRefusedWithoutTheStockLock(t *testing.T) {

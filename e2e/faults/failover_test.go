@@ -4,6 +4,7 @@ package faults_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,10 +13,12 @@ import (
 )
 
 // A killed primary refuses connections. A frozen one is silent, like a host that has lost power, so clients must find out otherwise.
-var primaryFaults = []struct {
+var primaryFaults = []primaryFault{{"killed", (*stack).kill}, {"frozen", (*stack).freeze}}
+
+type primaryFault struct {
 	name   string
 	strike func(*stack, *testing.T, string) (undo func())
-}{{"killed", (*stack).kill}, {"frozen", (*stack).freeze}}
+}
 
 type nodes map[string]*redis.Client
 
@@ -51,7 +54,9 @@ func isInStep(node *redis.Client) bool  { return info(node, "master_link_status"
 
 func TestSaleSurvivesASentinelFailover(t *testing.T) {
 	t.Parallel()
-	for i, f := range primaryFaults {
+	// It comes last, since a Sentinel that was frozen starts no failover for 30 s.
+	wholeHost := primaryFault{"frozen with the Sentinel that an instance asks", (*stack).freeze}
+	for i, f := range append(slices.Clip(primaryFaults), wholeHost) {
 		t.Run(f.name, func(t *testing.T) {
 			r := newRig(t, "sentinel")
 			pair, sentinels := r.nodes("redis", "redis-2"), r.nodes("sentinel-1", "sentinel-2", "sentinel-3")
@@ -64,6 +69,11 @@ func TestSaleSurvivesASentinelFailover(t *testing.T) {
 			primary, replica := pair.find(isPrimary), pair.find(isInStep)
 
 			c := newCrowd(r, uint64(i))
+			if f.name == wholeHost.name {
+				asked := sentinels.find(func(s *redis.Client) bool { return info(s, "pubsub_channels") != "0" })
+				f.strike(r.stack, t, asked)
+				delete(sentinels, asked)
+			}
 			mendPrimary := f.strike(r.stack, t, primary)
 			c.await("the failover", func() bool { return allName(replica) })
 			c.recover(c.instances[:]...)

@@ -52,7 +52,9 @@ func TestEverythingIsSoldWhileRedisIs(t *testing.T) {
 			c.finishOutage()
 			c.await("the day's counter", func() bool { return c.issued() >= c.Int(t, "SELECT COUNT(*) FROM tb_voucher_order") })
 			assert.Less(t, c.issued()-c.Int(t, "SELECT COUNT(*) FROM tb_voucher_order"), int64(c.metric(fallbackIDs))/2, "IDs were counted twice")
-			assert.Zero(t, c.count(func(try history.Try) bool { return unanswered(try) && try.Start.After(began.Add(2*time.Second)) }))
+			if name != "flapping" { // whose 2 s start again with each relapse
+				assert.Zero(t, c.count(func(try history.Try) bool { return unanswered(try) && try.Start.After(began.Add(2*time.Second)) }))
+			}
 		})
 	}
 }

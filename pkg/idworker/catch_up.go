@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -18,21 +19,19 @@ type uncounted struct {
 	latest map[day]time.Time
 }
 
-// newUncounted has today and yesterday, since a Worker that ended during an outage has left its IDs uncounted.
-func newUncounted(today day, zone *time.Location) *uncounted {
-	return &uncounted{latest: map[day]time.Time{today: {}, dayOf(today.from-1, zone): {}}}
-}
-
 func (u *uncounted) note(d day) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	if u.latest == nil {
+		u.latest = map[day]time.Time{}
+	}
 	u.latest[d] = time.Now()
 }
 
-func (u *uncounted) days() map[day]time.Time {
+func (u *uncounted) days() []day {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return maps.Clone(u.latest)
+	return slices.Collect(maps.Keys(u.latest))
 }
 
 // settle forgets the day if all of its IDs were in the store when a count began.
@@ -44,9 +43,11 @@ func (u *uncounted) settle(d day, began time.Time) {
 	}
 }
 
-// CatchUp adds the stored fallback IDs to Redis's counters. Call it every few seconds: it contacts no
-// store unless the Worker is new or has used the fallback. However many Workers do so, each ID counts once.
-func (w *Worker) CatchUp(ctx context.Context, prefix string) error {
+// CatchUp adds the stored fallback IDs to Redis's counters, for the days on which this Worker has issued
+// any and for those that hold the given times. Give the days of an outage in which another Worker may have ended.
+//
+// Call it every few seconds: it contacts no store unless there is such a day. Any number of Workers may do so.
+func (w *Worker) CatchUp(ctx context.Context, prefix string, also ...time.Time) error {
 	if w.opts.Fallback == nil || w.opts.Fallback.Recount == nil {
 		return errors.New("idworker: CatchUp needs a Fallback with a Recount")
 	}
@@ -54,27 +55,37 @@ func (w *Worker) CatchUp(ctx context.Context, prefix string) error {
 		return err
 	}
 	s := w.seriesOf(prefix)
-	for d := range s.uncounted.days() {
-		began := time.Now()
-		done, err := w.catchUp(ctx, prefix, d)
-		if err != nil {
-			return fmt.Errorf("idworker: catch %q up: %w", d.counterKey(prefix), err)
+	days := s.uncounted.days()
+	for _, t := range also {
+		if d := dayOf(t.Unix(), w.opts.Zone); !slices.Contains(days, d) {
+			days = append(days, d)
 		}
-		if done {
-			s.uncounted.settle(d, began)
+	}
+	for _, d := range days {
+		if err := w.catchUp(ctx, s, d); err != nil {
+			return fmt.Errorf("idworker: catch %q up: %w", d.counterKey(prefix), err)
 		}
 	}
 	return nil
 }
 
-func (w *Worker) catchUp(ctx context.Context, prefix string, d day) (done bool, err error) {
-	if used, err := w.opts.Fallback.wasUsed(ctx, d.counterKey(prefix)); !used {
-		return err == nil, err
+func (w *Worker) catchUp(ctx context.Context, s *series, d day) error {
+	began := time.Now()
+	if used, err := w.opts.Fallback.wasUsed(ctx, d.counterKey(s.prefix)); !used {
+		return err
 	}
 	// Opening a day closes the one before it, which only Redis's clock may decide.
-	now, err := w.run(ctx, timeScript, d.keys(prefix))
+	now, err := w.run(ctx, timeScript, d.keys(s.prefix))
 	if err != nil || now < d.from {
-		return false, err
+		return err
 	}
-	return true, w.restart(ctx, loss{prefix: prefix, day: d})
+	caughtUp, err := w.restart(ctx, loss{prefix: s.prefix, day: d})
+	if err != nil {
+		return err
+	}
+	if !caughtUp {
+		return fmt.Errorf("recount: %w", context.DeadlineExceeded)
+	}
+	s.uncounted.settle(d, began)
+	return nil
 }

@@ -38,6 +38,9 @@ type Fallback struct {
 	// Now dates the IDs. The default is time.Now.
 	Now func() time.Time
 
+	// Used, if set, hears how many IDs the fallback has issued, and why Redis did not. It must not block.
+	Used func(prefix string, n int64, cause error)
+
 	// Manual keeps Next and NextN from using DB, for callers that hold locks or a pool's last connection.
 	Manual bool
 }
@@ -96,34 +99,30 @@ func (r *reserve) replace(b block) {
 	r.block, r.wanted = b, 0
 }
 
-// issueFallback returns the first of n consecutive IDs, all above the Worker's last and in no second before floor.
+// issueFallback returns the first of n consecutive IDs, in no second before floor.
 func (w *Worker) issueFallback(s *series, n, floor int64) (int64, error) {
 	if n > maxFallbackBatch {
 		return 0, fmt.Errorf("%w: %d fallback IDs are wanted at once", ErrOverflow, n)
 	}
-	start := max(w.now().Unix(), floor)
-	for second := start; ; {
+	for second := max(w.now().Unix(), floor); ; {
 		if second < firstSecond || second > lastSecond {
 			return 0, fmt.Errorf("%w: the time is %s", ErrOverflow, time.Unix(second, 0).UTC().Format(time.RFC3339))
 		}
 		if !s.fallbackDay.holds(second) {
 			s.fallbackDay = dayOf(second, w.opts.Zone)
 		}
-		if second > start { // the next day, whose block the next try must want too
-			s.newest = compose(second, 0)
-		}
 		number, ok := s.reserve.take(s.fallbackDay, n)
 		if !ok {
 			return 0, ErrNoBlock
 		}
-		// A second whose range would wrap, or lies below the last ID, is passed over.
+		// A second in which the range would wrap is passed over.
 		for ; s.fallbackDay.holds(second) && second <= lastSecond; second++ {
-			sequence := fallbackSequence(w.opts.Key, s.prefix, second, number)
-			if first := compose(second, sequence); sequence+n <= FallbackBits+fallbackRange && first > s.newest {
+			if sequence := fallbackSequence(w.opts.Key, s.prefix, second, number); sequence+n <= FallbackBits+fallbackRange {
 				s.uncounted.note(s.fallbackDay)
-				return first, nil
+				return compose(second, sequence), nil
 			}
 		}
+		s.second = second // so that a try after ErrNoBlock wants the next day's block too
 	}
 }
 

@@ -120,13 +120,26 @@ func TestARangeThatWouldWrapMovesToTheNextSecond(t *testing.T) {
 
 func TestTheDaysLastSecondMayBePassedOver(t *testing.T) {
 	last := midnight.Add(-time.Second)
-	server, _ := ownRedis(t, last)
-	client, cut := linkTo(t, server.Addr())
-	w := newWorker(t, client, Options{Key: testKey, Recount: recountOf(0), Fallback: sequenceTable(t, last)})
-	require.Equal(t, last, Time(next(t, w, "order")))
-	cut.Store(true)
+	f := sequenceTable(t, last)
+	setSequence(t, f, 1<<30-fallbackSequence(testKey, "order", last.Unix(), 0)-1)
 
-	assert.Equal(t, midnight, Time(next(t, w, "order")))
+	assert.Equal(t, midnight, Time(nextN(t, withoutRedis(t, f), "order", 2)[0]))
+}
+
+func TestAFlappingRedisDoesNotMoveIDsAhead(t *testing.T) {
+	server, _ := ownRedis(t, noon)
+	client, cut := linkTo(t, server.Addr())
+	f, reported := sequenceTable(t, noon), int64(0)
+	f.Used = func(_ string, n int64, cause error) {
+		assert.ErrorIs(t, cause, io.EOF)
+		reported += n
+	}
+	w := newWorker(t, client, Options{Key: testKey, Recount: recountOf(0), Fallback: f})
+	for i := range 100 {
+		cut.Store(i%2 == 1)
+		require.Equal(t, noon, Time(next(t, w, "order")))
+	}
+	assert.EqualValues(t, 50, reported)
 }
 
 func TestADaysFallbackSequenceEndsInAnErrorNotAWrap(t *testing.T) {
@@ -211,7 +224,7 @@ func TestAHostWhoseClockIsFarAheadDoesNotMoveRedisOn(t *testing.T) {
 	server, direct := ownRedis(t, noon)
 	client, cut := linkTo(t, server.Addr())
 	f := sequenceTable(t, noon.AddDate(0, 0, 2))
-	f.Recount = recountOf(1)
+	f.Recount = recountOf(0)
 	w := newWorker(t, client, Options{Key: testKey, Recount: recountOf(0), Fallback: f})
 	cut.Store(true)
 	require.Equal(t, f.Now(), Time(next(t, w, "order")))

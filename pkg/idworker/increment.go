@@ -29,7 +29,7 @@ func (w *Worker) increment(ctx context.Context, s *series, n, gap int64) (positi
 		s.restart = nil
 	}
 	for range maxDayGuesses {
-		outcome, at, err := w.runIncrement(ctx, s, n, floor, s.newestSecond()+gap)
+		outcome, at, err := w.runIncrement(ctx, s, n, floor, s.second+gap)
 		switch {
 		case err != nil:
 			return at, fmt.Errorf("idworker: increment %q: %w", s.guess.counterKey(s.prefix), err)

@@ -14,11 +14,11 @@ import (
 
 // host has a clock and a link to Redis of its own.
 type host struct {
-	worker *Worker
-	cut    *atomic.Bool
-	start  func()
-	skew   time.Duration
-	last   int64
+	worker            *Worker
+	cut               *atomic.Bool
+	start             func()
+	skew              time.Duration
+	last, lastOfRedis int64
 }
 
 // fleet drives many hosts around midnight, with no primary key to catch a repeat.
@@ -42,7 +42,7 @@ func newFleet(t *testing.T, seed uint64) *fleet {
 		fallback.Now = func() time.Time { return f.now.Add(h.skew) }
 		client, cut := linkTo(t, f.server.Addr())
 		h.cut, h.start = cut, func() {
-			h.last, h.worker = 0, newWorker(t, client, Options{Key: testKey, Recount: f.recount(anyID), Fallback: &fallback})
+			h.last, h.lastOfRedis, h.worker = 0, 0, newWorker(t, client, Options{Key: testKey, Recount: f.recount(anyID), Fallback: &fallback})
 		}
 		h.start()
 		f.hosts[i] = h
@@ -87,7 +87,11 @@ func (f *fleet) disturb() {
 func (f *fleet) draw() {
 	h := f.anyHost()
 	ids := nextN(f.t, h.worker, "order", 1+f.random.IntN(20))
-	require.Greater(f.t, ids[0], h.last, "a worker's IDs rise")
+	require.GreaterOrEqual(f.t, ids[0]>>32, h.last>>32, "a worker's seconds never fall")
+	if !h.cut.Load() {
+		require.Greater(f.t, ids[0], max(h.last, h.lastOfRedis))
+		h.lastOfRedis = ids[len(ids)-1]
+	}
 	for _, id := range ids {
 		require.False(f.t, f.stored[id], "%d was issued twice", id)
 		require.Equal(f.t, h.cut.Load(), isFallback(id))
@@ -103,12 +107,12 @@ func (f *fleet) catchUp() {
 	require.Positive(f.t, min(f.source[true], f.source[false]), "both sources must have been used")
 	f.now = midnight.Add(time.Hour)
 	f.server.SetTime(f.now)
-	f.hosts[0].start() // for the IDs of workers that are gone
 	for _, h := range f.hosts {
 		h.cut.Store(false)
 		require.NoError(f.t, h.worker.CatchUp(f.t.Context(), "order"))
 	}
 	for _, from := range []time.Time{midnight.AddDate(0, 0, -1), midnight} {
+		require.NoError(f.t, f.hosts[0].worker.CatchUp(f.t.Context(), "order", from)) // for the workers that are gone
 		want, _ := f.recount(anyID)(f.t.Context(), "order", from, from.AddDate(0, 0, 1))
 		require.Equal(f.t, want, count(f.t, f.hosts[0].worker, "order", from))
 	}

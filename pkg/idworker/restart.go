@@ -43,12 +43,15 @@ func (r *restartError) ended() bool {
 	}
 }
 
-// stalled reports whether the restart has failed, or has kept callers waiting long enough.
-func (r *restartError) stalled() bool {
-	if r.ended() {
-		return r.err != nil
+// stall returns why callers should wait no longer: the restart has failed, or is overdue.
+func (r *restartError) stall() error {
+	switch {
+	case r.ended():
+		return r.err
+	case time.Now().Before(r.overdue):
+		return nil
 	}
-	return !time.Now().Before(r.overdue)
+	return r
 }
 
 // wait returns nil when another batch is worth trying.
@@ -79,22 +82,29 @@ func (w *Worker) startRestart(l loss) *restartError {
 	}
 	go func() {
 		defer close(r.done)
-		r.err = w.restart(context.Background(), l)
+		_, r.err = w.restart(context.Background(), l)
 	}()
 	return r
 }
 
-// restart opens the day's counter if it is lost, and brings it up to what is stored.
-func (w *Worker) restart(ctx context.Context, l loss) error {
-	// An ID that is stored between the two counts then counts twice, rather than never.
-	fallbacks, err := w.recountFallback(ctx, l)
-	if err != nil {
-		return err
+// restart opens the day's counter if it is lost, and brings it up to what is stored. It reports whether the fallback's IDs were counted.
+func (w *Worker) restart(ctx context.Context, l loss) (caughtUp bool, err error) {
+	var fallbacks int64
+	if f := w.opts.Fallback; f != nil {
+		// First, so that an ID that is stored between the two counts is counted twice, rather than never.
+		if fallbacks, caughtUp, err = w.recount(ctx, f.Recount, l); err != nil {
+			return false, err
+		}
 	}
 	stored, known, err := w.recount(ctx, w.opts.Recount, l)
 	if err != nil {
-		return err
+		return false, err
 	}
+	return caughtUp, w.open(ctx, l, max(stored, fallbacks), fallbacks, known)
+}
+
+// open is Redis's part of a restart. known says that stored is all there is.
+func (w *Worker) open(ctx context.Context, l loss, stored, fallbacks int64, known bool) error {
 	// Earlier days close before this one opens, so none can issue after it has.
 	yesterday := dayOf(l.day.from-1, w.opts.Zone)
 	if l.lastDay != (day{}) && l.lastDay.to < yesterday.to {
@@ -108,24 +118,10 @@ func (w *Worker) restart(ctx context.Context, l loss) error {
 	}
 	// A day that nobody has used may start in the true second. With a key, an
 	// empty store is proof enough: the new run's offset avoids any IDs in flight.
-	count := max(stored, fallbacks, l.counted)
+	count := max(stored, l.counted)
 	unused := count == 0 && (intact == 1 || known && w.opts.Key != nil)
 	_, err = w.run(ctx, openScript, l.day.keys(l.prefix), count, l.seen.second, unused, l.seen.run, rand.Text(), keyLifetime, fallbacks)
 	return err
-}
-
-func (w *Worker) recountFallback(ctx context.Context, l loss) (int64, error) {
-	f := w.opts.Fallback
-	if f == nil || f.Recount == nil {
-		return 0, nil
-	}
-	stored, _, err := w.recount(ctx, func(ctx context.Context, prefix string, from, to time.Time) (int64, error) {
-		if used, err := f.wasUsed(ctx, l.day.counterKey(prefix)); !used {
-			return 0, err
-		}
-		return f.Recount(ctx, prefix, from, to)
-	}, l)
-	return stored, err
 }
 
 type recountFunc = func(ctx context.Context, prefix string, from, to time.Time) (int64, error)

@@ -34,7 +34,7 @@ local state = redis.call('HMGET', KEYS[2], 'second', 'run')
 local usedSecond, run = tonumber(state[1] or 0), state[2] or ''
 local now, wish, maxLead = tonumber(redis.call('TIME')[1]), tonumber(ARGV[9]), tonumber(ARGV[10])
 local second = math.max(now, usedSecond, floor)
-if wish <= second + maxLead then second = math.max(second, wish) end
+if wish <= now + maxLead then second = math.max(second, wish) end
 local counter = tonumber(redis.call('GET', KEYS[1]) or -1)
 local lost = not counter or counter < 0 or run == '' or (run == lastRun and counter < lastCounter)
 if not lost and run ~= lastRun then

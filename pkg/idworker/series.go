@@ -1,6 +1,7 @@
 package idworker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -10,7 +11,7 @@ import (
 // at a time, so only the last three fields are shared.
 type series struct {
 	prefix      string
-	newest      int64 // the last ID from either source, or a bound that the next one must pass
+	second      int64 // of the last ID, from either source
 	guess       day
 	last        position
 	lastDay     day
@@ -19,7 +20,7 @@ type series struct {
 
 	skip      atomic.Bool
 	reserve   reserve
-	uncounted *uncounted
+	uncounted uncounted
 }
 
 // lastOf returns the last increment if it was made on d.
@@ -28,13 +29,6 @@ func (s *series) lastOf(d day) position {
 		return position{}
 	}
 	return s.last
-}
-
-func (s *series) newestSecond() int64 {
-	if s.newest == 0 {
-		return 0
-	}
-	return Time(s.newest).Unix()
 }
 
 func (w *Worker) knownSeries(prefix string) (*series, bool) {
@@ -48,9 +42,7 @@ func (w *Worker) seriesOf(prefix string) *series {
 		return s
 	}
 	today := dayOf(w.now().Unix(), w.opts.Zone)
-	s, _ := w.series.LoadOrStore(prefix, &series{
-		prefix: prefix, guess: today, reserve: reserve{filling: make(chan struct{}, 1)}, uncounted: newUncounted(today, w.opts.Zone),
-	})
+	s, _ := w.series.LoadOrStore(prefix, &series{prefix: prefix, guess: today, reserve: reserve{filling: make(chan struct{}, 1)}})
 	return s.(*series)
 }
 
@@ -75,19 +67,26 @@ func (w *Worker) issueBatch(ctx context.Context, prefix string, counts []int, fi
 		firsts[i] = next
 		next += int64(n)
 	}
-	s.newest = next - 1
+	s.second = Time(firsts[0]).Unix()
 	return nil
 }
 
 // issue returns the first of n consecutive IDs, from Redis or else from the fallback.
 func (w *Worker) issue(ctx context.Context, s *series, n, gap int64) (int64, error) {
-	stalled := s.restart != nil && s.restart.stalled()
+	var stalled error
+	if s.restart != nil {
+		stalled = s.restart.stall()
+	}
 	at, err := w.increment(ctx, s, n, gap)
 	switch {
 	case err == nil:
 		return compose(at.second, offset(w.opts.Key, s.prefix, at)+at.counter-n+1), nil
-	case w.opts.Fallback == nil, errors.Is(err, ErrOverflow), errors.As(err, new(*restartError)) && !stalled:
+	case w.opts.Fallback == nil, errors.Is(err, ErrOverflow), errors.As(err, new(*restartError)) && stalled == nil:
 		return 0, err
 	}
-	return w.issueFallback(s, n, s.newestSecond()+gap)
+	first, failed := w.issueFallback(s, n, s.second+gap)
+	if used := w.opts.Fallback.Used; used != nil && failed == nil {
+		used(s.prefix, n, cmp.Or(stalled, err))
+	}
+	return first, failed
 }

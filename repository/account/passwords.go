@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/notice"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -15,9 +16,12 @@ const tokensPerPage = 500
 
 // Passwords makes the writes that rest on a password. Checking one takes a while, so each write locks the user,
 // and returns the error changed unless the password is still the one that its caller read.
-type Passwords struct{ db *sqldb.DB }
+type Passwords struct {
+	db      *sqldb.DB
+	notices *notice.Board
+}
 
-func NewPasswords(db *sqldb.DB) *Passwords { return &Passwords{db} }
+func NewPasswords(db *sqldb.DB, notices *notice.Board) *Passwords { return &Passwords{db, notices} }
 
 // AddLogin stores the token that the user's password has earned.
 func (r *Passwords) AddLogin(ctx context.Context, user *model.User, token model.Token, changed error) error {
@@ -25,14 +29,17 @@ func (r *Passwords) AddLogin(ctx context.Context, user *model.User, token model.
 }
 
 // Set stores the hash of a new password. If it replaces one, all of the user's tokens
-// but keptToken go in the same transaction, and Set returns their hashes.
+// but keptToken go in the same transaction, which posts their notices, and Set returns their hashes.
 func (r *Passwords) Set(ctx context.Context, user *model.User, hash, keptToken string, now time.Time, changed error) (ended []string, err error) {
 	err = r.whileUnchanged(ctx, user, changed, func(tx *gorm.DB) (err error) {
 		err = tx.Exec("UPDATE tb_user SET password = ?, update_time = ? WHERE id = ?", hash, now, user.ID).Error
 		if err == nil && user.Password != "" {
 			ended, err = deleteOtherTokens(tx, user.ID, keptToken)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return r.notices.PostLogouts(tx, ended)
 	})
 	return ended, err
 }

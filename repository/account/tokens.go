@@ -5,7 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/notice"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -36,9 +39,19 @@ func (r *Tokens) Extend(ctx context.Context, hashes []string, until time.Time) e
 		until, until, hashes).Error
 }
 
-// Delete ends logins.
-func (r *Tokens) Delete(ctx context.Context, hashes []string) error {
-	return r.db.Write(ctx).Where("hash IN ?", hashes).Delete(&model.Token{}).Error
+// End ends a login, and posts its notice in the same transaction.
+func (r *Tokens) End(ctx context.Context, hash string, notices *notice.Board) error {
+	return r.db.InGlobal(ctx, func(tx *gorm.DB) error {
+		if err := tx.Where("hash = ?", hash).Delete(&model.Token{}).Error; err != nil {
+			return err
+		}
+		return notices.PostLogouts(tx, []string{hash})
+	})
+}
+
+// Discard deletes a token that nobody was told.
+func (r *Tokens) Discard(ctx context.Context, hash string) error {
+	return r.db.Write(ctx).Where("hash = ?", hash).Delete(&model.Token{}).Error
 }
 
 // DeleteExpired removes at most limit tokens, and returns how many.

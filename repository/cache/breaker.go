@@ -52,9 +52,6 @@ func (b breaker) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Proce
 	return func(ctx context.Context, cmds []redis.Cmder) error {
 		err := b.guard(ctx, func(ctx context.Context) error {
 			err := next(ctx, cmds)
-			if err == nil {
-				return nil
-			}
 			if i := slices.IndexFunc(cmds, func(cmd redis.Cmder) bool { return isOutage(cmd.Err()) }); i >= 0 {
 				return cmds[i].Err()
 			}

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// failedProbesToLeave keeps one pause of this process from passing for an outage.
+	// failedProbesToLeave keeps a pause of an idle process from passing for an outage. One failed
+	// call is enough, since go-redis has tried it several times, and its request cannot wait for a second.
 	failedProbesToLeave = 2
 	// Redis must answer every probe for minTrial before it is used again. Each relapse, which
 	// may hold requests up for callTimeout, doubles that.

@@ -63,11 +63,12 @@ func TestOnlyAnOutageStopsTheUseOfRedis(t *testing.T) {
 	assert.ErrorIs(t, r.Client().Get(late, "number").Err(), context.DeadlineExceeded)
 	require.True(t, r.Up())
 
-	server.SetError("OOM command not allowed when used memory > 'maxmemory'")
-	for _, reply := range r.RunAll(t.Context(), script, calls) {
+	// A full Redis still runs a script that only reads.
+	full := redis.NewScript(`if KEYS[1] == 'number' then return redis.error_reply('OOM command not allowed') end return 1`)
+	require.NoError(t, full.Load(t.Context(), r.Client()).Err())
+	for _, reply := range r.RunAll(t.Context(), full, calls) {
 		assert.ErrorIs(t, reply.Err(), ErrDown)
 	}
-	server.SetError("")
 	sent := server.CommandCount()
 	assert.ErrorIs(t, r.Client().Get(t.Context(), "number").Err(), ErrDown)
 	assert.Equal(t, sent, server.CommandCount())

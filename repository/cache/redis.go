@@ -24,6 +24,8 @@ const (
 	// slotMapLife makes a Cluster client follow a failover. A primary that has gone
 	// silent sends no redirect, and go-redis would keep calling it for a minute.
 	slotMapLife = time.Second
+	// sentinelDialTimeout lets go-redis give a silent Sentinel up and ask the others, which it does inside a dial, apart from any call.
+	sentinelDialTimeout = 10 * time.Second
 )
 
 func init() { redis.SetLogger(redisLog{}) }
@@ -79,6 +81,10 @@ func Open(ctx context.Context, cfg config.Redis, log *slog.Logger, metrics prome
 }
 
 func newRedisClient(options *redis.UniversalOptions) redis.UniversalClient {
+	if options.MasterName != "" {
+		options.Dialer = redis.NewDialer(&redis.Options{DialTimeout: options.DialTimeout, TLSConfig: options.TLSConfig})
+		options.DialTimeout = sentinelDialTimeout
+	}
 	if !options.IsClusterMode {
 		return redis.NewUniversalClient(options)
 	}

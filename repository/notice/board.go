@@ -43,9 +43,9 @@ type Board struct {
 	loggedOut map[string]time.Time // the date of each token's notice
 	outage    int64                // the number of the latest outage notice
 	outageAt  time.Time            // and its date
+	postedAt  time.Time            // when this instance posted its own last one
 
-	posting  chan struct{} // held while an outage notice is posted and spreads
-	postedAt time.Time
+	posting chan struct{} // held while an outage notice is posted and spreads
 }
 
 // Open reads the notices that there are, so that no request is served without them.
@@ -63,26 +63,24 @@ func (b *Board) Jobs() []periodic.Job {
 	}
 }
 
-// post takes the notices' numbers under a lock that it keeps until the commit. So a reader never passes one that is yet to come.
-func (b *Board) post(ctx context.Context, subjects []string) error {
+// post takes the notices' numbers under a lock that tx keeps until its commit. So a reader never passes one that is yet to come.
+func (b *Board) post(tx *gorm.DB, subjects []string) error {
 	const sequence = "notice"
 	n := int64(len(subjects))
-	return b.db.InGlobal(ctx, func(tx *gorm.DB) error {
-		add := clause.OnConflict{Columns: []clause.Column{{Name: "name"}}, DoUpdates: clause.Assignments(map[string]any{"value": gorm.Expr("value + ?", n)})}
-		if err := tx.Table("tb_sequence").Clauses(add).Create(map[string]any{"name": sequence, "value": n}).Error; err != nil {
-			return err
-		}
-		var last int64
-		if err := tx.Raw("SELECT value FROM tb_sequence WHERE name = ?", sequence).Scan(&last).Error; err != nil {
-			return err
-		}
-		rows := make([]notice, n)
-		for i, subject := range subjects {
-			rows[i] = notice{subject, last - int64(i), b.now.Now()}
-		}
-		renumber := clause.OnConflict{Columns: []clause.Column{{Name: "subject"}}, DoUpdates: clause.AssignmentColumns([]string{"number", "create_time"})}
-		return tx.Clauses(renumber).CreateInBatches(rows, perStatement).Error
-	})
+	add := clause.OnConflict{Columns: []clause.Column{{Name: "name"}}, DoUpdates: clause.Assignments(map[string]any{"value": gorm.Expr("value + ?", n)})}
+	if err := tx.Table("tb_sequence").Clauses(add).Create(map[string]any{"name": sequence, "value": n}).Error; err != nil {
+		return err
+	}
+	var last int64
+	if err := tx.Raw("SELECT value FROM tb_sequence WHERE name = ?", sequence).Scan(&last).Error; err != nil {
+		return err
+	}
+	rows := make([]notice, n)
+	for i, subject := range subjects {
+		rows[i] = notice{subject, last - int64(i), b.now.Now()}
+	}
+	renew := clause.OnConflict{Columns: []clause.Column{{Name: "subject"}}, DoUpdates: clause.AssignmentColumns([]string{"number", "create_time"})}
+	return tx.Clauses(renew).CreateInBatches(rows, perStatement).Error
 }
 
 // readNew dates notices by this host's clock, so that the poster's does not matter.

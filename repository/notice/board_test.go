@@ -1,6 +1,7 @@
 package notice
 
 import (
+	"context"
 	"log/slog"
 	"path/filepath"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
 	"github.com/voucherd/voucherd/repository/cache"
 	"github.com/voucherd/voucherd/repository/sqldb"
@@ -43,6 +45,10 @@ func newSite(t *testing.T) *site {
 	return s
 }
 
+func logOut(t *testing.T, b *Board, hashes ...string) {
+	require.NoError(t, b.db.InGlobal(t.Context(), func(tx *gorm.DB) error { return b.PostLogouts(tx, hashes) }))
+}
+
 func TestEveryLogoutIsReadHoweverManyThereAre(t *testing.T) {
 	s := newSite(t)
 	poster, reader := s.open(), s.open()
@@ -50,8 +56,8 @@ func TestEveryLogoutIsReadHoweverManyThereAre(t *testing.T) {
 	for i := range hashes {
 		hashes[i] = strconv.Itoa(i)
 	}
-	require.NoError(t, poster.PostLogouts(t.Context(), hashes))
-	require.NoError(t, poster.PostLogouts(t.Context(), hashes[:2]))
+	logOut(t, poster, hashes...)
+	logOut(t, poster, hashes[:2]...)
 	require.NoError(t, reader.readNew(t.Context()))
 
 	for _, hash := range hashes {
@@ -71,7 +77,7 @@ func TestALogoutIsKeptUntilAMinuteAfterAnOutage(t *testing.T) {
 		assert.Equal(t, b.LoggedOut("hash"), s.open().LoggedOut("hash"), "memory and SQL")
 		return b.LoggedOut("hash")
 	}
-	require.NoError(t, b.PostLogouts(ctx, []string{"hash"}))
+	logOut(t, b, "hash")
 	assert.True(t, knownAfter(50*time.Second))
 	require.NoError(t, b.AnnounceOutage(ctx))
 	assert.True(t, knownAfter(50*time.Second))
@@ -79,12 +85,26 @@ func TestALogoutIsKeptUntilAMinuteAfterAnOutage(t *testing.T) {
 	assert.EqualValues(t, 2, s.open().Outage().Number, "a new instance must find the same cursors")
 }
 
+func TestBuyersDoNotWaitForANoticeThatStillHolds(t *testing.T) {
+	s := newSite(t)
+	b := s.open()
+	require.NoError(t, b.AnnounceOutage(t.Context()))
+	b.posting <- struct{}{} // a renewal that is stuck in SQL
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+
+	s.now = s.now.Add(4 * time.Second)
+	assert.NoError(t, b.AnnounceOutage(ended))
+	s.now = s.now.Add(time.Second)
+	assert.ErrorIs(t, b.AnnounceOutage(ended), context.Canceled)
+}
+
 func TestAnOutageLastsWhileItIsAnnounced(t *testing.T) {
 	s := newSite(t)
 	poster, reader := s.open(), s.open()
 	var numbers []int64
 	for range 6 {
-		require.NoError(t, poster.AnnounceOutage(t.Context()))
+		require.NoError(t, poster.announce(t.Context(), repostAfter))
 		require.NoError(t, reader.readNew(t.Context()))
 		s.now = s.now.Add(time.Second)
 		numbers = append(numbers, reader.Outage().Number)

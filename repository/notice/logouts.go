@@ -4,13 +4,20 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"gorm.io/gorm"
 )
 
 // logoutLife outlasts a token's time in Redis.
 const logoutLife = time.Minute
 
-// PostLogouts tells every instance that the tokens have ended, whatever Redis says.
-func (b *Board) PostLogouts(ctx context.Context, hashes []string) error { return b.post(ctx, hashes) }
+// PostLogouts tells every instance that the tokens have ended, whatever Redis says. tx must be the one that deletes them.
+func (b *Board) PostLogouts(tx *gorm.DB, hashes []string) error {
+	if len(hashes) == 0 {
+		return nil
+	}
+	return b.post(tx, hashes)
+}
 
 // LoggedOut reports whether the token has ended so lately that Redis may still vouch for it.
 func (b *Board) LoggedOut(hash string) bool {

@@ -3,6 +3,8 @@ package notice
 import (
 	"context"
 	"time"
+
+	"gorm.io/gorm"
 )
 
 const (
@@ -29,32 +31,46 @@ func (b *Board) Outage() Outage {
 }
 
 // AnnounceOutage returns once every instance knows that this one sells behind the gate's back.
-func (b *Board) AnnounceOutage(ctx context.Context) error {
+func (b *Board) AnnounceOutage(ctx context.Context) error { return b.announce(ctx, noticeHolds) }
+
+// announceIfDown renews the notice before buyers have to wait for it. It also covers what else Redis misses
+// meanwhile, such as an old order that takes a unit again, and what a failover loses.
+func (b *Board) announceIfDown(ctx context.Context) error {
+	if b.redis.Up() {
+		return nil
+	}
+	return b.announce(ctx, repostAfter)
+}
+
+// announce posts a notice, unless this instance's last one is younger than maxAge.
+func (b *Board) announce(ctx context.Context, maxAge time.Duration) error {
+	if b.noticeAge() < maxAge {
+		return nil
+	}
 	select {
 	case b.posting <- struct{}{}:
 		defer func() { <-b.posting }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	began := b.now()
-	age := began.Sub(b.postedAt)
-	if age < repostAfter {
+	began, age := b.now(), b.noticeAge()
+	if age < maxAge {
 		return nil
 	}
-	err := b.post(ctx, []string{outageSubject})
-	if err == nil && age > noticeHolds {
+	err := b.db.InGlobal(ctx, func(tx *gorm.DB) error { return b.post(tx, []string{outageSubject}) })
+	if err == nil && age >= noticeHolds {
 		err = b.AwaitSpread(ctx)
 	}
 	if err == nil {
+		b.mu.Lock()
+		defer b.mu.Unlock()
 		b.postedAt = began
 	}
 	return err
 }
 
-// announceIfDown covers what else Redis misses meanwhile, such as an old order that takes a unit again, and what a failover loses.
-func (b *Board) announceIfDown(ctx context.Context) error {
-	if b.redis.Up() {
-		return nil
-	}
-	return b.AnnounceOutage(ctx)
+func (b *Board) noticeAge() time.Duration {
+	b.mu.RLock()
+	defer b.mu.RUnlock()
+	return b.now().Sub(b.postedAt)
 }

@@ -5,39 +5,34 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
 	"gorm.io/gorm"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/idworker"
-	"github.com/voucherd/voucherd/pkg/periodic"
 	"github.com/voucherd/voucherd/repository/cache"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-const (
-	// idPrefix names the order IDs' daily counter, icr:order:<day>.
-	idPrefix = "order"
-	// catchUpEvery bounds how often a day's orders are counted after an outage.
-	catchUpEvery = 2 * time.Second
-)
+// idPrefix names the order IDs' daily counter, icr:order:<day>.
+const idPrefix = "order"
 
 // ErrNoIDs means that Redis is down and IDs must be reserved in SQL, which no shop's transaction may wait for.
 var ErrNoIDs = idworker.ErrNoBlock
 
 // IDs issues order IDs.
 type IDs struct {
-	db        *sqldb.DB
-	redis     *cache.Redis
-	worker    *idworker.Worker
-	fallbacks prometheus.Counter
+	db     *sqldb.DB
+	worker *idworker.Worker
 }
 
 // NewIDs needs a migrated database. All instances use the key that the first one stored there.
-func NewIDs(ctx context.Context, db *sqldb.DB, r *cache.Redis, zone *time.Location, clock model.Clock, metrics prometheus.Registerer) (*IDs, error) {
+func NewIDs(ctx context.Context, db *sqldb.DB, r *cache.Redis, zone *time.Location, clock model.Clock,
+	log *slog.Logger, metrics prometheus.Registerer,
+) (*IDs, error) {
 	key, err := db.StoreValueOnce(ctx, "order_id_key", rand.Text())
 	if err != nil {
 		return nil, fmt.Errorf("read the order ID key: %w", err)
@@ -49,39 +44,22 @@ func NewIDs(ctx context.Context, db *sqldb.DB, r *cache.Redis, zone *time.Locati
 			return countByIDTime(db.Spare(ctx), from, to)
 		},
 		Fallback: &idworker.Fallback{
-			DB: db.Sequences(), Table: "tb_sequence", Now: clock, Manual: true,
+			DB: db.Sequences(), Table: "tb_sequence", Now: clock, Manual: true, Used: reportFallback(log, metrics),
 			Recount: func(ctx context.Context, _ string, from, to time.Time) (int64, error) {
 				return countByIDTime(db.Spare(ctx).Where("id & ? = ?", idworker.FallbackMask, idworker.FallbackBits), from, to)
 			},
 		},
 	})
-	fallbacks := promauto.With(metrics).NewCounter(prometheus.CounterOpts{
-		Name: "voucherd_fallback_ids_total", Help: "Order IDs that came from SQL, since Redis gave none.",
-	})
-	return &IDs{db, r, worker, fallbacks}, err
+	return &IDs{db, worker}, err
 }
 
-// Next issues n rising IDs. After ErrNoIDs, end the transaction and call Reserve.
+// Next issues n consecutive IDs. After ErrNoIDs, end the transaction and call Reserve.
 func (r *IDs) Next(ctx context.Context, n int) ([]int64, error) {
-	ids, err := r.worker.NextN(ctx, idPrefix, n)
-	if len(ids) > 0 && ids[0]&idworker.FallbackMask == idworker.FallbackBits {
-		r.fallbacks.Add(float64(n))
-	}
-	return ids, err
+	return r.worker.NextN(ctx, idPrefix, n)
 }
 
 // Reserve gets a block of IDs from SQL.
 func (r *IDs) Reserve(ctx context.Context) error { return r.worker.Reserve(ctx, idPrefix) }
-
-// CatchUpJob adds an outage's orders to the day's counter, once Redis is back.
-func (r *IDs) CatchUpJob() periodic.Job {
-	return periodic.Job{Name: "catch_up_ids", Every: catchUpEvery, Run: func(ctx context.Context) error {
-		if !r.redis.Up() {
-			return nil
-		}
-		return r.worker.CatchUp(ctx, idPrefix)
-	}}
-}
 
 // SkipClash makes the next IDs avoid one that SQL has refused as a duplicate.
 func (r *IDs) SkipClash() { r.worker.Skip(idPrefix) }

@@ -1,11 +1,12 @@
 package ratelimit
 
 import (
-	"maps"
+	"context"
 	"sync"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/periodic"
 )
 
 const (
@@ -21,7 +22,6 @@ type local struct {
 
 	mu      sync.Mutex
 	windows map[string]window
-	swept   time.Time
 }
 
 type window struct {
@@ -42,10 +42,6 @@ func (l *local) current(q Quota) window {
 func (l *local) use(q Quota) (ends int64, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if now := l.now(); now.Sub(l.swept) > sweepEvery {
-		l.swept = now
-		maps.DeleteFunc(l.windows, func(_ string, w window) bool { return w.ends <= now.UnixMilli() })
-	}
 	w := l.current(q)
 	switch {
 	case w.used >= q.limit.Max:
@@ -76,4 +72,25 @@ func (l *local) check(q Quota) error {
 		return q.limit.Refusal
 	}
 	return nil
+}
+
+// SweepJob frees the counts of an outage, as their windows end.
+func (r *Limiter) SweepJob() periodic.Job {
+	return periodic.Job{Name: "sweep_rate_counts", Every: sweepEvery, Run: func(context.Context) error {
+		r.local.sweep()
+		return nil
+	}}
+}
+
+// sweep makes a new map, since an old one never shrinks.
+func (l *local) sweep() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now, running := l.now().UnixMilli(), map[string]window{}
+	for key, w := range l.windows {
+		if w.ends > now {
+			running[key] = w
+		}
+	}
+	l.windows = running
 }

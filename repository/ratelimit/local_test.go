@@ -47,10 +47,12 @@ func TestAFloodOfCallersLiftsNobodysLocalLimit(t *testing.T) {
 		}
 	}
 	assert.ErrorIs(t, use(-1), model.ErrBusy)
+	l.sweep()
 	assert.NoError(t, use(0))
 	assert.ErrorIs(t, use(0), twiceAMinute.Refusal)
 
 	now = now.Add(time.Minute)
+	l.sweep()
 	assert.NoError(t, use(-1))
 	assert.Len(t, l.windows, 1)
 }

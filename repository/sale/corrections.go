@@ -33,8 +33,23 @@ return 1`)
 
 // Correct is best effort: the count expires within seconds anyway, and a stray mark is harmless.
 func (r *Gate) Correct(ctx context.Context, corrections ...Correction) {
-	if len(corrections) == 0 {
-		return
+	if len(corrections) > 0 {
+		r.redis.BestEffort(ctx, func(ctx context.Context) error { return r.apply(ctx, corrections) })
+	}
+}
+
+// Mark gives marks to each sale's buyers, who go to the commit without the gate's word. It fails with ErrDown if they have none.
+func (r *Gate) Mark(ctx context.Context, buyers map[int64][]int64) error {
+	var corrections []Correction
+	for voucherID, marked := range buyers {
+		corrections = append(corrections, Correction{VoucherID: voucherID, Mark: marked})
+	}
+	return r.apply(ctx, corrections)
+}
+
+func (r *Gate) apply(ctx context.Context, corrections []Correction) error {
+	if !r.redis.Up() {
+		return ErrDown
 	}
 	calls := seq.Map(corrections, func(c Correction) cache.Call {
 		args := []any{c.Reload, buyersLife.Milliseconds(), len(c.Unmark)}
@@ -43,7 +58,7 @@ func (r *Gate) Correct(ctx context.Context, corrections ...Correction) {
 		}
 		return cache.Call{Keys: gateKeys(c.VoucherID), Args: args}
 	})
-	r.redis.BestEffort(ctx, func(ctx context.Context) error { return r.runAll(ctx, correctScript, calls) })
+	return r.runAll(ctx, correctScript, calls)
 }
 
 // Reset makes the gate load a sale from SQL again, as best it can.

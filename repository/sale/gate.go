@@ -66,19 +66,19 @@ type GateReply struct {
 	Behind bool
 	Cursor model.OrderID
 
-	cursorField string
+	era string
 }
 
-// cursorField names the cursor that is in use. An outage's orders have no marks, and their IDs may lie
-// behind the cursor. So there is none during an outage, and a new one starts from the first order after it.
-func cursorField(outage notice.Outage) string {
+// eraOf ends the names of the cursor's fields. An outage's orders have no marks, and their IDs may lie
+// behind the cursor. So none is used during an outage, and after it a new one starts from the first order.
+func eraOf(outage notice.Outage) string {
 	switch {
 	case outage.Ongoing:
-		return ""
+		return "outage"
 	case outage.Number == 0:
-		return "cursor"
+		return ""
 	}
-	return "cursor:" + strconv.FormatInt(outage.Number, 10)
+	return strconv.FormatInt(outage.Number, 10)
 }
 
 var gateRefusals = map[string]*model.Error{
@@ -93,10 +93,10 @@ type Crowd struct {
 
 // Admit judges each crowd's buyers in order, and all crowds in one round trip. Each crowd has its own reply or error.
 func (r *Gate) Admit(ctx context.Context, crowds []Crowd, now time.Time, outage notice.Outage) ([]GateReply, []error) {
-	lease, field := rand.Text(), cursorField(outage)
+	lease, era := rand.Text(), eraOf(outage)
 	calls := seq.Map(crowds, func(c Crowd) cache.Call {
 		args := make([]any, 0, 6+len(c.Bids))
-		args = append(args, lease, now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), namedPrices(c.Bids), field)
+		args = append(args, lease, now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), namedPrices(c.Bids), era)
 		for _, bid := range c.Bids {
 			args = append(args, bid.UserID)
 		}
@@ -105,7 +105,7 @@ func (r *Gate) Admit(ctx context.Context, crowds []Crowd, now time.Time, outage 
 	replies, errs := make([]GateReply, len(crowds)), make([]error, len(crowds))
 	for i, answer := range r.redis.RunAll(ctx, gateScript, calls) {
 		replies[i], errs[i] = parseGateReply(answer, len(crowds[i].Bids))
-		replies[i].Unsure, replies[i].cursorField = outage.Ongoing, field
+		replies[i].Unsure, replies[i].era = outage.Ongoing, era
 	}
 	return replies, errs
 }
@@ -166,9 +166,9 @@ func (r *Gate) runAll(ctx context.Context, script *redis.Script, calls []cache.C
 
 // The script does nothing if the cursor has moved, or was lost, since the holders were read.
 var markScript = redis.NewScript(`
-if (redis.call('HGET', KEYS[2], ARGV[5]) or '0') ~= ARGV[1] then return 0 end
+if (redis.call('HGET', KEYS[2], 'cursor' .. ARGV[5]) or '0') ~= ARGV[1] then return 0 end
 for i = 6, #ARGV do redis.call('HSET', KEYS[2], ARGV[i], '1') end
-redis.call('HSET', KEYS[2], ARGV[5], ARGV[2], 'checked', ARGV[3])
+redis.call('HSET', KEYS[2], 'cursor' .. ARGV[5], ARGV[2], 'checked' .. ARGV[5], ARGV[3])
 return redis.call('PEXPIRE', KEYS[2], ARGV[4])`)
 
 // HolderPage is a page of a sale's live orders, as read from SQL.
@@ -190,7 +190,7 @@ func (r *Gate) RestoreMarks(ctx context.Context, voucherID int64, reply GateRepl
 		if holders.IsLast {
 			checkedUnder = reply.Lease
 		}
-		args := []any{reply.Cursor.String(), holders.Cursor.String(), checkedUnder, buyersLife.Milliseconds(), reply.cursorField}
+		args := []any{reply.Cursor.String(), holders.Cursor.String(), checkedUnder, buyersLife.Milliseconds(), reply.era}
 		for _, h := range holders.Items {
 			args = append(args, h.UserID)
 		}

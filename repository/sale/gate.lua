@@ -1,10 +1,10 @@
 -- The gate: judges a batch of buyers of one sale.
 --
 -- KEYS[1]  the sale: lease, stock, shop, status, opens, closes, price
--- KEYS[2]  a mark for each buyer who was let through, a cursor, and checked
+-- KEYS[2]  a mark for each buyer who was let through, and cursor and checked
 -- ARGV     a new lease, now in ms, the lives of both keys in ms, the prices
---          that buyers named (as "2=8000,"), the cursor's field (or nothing,
---          if the caller checks each refusal in SQL), then the buyers
+--          that buyers named (as "2=8000,"), the era that ends the names
+--          of cursor and checked, then the buyers
 --
 -- Whoever has a mark is referred to SQL without taking a unit. That answers a
 -- winner who retries, and makes a replay of this script harmless. A buyer who
@@ -30,8 +30,8 @@ for index, named in string.gmatch(ARGV[5], '(%d+)=(%d+)') do
   outdated[tonumber(index)] = price and named ~= price
 end
 
-local marks = redis.call('HMGET', KEYS[2], ARGV[6], 'checked', unpack(ARGV, 7))
-local checked = marks[2] == lease or ARGV[6] == ''
+local marks = redis.call('HMGET', KEYS[2], 'cursor' .. ARGV[6], 'checked' .. ARGV[6], unpack(ARGV, 7))
+local checked = marks[2] == lease or ARGV[6] == 'outage' -- then the caller checks each refusal in SQL
 local verdicts, fresh, seen, taken, cursor = {}, {}, {}, 0, ''
 for i = 1, #ARGV - 6 do
   local buyer, verdict = ARGV[i + 6], 'r'

@@ -18,15 +18,12 @@ func NewRevoker(cache *accountrepo.TokenCache, notices *notice.Board) *Revoker {
 	return &Revoker{cache, notices}
 }
 
-// revoke leaves tombstones, which act at once, and notices, which hold when Redis misses or loses a tombstone.
+// revoke leaves tombstones, which act at once. If Redis misses them, it waits until the
+// tokens' notices have spread instead, since other instances may still reach Redis.
 func (r *Revoker) revoke(ctx context.Context, hashes []string) error {
-	if len(hashes) == 0 {
+	if len(hashes) == 0 || r.cache.AddTombstones(ctx, hashes) == nil {
 		return nil
 	}
-	missed := r.cache.AddTombstones(ctx, hashes)
-	if err := r.notices.PostLogouts(ctx, hashes); err != nil || missed == nil {
-		return err
-	}
 	turns.End(ctx)
-	return r.notices.AwaitSpread(ctx) // other instances may still reach Redis
+	return r.notices.AwaitSpread(ctx)
 }

@@ -17,6 +17,7 @@ const maxTokenLength = 64
 type Sessions struct {
 	tokens   *accountrepo.Tokens
 	cache    *accountrepo.TokenCache
+	notices  *notice.Board
 	extender *Extender
 	revoker  *Revoker
 	clock    model.Clock
@@ -28,7 +29,7 @@ type Sessions struct {
 func NewSessions(tokens *accountrepo.Tokens, cache *accountrepo.TokenCache, notices *notice.Board, issuer *Issuer, extender *Extender,
 	revoker *Revoker, stages *stage.Set, clock model.Clock,
 ) *Sessions {
-	s := &Sessions{tokens: tokens, cache: cache, extender: extender, revoker: revoker, clock: clock}
+	s := &Sessions{tokens: tokens, cache: cache, notices: notices, extender: extender, revoker: revoker, clock: clock}
 	s.logins = stage.New(stages, "login", func(ctx context.Context, _ stage.None, phones []model.Phone, secrets []string) error {
 		issued, err := issuer.issue(ctx, phones, secrets)
 		if err == nil {
@@ -93,15 +94,15 @@ func (s *Sessions) lookUpInSQL(ctx context.Context, _ stage.None, hashes []strin
 
 // discard deletes a token that nobody was told, and which would do no harm if it stayed.
 func (s *Sessions) discard(ctx context.Context, token string) {
-	_ = s.tokens.Delete(ctx, []string{hashToken(token)})
+	_ = s.tokens.Discard(ctx, hashToken(token))
 }
 
 // Logout ends a login on every instance at once.
 func (s *Sessions) Logout(ctx context.Context, token string) error {
-	hashes := []string{hashToken(token)}
+	hash := hashToken(token)
 	// SQL first: a tombstone alone would let the token come back when it expires.
-	if err := s.tokens.Delete(ctx, hashes); err != nil {
+	if err := s.tokens.End(ctx, hash, s.notices); err != nil {
 		return err
 	}
-	return s.revoker.revoke(ctx, hashes)
+	return s.revoker.revoke(ctx, []string{hash})
 }

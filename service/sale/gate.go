@@ -152,7 +152,7 @@ func (s *Seckill) restoreMarks(ctx context.Context, voucherID int64, replies []*
 }
 
 // nextHolders reads the next page of buyers who have orders. A sale's IDs are issued under
-// its stock row's lock, so an order can commit behind the cursor only in an outage, which ends that cursor.
+// its stock row's lock, so only a fallback ID can commit behind the cursor. Its buyer then has a mark, or an outage ends that cursor.
 func (s *Seckill) nextHolders(ctx context.Context, shopID, voucherID int64, cursor model.OrderID) (salerepo.HolderPage, error) {
 	page, err := s.sales.HoldersAfter(ctx, shopID, voucherID, cursor, holdersPerPage)
 	if len(page) > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
+	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/service/stage"
 )
 
@@ -42,9 +43,21 @@ func (s *Seckill) runSQLGate(ctx context.Context, bids []*bidding, _ bool) error
 		err = s.tellHolders(ctx, closed, vouchers)
 	}
 	if err == nil && len(open) > 0 {
-		err = s.notices.AnnounceOutage(ctx) // these buyers have no marks
+		err = s.gate.Mark(ctx, buyersOf(open))
+	}
+	if errors.Is(err, salerepo.ErrDown) { // other instances may still reach Redis, and take these buyers for strangers
+		return s.notices.AnnounceOutage(ctx)
 	}
 	return err
+}
+
+// buyersOf lists the buyers by sale.
+func buyersOf(crowds [][]*bidding) map[int64][]int64 {
+	buyers := make(map[int64][]int64, len(crowds))
+	for _, crowd := range crowds {
+		buyers[voucherOf(crowd)] = seq.Map(crowd, func(b *bidding) int64 { return b.In.UserID })
+	}
+	return buyers
 }
 
 // refusalOf returns why nobody can get a unit, or nil. No order is then under way either: its unit would still show as stock.
@@ -61,12 +74,8 @@ func refusalOf(v *model.Voucher, now time.Time) *model.Error {
 
 // tellHolders changes the refusal of each buyer who has an order. It must read after the sales were read.
 func (s *Seckill) tellHolders(ctx context.Context, crowds [][]*bidding, vouchers map[int64]*model.Voucher) error {
-	buyers, shopIDs := make(map[int64][]int64, len(crowds)), make([]int64, len(crowds))
-	for i, crowd := range crowds {
-		v := vouchers[voucherOf(crowd)]
-		buyers[v.ID], shopIDs[i] = seq.Map(crowd, func(b *bidding) int64 { return b.In.UserID }), v.ShopID
-	}
-	orders, err := s.sales.OrdersOf(ctx, shopIDs, buyers)
+	shopIDs := seq.Map(crowds, func(crowd []*bidding) int64 { return vouchers[voucherOf(crowd)].ShopID })
+	orders, err := s.sales.OrdersOf(ctx, shopIDs, buyersOf(crowds))
 	for _, crowd := range crowds {
 		for _, b := range crowd {
 			if id := orders[voucherOf(crowd)][b.In.UserID]; id != 0 {

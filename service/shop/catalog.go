@@ -15,7 +15,8 @@ import (
 const maxListed = 200
 
 // Catalog serves the reads of a waiting crowd from copies in memory. Every read checks
-// the shop's edit stamp in Redis, so an edit on any instance shows on the next read.
+// the shop's edit stamp in Redis, so an edit on any instance shows on the next read. Without Redis,
+// another instance's edit shows when the copy expires.
 type Catalog struct {
 	clock      model.Clock
 	readStamp  *batch.Batcher[stage.None, int64, string]
