@@ -3,6 +3,7 @@
 package faults_test
 
 import (
+	"sync"
 	"testing"
 	"time"
 
@@ -57,6 +58,30 @@ func TestEverythingIsSoldWhileRedisIs(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The other crowds are paced. This one has every stage full at the moment when Redis goes silent.
+func TestARushGoesOnWhenRedisFreezes(t *testing.T) {
+	const buyersAtOnce = 64
+	c := &crowd{rig: newRig(t, "mysql"), closeDoors: func() {}}
+	c.steady = c.newSale(population/2, nil)
+	var rush sync.WaitGroup
+	for range buyersAtOnce {
+		rush.Go(func() {
+			for c.steady.arrived.Load() < population-2*buyersAtOnce {
+				c.steady.newVisit().buy()
+			}
+		})
+	}
+	t.Cleanup(rush.Wait)
+	for c.steady.arrived.Load() < 3*buyersAtOnce { // joining the rush keeps this goroutine in step with it
+		c.steady.newVisit().buy()
+	}
+	thaw := c.freeze(t, "redis")
+	rush.Wait()
+	c.sellOut(time.Now(), c.instances[:]...)
+	thaw()
+	c.finishOutage()
 }
 
 const fallbackIDs = "voucherd_fallback_ids_total"

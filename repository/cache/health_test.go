@@ -31,8 +31,8 @@ func TestARedisThatRelapsesIsTriedForLonger(t *testing.T) {
 		}
 		return now.Sub(began)
 	}
-	for _, seconds := range []time.Duration{1, 2, 4, 8, 8} {
-		assert.Equal(t, seconds*time.Second, trial())
+	for _, seconds := range []float64{1, 2, 4, 8, 8} {
+		assert.Equal(t, seconds, trial().Seconds())
 	}
 	now = now.Add(31 * time.Second)
 	assert.Equal(t, time.Second, trial())
