@@ -10,15 +10,15 @@
 // prefetched, so the counter is also the number of IDs issued that day.
 //
 // When Redis loses data, the counter restarts in a later second, and a Worker
-// never goes below its own last ID from Redis.
-// Store IDs under a primary key all the same.
+// never goes below its own last ID from Redis. Store IDs under a primary key
+// all the same.
 //
 // With Options.Fallback, a table in SQL serves the calls that Redis fails. The top
 // bits of the sequence keep the sources apart:
 //
-//	000  a bare counter, as far as any real day takes it
-//	001  the fallback: the day's sequence in SQL plus a secret offset, modulo 2^29
-//	01, 1  Redis's counter plus a secret offset
+//	000     a bare counter, as far as any real day takes it
+//	001     the fallback: the day's sequence in SQL plus a secret offset, modulo 2^29
+//	others  Redis's counter plus a secret offset
 //
 // Fallback IDs carry their host's time. So they rise from second to second, as
 // far as the clocks agree, but not within one.

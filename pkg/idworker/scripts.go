@@ -26,7 +26,7 @@ const (
 
 // incrementScript adds n to the counter, and replies {outcome, second, counter, run}.
 // lastSecond, lastCounter and lastRun are the caller's last increment of that day, if it has one.
-// wish is a second floor, which counts only up to maxLead seconds ahead of the clock.
+// wish is another floor, which counts only up to maxLead seconds ahead of the clock.
 var incrementScript = redis.NewScript(`
 local n, limit, from, to = tonumber(ARGV[1]), tonumber(ARGV[2]), tonumber(ARGV[3]), tonumber(ARGV[4])
 local floor, lastSecond, lastCounter, lastRun = tonumber(ARGV[5]), tonumber(ARGV[6]), tonumber(ARGV[7]), ARGV[8]

@@ -16,7 +16,7 @@ import (
 const (
 	// probeEvery finds a frozen Redis within 1.5 s, even if no request does.
 	probeEvery = 250 * time.Millisecond
-	// clusterProbeKeys leave no twentieth of the slots out. The client's own list of primaries keeps those that were replaced.
+	// clusterProbeKeys fall in every twentieth of the slots. The client's own list of primaries will not do: it keeps the replaced ones.
 	clusterProbeKeys = 128
 )
 
