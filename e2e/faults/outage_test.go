@@ -3,6 +3,7 @@
 package faults_test
 
 import (
+	"context"
 	"sync"
 	"testing"
 	"time"
@@ -81,6 +82,24 @@ func TestARushGoesOnWhenRedisFreezes(t *testing.T) {
 	rush.Wait()
 	c.sellOut(time.Now(), c.instances[:]...)
 	thaw()
+	c.finishOutage()
+}
+
+// The second instance has spent part of its time waiting for the stock row, which the first one held while it waited for IDs.
+func TestASaleGoesOnWhenInstancesWaitForIDsInTurn(t *testing.T) {
+	c := &crowd{rig: newRig(t, "mysql")}
+	c.steady = c.newSale(steadyUnits, nil)
+	var open context.Context
+	open, c.closeDoors = context.WithCancel(t.Context())
+	t.Cleanup(c.visits.Wait)
+	c.admit(open, []*sale{c.steady}, steadyPace, steadyUnits-2*rushers, func(v visit) { v.buy() })
+	c.awaitOrders(30)
+	for _, l := range c.redisLinks() {
+		c.awaitClosed("a draw of IDs", l.onNext(drawIDs, func(*wire) { l.parted.Store(true) }))
+	}
+	c.await("both instances to leave Redis", func() bool { return c.metric(harness.RedisUp) == 0 })
+	c.recover(c.instances[:]...)
+	mend(c.redisLinks())()
 	c.finishOutage()
 }
 

@@ -21,8 +21,8 @@ const (
 // Only with Fallback.Manual does a caller see it: call Reserve, and ask again.
 var ErrNoBlock = errors.New("idworker: no block of the fallback sequence is reserved")
 
-// Fallback is a second source of IDs, for the calls that Redis fails. Each call tries Redis
-// first, so keep Options.Timeout short, or use a client that refuses at once while Redis is down.
+// Fallback is a second source of IDs, for the calls that Redis fails. A silent Redis holds calls up for one
+// Options.Timeout in every two, so keep that short, or use a client that refuses at once while Redis is down.
 type Fallback struct {
 	// DB and Table hold a row for each prefix and day on which Redis failed. All Workers
 	// of a prefix must share the table. Its statements use ? for values, as MySQL and SQLite do:

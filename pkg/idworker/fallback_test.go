@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -192,6 +193,30 @@ func TestASilentRedisIsLeftAfterTheTimeout(t *testing.T) {
 	w := newWorker(t, client, Options{Key: testKey, Timeout: 50 * time.Millisecond, Fallback: sequenceTable(t, noon)})
 
 	assert.True(t, isFallback(next(t, w, "order")))
+}
+
+func TestASilentRedisIsTriedAgainAfterARest(t *testing.T) {
+	f := sequenceTable(t, noon)
+	synctest.Test(t, func(t *testing.T) {
+		client := redis.NewClient(&redis.Options{Addr: "127.0.0.1:0"})
+		defer client.Close()
+		client.AddHook(hook(func(ctx context.Context, _ redis.Cmder, _ redis.ProcessHook) error {
+			<-ctx.Done()
+			return ctx.Err()
+		}))
+		w := newWorker(t, client, Options{Key: testKey, Timeout: time.Second, Fallback: f})
+		wait := func() time.Duration {
+			began := time.Now()
+			assert.True(t, isFallback(next(t, w, "order")))
+			return time.Since(began)
+		}
+
+		assert.Equal(t, time.Second, wait(), "once, though a block had to be reserved")
+		time.Sleep(time.Second - time.Millisecond)
+		assert.Zero(t, wait())
+		time.Sleep(time.Millisecond)
+		assert.Equal(t, time.Second, wait())
+	})
 }
 
 func TestFallbackServesWhileACounterCannotStart(t *testing.T) {

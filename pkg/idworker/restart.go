@@ -78,7 +78,7 @@ func (r *restartError) wait(ctx context.Context) error {
 func (w *Worker) startRestart(l loss) *restartError {
 	r := &restartError{done: make(chan struct{})}
 	if w.opts.Fallback != nil {
-		r.overdue = time.Now().Add(w.opts.Timeout / 2)
+		r.overdue = time.Now().Add(w.opts.Timeout)
 	}
 	go func() {
 		defer close(r.done)

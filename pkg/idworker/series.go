@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 )
 
 // series is what a Worker remembers of one prefix. Batches of a prefix run one
@@ -16,6 +17,8 @@ type series struct {
 	last        position
 	lastDay     day
 	restart     *restartError
+	timedOut    error // the last increment that did
+	restUntil   time.Time
 	fallbackDay day
 
 	skip      atomic.Bool
@@ -77,7 +80,7 @@ func (w *Worker) issue(ctx context.Context, s *series, n, gap int64) (int64, err
 	if s.restart != nil {
 		stalled = s.restart.stall()
 	}
-	at, err := w.increment(ctx, s, n, gap)
+	at, err := w.incrementOrRest(ctx, s, n, gap)
 	switch {
 	case err == nil:
 		return compose(at.second, offset(w.opts.Key, s.prefix, at)+at.counter-n+1), nil
@@ -89,4 +92,18 @@ func (w *Worker) issue(ctx context.Context, s *series, n, gap int64) (int64, err
 		used(s.prefix, n, cmp.Or(stalled, err))
 	}
 	return first, failed
+}
+
+// incrementOrRest leaves a silent Redis alone for one Timeout, if there is a fallback. So a
+// caller who asks again after ErrNoBlock does not wait twice, and those queued behind do not wait at all.
+func (w *Worker) incrementOrRest(ctx context.Context, s *series, n, gap int64) (position, error) {
+	if time.Now().Before(s.restUntil) {
+		return position{}, s.timedOut
+	}
+	at, err := w.increment(ctx, s, n, gap)
+	// The socket's deadline can fire before the context's.
+	if deadline, _ := ctx.Deadline(); err != nil && w.opts.Fallback != nil && !time.Now().Before(deadline) {
+		s.timedOut, s.restUntil = err, time.Now().Add(w.opts.Timeout)
+	}
+	return at, err
 }

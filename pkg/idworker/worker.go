@@ -52,7 +52,7 @@ type Options struct {
 	Timeout time.Duration
 
 	// Fallback, if set, serves a call when Redis fails it, and when a counter's
-	// start fails or takes more than half of Timeout. It needs a Key.
+	// start fails or takes more than Timeout. It needs a Key.
 	Fallback *Fallback
 }
 

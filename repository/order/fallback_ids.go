@@ -2,7 +2,6 @@ package order
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"time"
 
@@ -26,7 +25,7 @@ func reportFallback(log *slog.Logger, metrics prometheus.Registerer) func(prefix
 	var logged time.Time // the worker runs one batch at a time
 	return func(_ string, n int64, cause error) {
 		issued.Add(float64(n))
-		if !errors.Is(cause, cache.ErrDown) && time.Since(logged) > time.Minute {
+		if !isSilence(cause) && time.Since(logged) > time.Minute {
 			logged = time.Now()
 			log.Warn("the ID counter in Redis gives no order IDs, so they come from SQL", "err", cause)
 		}

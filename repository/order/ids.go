@@ -20,6 +20,9 @@ import (
 // idPrefix names the order IDs' daily counter, icr:order:<day>.
 const idPrefix = "order"
 
+// idTimeout bounds the wait for Redis under a stock row's lock. Two instances may wait in turn, within the second that a batch has.
+const idTimeout = 400 * time.Millisecond
+
 // ErrNoIDs means that Redis is down and IDs must be reserved in SQL, which no shop's transaction may wait for.
 var ErrNoIDs = idworker.ErrNoBlock
 
@@ -39,7 +42,7 @@ func NewIDs(ctx context.Context, db *sqldb.DB, r *cache.Redis, zone *time.Locati
 	}
 	// Transactions wait for a recount while they hold connections, so it has one of its own.
 	worker, err := idworker.New(r.Client(), idworker.Options{
-		Zone: zone, Key: []byte(key),
+		Zone: zone, Key: []byte(key), Timeout: idTimeout,
 		Recount: func(ctx context.Context, _ string, from, to time.Time) (int64, error) {
 			return countByIDTime(db.Spare(ctx), from, to)
 		},
@@ -73,10 +76,15 @@ func (r *IDs) Daily(ctx context.Context, day model.Day) (count model.DailyCount,
 		return count, err
 	}
 	count.Issued, err = r.worker.Count(ctx, idPrefix, day.Start)
-	if count.RedisDown = errors.Is(err, cache.ErrDown); count.RedisDown {
+	if count.RedisDown = isSilence(err); count.RedisDown {
 		return count, nil
 	}
 	return count, err
+}
+
+// isSilence reports whether the worker got no answer from Redis. It gives up sooner than the breaker does.
+func isSilence(err error) bool {
+	return errors.Is(err, cache.ErrDown) || errors.Is(err, context.DeadlineExceeded)
 }
 
 func countByIDTime(q *gorm.DB, from, to time.Time) (n int64, err error) {
