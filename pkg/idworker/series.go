@@ -17,7 +17,7 @@ type series struct {
 	last        position
 	lastDay     day
 	restart     *restartError
-	timedOut    error // the last increment that did
+	timedOut    error // why Redis is left alone until restUntil
 	restUntil   time.Time
 	fallbackDay day
 
