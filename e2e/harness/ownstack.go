@@ -17,6 +17,7 @@ import (
 )
 
 // OwnStack is a set of servers from .ci/stack, for tests that cannot use the shared ones.
+// Their data is under VOUCHERD_TEST_OWN_STACKS, or else in the temporary folder.
 type OwnStack struct {
 	Dir      string
 	Settings []string // as NAME=VALUE
@@ -30,7 +31,7 @@ func (s *OwnStack) Launch(t testing.TB, kind string, env ...string) {
 	t.Helper()
 	NeedStack(t)
 	var err error
-	s.Dir, err = os.MkdirTemp("", "voucherd-own-"+kind)
+	s.Dir, err = os.MkdirTemp(os.Getenv("VOUCHERD_TEST_OWN_STACKS"), "voucherd-own-"+kind)
 	require.NoError(t, err)
 	s.env = env
 	s.stopper = NewGuard(t, s.command("stop")...)
