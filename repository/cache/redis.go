@@ -21,6 +21,9 @@ import (
 const (
 	// redisTimeout is short enough for a lost reply to be asked for again within callTimeout.
 	redisTimeout = 400 * time.Millisecond
+	// retryPause is short, since SQL can serve the request that waits. Behind a proxy that accepts
+	// connections for a dead Redis, go-redis's own pauses would use up most of callTimeout.
+	retryPause = 5 * time.Millisecond
 	// slotMapLife makes a Cluster client follow a failover. A primary that has gone
 	// silent sends no redirect, and go-redis would keep calling it for a minute.
 	slotMapLife = time.Second
@@ -57,6 +60,7 @@ func Open(ctx context.Context, cfg config.Redis, log *slog.Logger, metrics prome
 		Addrs: cfg.Addrs, Username: cfg.Username, Password: cfg.Password, DB: cfg.DB,
 		MasterName: cfg.MasterName, SentinelPassword: cfg.SentinelPassword, IsClusterMode: cfg.Cluster,
 		DialTimeout: redisTimeout, ReadTimeout: redisTimeout, WriteTimeout: redisTimeout, DialerRetries: 1,
+		MinRetryBackoff: retryPause, MaxRetryBackoff: retryPause,
 		ContextTimeoutEnabled: true, DisableIdentity: true, Protocol: 2, TLSConfig: secure,
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 	}
