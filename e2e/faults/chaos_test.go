@@ -34,7 +34,7 @@ func TestSaleSurvivesMixedFaults(t *testing.T) {
 
 // mixFaults overlaps a fault of each kind.
 func mixFaults(t *testing.T, random *rand.Rand) {
-	c := newCrowd(newRig(t, "mysql"), random.Uint64())
+	c := newCrowd(newRig(t, "mysql"), briskPace, random.Uint64())
 	begin := func(kind []fault) struck {
 		f := kind[random.IntN(len(kind))]
 		t.Log(f.name)
@@ -61,7 +61,7 @@ func mixFaults(t *testing.T, random *rand.Rand) {
 
 // Every sale test has such orders. This one makes sure that each move is among them, while commits are in doubt.
 func TestEveryMoveAddsUpUnderFaults(t *testing.T) {
-	c := newCrowd(newRig(t, "mysql"), 3)
+	c := newCrowd(newRig(t, "mysql"), briskPace, 3)
 	began := time.Now()
 	lost, emptied := c.loseReplies(c.sqlLinks(), commit), emptyRedis(c.rig)
 	c.await("every kind of move", func() bool {

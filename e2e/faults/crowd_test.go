@@ -15,11 +15,20 @@ import (
 	"github.com/voucherd/voucherd/e2e/harness"
 )
 
-// The crowd is paced, so that a late answer is the server's doing and not a full CPU's.
+// A crowd is paced, so that a late answer is the server's doing and not a full CPU's.
+// These are the times between two buyers of the steady sale.
 const (
-	steadyUnits, steadyPace = 400, 20 * time.Millisecond
-	scarceUnits, scarcePace = 10, 160 * time.Millisecond
-	scarceShops             = 5
+	// briskPace keeps more than one core busy, counting the servers, MySQL and the links.
+	briskPace = 20 * time.Millisecond
+	// easyPace is for tests that count busy answers, since a server that is short of CPU rightly gives them.
+	easyPace = 3 * briskPace
+)
+
+const (
+	steadyUnits, scarceUnits = 400, 10
+	scarceShops              = 5
+	// steadyPerScarce is how many buyers come to the steady sale for each who comes to the scarce ones.
+	steadyPerScarce = 8
 	// maxVisitors bounds those who are still waiting for an answer: at the steady sale, and at the scarce ones together.
 	maxVisitors = 40
 )
@@ -35,7 +44,7 @@ type crowd struct {
 }
 
 // newCrowd returns in mid-sale.
-func newCrowd(r *rig, seed uint64) *crowd {
+func newCrowd(r *rig, pace time.Duration, seed uint64) *crowd {
 	c := &crowd{rig: r, steady: r.newSale(steadyUnits, nil)}
 	scarce := make([]*sale, scarceShops)
 	for i := range scarce {
@@ -45,8 +54,8 @@ func newCrowd(r *rig, seed uint64) *crowd {
 	open, c.closeDoors = context.WithCancel(r.t.Context())
 	r.t.Cleanup(c.visits.Wait)
 	// Leaves enough to be bought after the fault, however long that takes.
-	c.admit(open, []*sale{c.steady}, steadyPace, steadyUnits-2*rushers, func(v visit) { v.buyTwice() })
-	c.admit(open, scarce, scarcePace, population/2, func(v visit) {
+	c.admit(open, []*sale{c.steady}, pace, steadyUnits-2*rushers, func(v visit) { v.buyTwice() })
+	c.admit(open, scarce, steadyPerScarce*pace, population/2, func(v visit) {
 		plans[rand.New(rand.NewPCG(seed, uint64(v.buyer.id*scarceShops+v.sale.shop%scarceShops))).IntN(len(plans))](v)
 	})
 	r.awaitOrders(30)

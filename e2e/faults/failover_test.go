@@ -53,7 +53,6 @@ func isPrimary(node *redis.Client) bool { return info(node, "role") == "master" 
 func isInStep(node *redis.Client) bool  { return info(node, "master_link_status") == "up" }
 
 func TestSaleSurvivesASentinelFailover(t *testing.T) {
-	t.Parallel()
 	// It comes last, since a Sentinel that was frozen starts no failover for 30 s.
 	wholeHost := primaryFault{"frozen with the Sentinel that an instance asks", (*stack).freeze}
 	for i, f := range append(slices.Clip(primaryFaults), wholeHost) {
@@ -68,7 +67,7 @@ func TestSaleSurvivesASentinelFailover(t *testing.T) {
 			r.await("a replica in step", func() bool { return pair.count(isInStep) == 1 })
 			primary, replica := pair.find(isPrimary), pair.find(isInStep)
 
-			c := newCrowd(r, uint64(i))
+			c := newCrowd(r, easyPace, uint64(i))
 			if f.name == wholeHost.name {
 				asked := sentinels.find(func(s *redis.Client) bool { return info(s, "pubsub_channels") != "0" })
 				f.strike(r.stack, t, asked)
@@ -87,7 +86,6 @@ func TestSaleSurvivesASentinelFailover(t *testing.T) {
 }
 
 func TestSaleSurvivesAClusterFailover(t *testing.T) {
-	t.Parallel()
 	for i, f := range primaryFaults {
 		t.Run(f.name, func(t *testing.T) {
 			r := newRig(t, "cluster")
@@ -102,7 +100,7 @@ func TestSaleSurvivesAClusterFailover(t *testing.T) {
 				}) == len(cluster)
 			})
 
-			c := newCrowd(r, uint64(i))
+			c := newCrowd(r, easyPace, uint64(i))
 			// One fault takes the primary that has the ID counter, and the other the one that has the gate.
 			key := []string{drawIDs + "*", fmt.Sprintf("seckill:order:{%d}", c.steady.voucher)}[i]
 			holds := func(node *redis.Client) bool { return isPrimary(node) && len(node.Keys(t.Context(), key).Val()) > 0 }

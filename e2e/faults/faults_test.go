@@ -127,7 +127,7 @@ var sqlFaults = []fault{
 func TestSaleSurvives(t *testing.T) {
 	for i, f := range slices.Concat(serverFaults, redisFaults, sqlFaults) {
 		t.Run(f.name, func(t *testing.T) {
-			c := newCrowd(newRig(t, "mysql"), uint64(i))
+			c := newCrowd(newRig(t, "mysql"), briskPace, uint64(i))
 			s := f.begin(c.rig)
 			time.Sleep(f.lasts)
 			c.await("evidence of the fault", s.shown)

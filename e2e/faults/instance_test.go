@@ -19,7 +19,7 @@ import (
 )
 
 func TestStoppedServerAnswersEveryRequestInFlight(t *testing.T) {
-	c := newCrowd(newRig(t, "mysql"), 1)
+	c := newCrowd(newRig(t, "mysql"), briskPace, 1)
 	in := c.instances[0]
 	process := in.process.Load()
 
@@ -79,7 +79,7 @@ func TestVanishedHolderOfTheStockLockStrandsNothing(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := newCrowd(newRig(t, "mysql"), 2)
+			c := newCrowd(newRig(t, "mysql"), briskPace, 2)
 			in := c.instances[0]
 			c.awaitClosed("a purchase under the lock", in.sql.onNext(commitOf(c.steady.voucher), func(w *wire) { vanish(c.rig, in, w) }))
 			c.recover(c.instances[1])

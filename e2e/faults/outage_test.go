@@ -4,12 +4,14 @@ package faults_test
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/voucherd/voucherd/e2e/faults/history"
 	"github.com/voucherd/voucherd/e2e/harness"
@@ -43,7 +45,7 @@ var redisOutages = map[string]func(*rig) (end func()){
 func TestEverythingIsSoldWhileRedisIs(t *testing.T) {
 	for name, begin := range redisOutages {
 		t.Run(name, func(t *testing.T) {
-			c := newCrowd(newRig(t, "mysql"), uint64(len(name)))
+			c := newCrowd(newRig(t, "mysql"), easyPace, uint64(len(name)))
 			began := time.Now()
 			end := begin(c.rig)
 			time.Sleep(time.Until(began.Add(outage)))
@@ -92,7 +94,7 @@ func TestASaleGoesOnWhenInstancesWaitForIDsInTurn(t *testing.T) {
 	var open context.Context
 	open, c.closeDoors = context.WithCancel(t.Context())
 	t.Cleanup(c.visits.Wait)
-	c.admit(open, []*sale{c.steady}, steadyPace, steadyUnits-2*rushers, func(v visit) { v.buy() })
+	c.admit(open, []*sale{c.steady}, easyPace, steadyUnits-2*rushers, func(v visit) { v.buy() })
 	c.awaitOrders(30)
 	for _, l := range c.redisLinks() {
 		c.awaitClosed("a draw of IDs", l.onNext(drawIDs, func(*wire) { l.parted.Store(true) }))
@@ -116,12 +118,21 @@ func (c *crowd) winnersAskAgain() {
 	for _, b := range c.buyers {
 		byID[b.id] = b
 	}
+	var all errgroup.Group
+	all.SetLimit(rushers)
 	for _, won := range c.steady.history().Tries {
-		if bought(won) {
-			again := c.steady.insist(c.t.Context(), c.instances[1-won.Instance:][:1], c.steady.purchase(byID[won.Buyer]))
-			require.Equal(c.t, []any{"already_ordered", won.Order}, []any{again.Code, again.Order})
+		if !bought(won) {
+			continue
 		}
+		all.Go(func() error {
+			again := c.steady.insist(c.t.Context(), c.instances[1-won.Instance:][:1], c.steady.purchase(byID[won.Buyer]))
+			if again.Code != "already_ordered" || again.Order != won.Order {
+				return fmt.Errorf("the holder of order %d was told %s, with order %d", won.Order, again.Code, again.Order)
+			}
+			return nil
+		})
 	}
+	require.NoError(c.t, all.Wait())
 }
 
 // finishOutage is finish for a crowd that Redis's outage must not have disturbed. The instances must go back to Redis by themselves.

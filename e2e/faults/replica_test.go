@@ -21,7 +21,7 @@ import (
 func TestSaleSurvivesAMySQLFailover(t *testing.T) {
 	t.Parallel()
 	r := newRigOn(t, newStack(t, "replica"))
-	c := newCrowd(r, 0)
+	c := newCrowd(r, briskPace, 0)
 	replica := r.openReplica()
 
 	replica.Exec(t, "STOP REPLICA SQL_THREAD")
