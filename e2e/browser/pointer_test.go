@@ -21,10 +21,12 @@ func (b *tab) aim(words string) point {
 	return await[point](b, "locate", words)
 }
 
-// click presses the button or link that has these words.
+// click presses the button or link that has these words, and again if it moved away from under the tap.
 func (b *tab) click(words string) {
 	b.t.Helper()
-	b.tapAt(b.aim(words), time.Now(), 1)
+	for again := true; again; again = await[bool](b, "slipped") {
+		b.tapAt(b.aim(words), time.Now(), 1)
+	}
 }
 
 // doubleTap presses a control twice. The second tap goes to whatever is in its place by then.

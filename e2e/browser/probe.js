@@ -27,6 +27,16 @@
   /** @type {boolean | undefined} */
   let pressedAsItMoved;
 
+  /** @type {{element: HTMLElement, top: number} | undefined} */
+  let aimed;
+  // Something can arrive between aiming and tapping, and move the control. The page then ignores the tap.
+  let slipped = false;
+  addEventListener('click', () => {
+    slipped = !!aimed && aimed.element.getBoundingClientRect().top !== aimed.top;
+    aimed?.element.addEventListener('click', () => { slipped = false; }, { once: true });
+    aimed = undefined;
+  }, true);
+
   /** @param {string} label */
   function control(label) {
     const found = must(visible('label', reachable()).find((element) => element.textContent === label), 'no such label');
@@ -104,8 +114,10 @@
       const taps = document.getElementById('viewer') ? undefined : await shared('taps');
       const element = pressable(text);
       must(taps?.isSteady(element, performance.now() - 20) ?? true, 'not steady');
+      [aimed, slipped] = [{ element, top: element.getBoundingClientRect().top }, false];
       return centre(element);
     },
+    slipped: () => slipped,
     /**
      * Taps a control in the frame after it has moved, which nothing outside the page is quick enough for.
      * @param {string} text
