@@ -44,7 +44,8 @@ func start(t *testing.T, tweaks ...func(*config.Config)) *harness.Server {
 }
 
 var findChromium = sync.OnceValue(func() string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	// The shell is Chromium without its windows, which takes much less CPU.
+	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
