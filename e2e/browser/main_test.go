@@ -12,6 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
@@ -84,6 +87,11 @@ func borrowWindow(t *testing.T) (window context.Context) {
 		window, _ = chromedp.NewContext(chromium, chromedp.WithNewBrowserContext()) // it closes with the browser
 		_, err = chromedp.Call(window, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: probe})
 		require.NoError(t, err)
+		// chromedp asks for these events, which no test reads.
+		for _, disable := range []cdp.Command[cdp.Empty, cdp.Empty]{network.Disable, css.Disable} {
+			_, err = chromedp.Call(window, disable, cdp.Empty{})
+			require.NoError(t, err)
+		}
 	}
 	t.Cleanup(func() {
 		ctx, cancel := context.WithTimeout(window, patience)
