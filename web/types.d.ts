@@ -13,7 +13,7 @@ interface ShopPlace extends Place { me: Me; shop: Shop; role: Role; base: string
 
 type Channel = 'h5' | 'page' | 'qr' | 'jsapi';
 interface PayWay { payType: number; channel: Channel }
-interface Meta { time: string; timezone: string; payChannels: PayWay[] }
+interface Meta { time: string; timezone: string; payChannels: PayWay[]; publicUrl?: string }
 
 interface Me { id: number; nickName: string; phone: string; admin: boolean; roles: { shopId: number; shopName: string; role: Role }[] }
 interface Person { id: number; nickName: string; phone: string }
@@ -21,28 +21,36 @@ interface Staff { userId: number; nickName: string; phone: string; role: Role }
 interface ShopType { id: number; name: string }
 interface Shop {
   id: number; name: string; typeId: number; images: string; area: string; address: string; x: number; y: number;
-  avgPrice: number; score: number; comments: number; openHours: string;
+  avgPrice: number; score: number; comments: number; openHours: string; headId?: number;
 }
 
-interface Voucher {
-  id: number; shopId: number; type: number; status: number; title: string; subTitle: string; rules: string;
+interface Hours { days: number[]; from: string; to: string }
+interface Terms {
+  rules?: string; limitPerBuyer?: number; useFrom?: string; validDays?: number; useHours?: Hours[]; closedDates?: string[]; allBranches?: boolean;
+}
+interface Repeat { every: 'day' | 'week'; times: number }
+interface Voucher extends Terms {
+  id: number; shopId: number; type: number; status: number; title: string; subTitle: string; rules: string; seriesId?: number;
   payValue: number; actualValue: number; payWithin?: number; useBy?: string; stock?: number; beginTime?: string; endTime?: string;
 }
+interface Deal extends Voucher { shopName: string }
 interface StaffVoucher extends Voucher {
   total?: number;
   orders: { unpaid: number; paid: number; redeemed: number; cancelled: number; refunding: number; refunded: number };
 }
 interface Progress extends StaffVoucher { stepSeconds: number; points: { time: string; orders: number }[] }
 
-interface OrderEvent { move: string; time: string; payType?: number; actorName?: string }
+interface OrderEvent { move: string; time: string; payType?: number; actorName?: string; branchName?: string; override?: boolean }
 interface OrderPayment { payType: number; transactionId: string; amount: number; status: number; reason?: string; createTime: string }
-interface Order {
+interface Order extends Terms {
   id: string; shopId: number; voucherId: number; title: string; payValue: number; actualValue: number; status: number;
-  createTime: string; payType?: number; payBy?: string; useBy?: string; useTime?: string;
+  createTime: string; payType?: number; payBy?: string; useBy?: string; useTime?: string; unit?: number;
   shopName?: string; buyer?: Person; events?: OrderEvent[]; payments?: OrderPayment[]; redeemCode?: string;
 }
+interface NotUsable { reason: 'not_yet' | 'closed_date' | 'outside_hours'; next?: string }
 interface Ticket extends Order {
   buyer: Person; redeemable: boolean; toCollect: number; handBack?: number; redemptionId?: number; redeemedBy?: string; undoUntil?: string;
+  notUsable?: NotUsable; redeemedAt?: string;
 }
 
 interface Entry { id?: number; kind: string; amount: number; balance: number; createTime: string; orderId?: string }
@@ -56,9 +64,10 @@ interface ShopAccounts { wechatSubMchId?: string; alipayAppAuthTokenEnd?: string
 interface Work { shopId: number; kind: string; subject: string; failures: number; failure?: string; dueTime?: string; updateTime: string }
 
 interface Sum { count: number; amount: number }
+interface ShopSum extends Sum { shopId: number; shopName: string }
 interface StatementDay {
   date: string; closed: boolean; orders: number; paid: Sum; redeemed: Sum; refunded: Sum; unused: Sum;
-  paidBy: { balance: Sum; alipay: Sum; wechat: Sum; counter: Sum; other?: Sum };
+  paidBy: { balance: Sum; alipay: Sum; wechat: Sum; counter: Sum; free?: Sum; other?: Sum }; redeemedAt?: ShopSum[];
 }
 interface DailyCount { date: string; issued: number; orders: number; redisDown?: boolean }
 interface Reconciliation {
