@@ -1,7 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
-const han = String.raw`/[\u4e00-\u9fff]/`;
+const han = String.raw`/[\u4e00-\u9fff、；]/`;
 const chinese = `:matches(Literal[value=${han}], TemplateElement[value.raw=${han}])`;
 const translation = 'CallExpression[callee.name="t"]';
 

@@ -3,7 +3,7 @@ import { defineAction } from './attempts.js';
 import { ask } from './dialog.js';
 import { money } from './format.js';
 import { t } from './language.js';
-import { fromBalance, paid, unpaid } from './order.js';
+import { free, fromBalance, paid, unpaid } from './order.js';
 import { button, toast } from './ui.js';
 
 /** @typedef {Pick<Order, 'id' | 'shopId' | 'title' | 'payValue'>} Named */
@@ -45,7 +45,7 @@ export function payButton(order) {
 }
 
 /**
- * The button that cancels an unpaid order or refunds a paid one.
+ * The button that cancels an unpaid or free order, or refunds a paid one.
  * @param {Order} order
  */
 export function withdrawButton(order) {
@@ -54,8 +54,9 @@ export function withdrawButton(order) {
     await move(order, origin);
     toast(success);
   }), 'danger');
-  if (order.status === unpaid) {
-    const body = t('取消后这张券会重新开放购买。', 'The voucher goes back on sale.');
+  if (order.status === unpaid || (order.status === paid && order.payType === free)) {
+    const body = order.status === unpaid ? t('取消后这张券会重新开放购买。', 'The voucher goes back on sale.')
+      : t('券码随即失效，这张券会重新开放领取。', 'The code stops working, and the voucher can be claimed again.');
     return asking({ title: t('取消这个订单？', 'Cancel this order?'), body, yes: t('取消订单', 'Cancel order') }, cancel, t('订单已取消', 'The order is cancelled'));
   }
   if (order.status !== paid) return null;

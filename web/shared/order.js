@@ -1,6 +1,7 @@
 import { h } from './dom.js';
 import { earlier, minute, money, second } from './format.js';
 import { t } from './language.js';
+import { termsList } from './terms.js';
 import { badge, card, facts } from './ui.js';
 
 export const unpaid = 1;
@@ -10,6 +11,7 @@ export const redeemed = 3;
 export const fromBalance = 1;
 export const alipay = 2;
 export const wechat = 3;
+export const free = 5;
 
 export const paymentOwed = 2;
 export const paymentSent = 3;
@@ -41,7 +43,8 @@ const statuses = {
 
 /** @type {Record<number, string>} */
 export const payTypes = {
-  1: t('余额', 'Balance'), 2: t('支付宝', 'Alipay'), 3: t('微信', 'WeChat'), 4: t('到店付款', 'Counter'), 6: t('其他方式', 'Other'),
+  1: t('余额', 'Balance'), 2: t('支付宝', 'Alipay'), 3: t('微信', 'WeChat'), 4: t('到店付款', 'Counter'), 5: t('免费', 'Free'),
+  6: t('其他方式', 'Other'),
 };
 
 /** @type {Record<number, [Tone, string]>} */
@@ -82,8 +85,14 @@ export const statusBadge = (status) => badge(...statuses[status]);
 /** @param {number} status */
 export const paymentBadge = (status) => badge(...paymentStatuses[status]);
 
+/**
+ * An order's details, and the terms that it was bought under.
+ * @param {Order} order
+ */
+export const orderFacts = (order) => [figures(order), termsList({ ...order, useBy: undefined })];
+
 /** @param {Order} order */
-export const orderFacts = (order) => facts(
+const figures = (order) => facts(
   [t('订单号', 'Order ID'), order.id],
   order.buyer && [t('顾客', 'Buyer'), `${order.buyer.nickName} · ${order.buyer.phone}`],
   [t('售价', 'Price'), money(order.payValue)],
@@ -96,7 +105,8 @@ export const orderFacts = (order) => facts(
 export const orderHistory = (order) => card(t('订单记录', 'History'), h('ol', { class: 'history' },
   order.events?.map((event) => h('li', {},
     h('strong', {}, moves[event.move] ?? event.move),
-    h('span', { class: 'muted' }, [second(event.time), event.actorName].filter(Boolean).join(' · '))))));
+    h('span', { class: 'muted' }, [second(event.time), event.branchName, event.actorName].filter(Boolean).join(' · ')),
+    event.override && h('span', { class: 'muted' }, t('店主特许，不受使用时间限制', 'The owner set the terms aside'))))));
 
 /**
  * The money that gateways took for an order, also where it did not pay it.

@@ -1,7 +1,10 @@
+import { root } from './api.js';
 import { countdown, until } from './clock.js';
 import { h } from './dom.js';
-import { count, duration, earlier, minute, price } from './format.js';
+import { count, duration, earlier, price } from './format.js';
 import { t } from './language.js';
+import { publicUrl } from './meta.js';
+import { termsList } from './terms.js';
 import { badge } from './ui.js';
 
 export const flashSale = 1;
@@ -53,7 +56,10 @@ export const phaseName = (v) => phases[phaseOf(v)][1];
 export const phaseBadge = (v) => badge(...phases[phaseOf(v)]);
 
 /** @param {Voucher} v */
-export const buyLabel = (v) => (v.type === flashSale ? t('立即抢购', 'Grab it') : t('购买', 'Buy'));
+export function buyLabel(v) {
+  if (!v.payValue) return t('免费领取', 'Claim');
+  return v.type === flashSale ? t('立即抢购', 'Grab it') : t('购买', 'Buy');
+}
 
 /**
  * The time to a flash sale's start or end, or ''.
@@ -73,6 +79,12 @@ export function timing(v) {
 export const voucherClock = (v) => phaseOf(v) + timing(v);
 
 /**
+ * The address of a voucher's page, for sharing.
+ * @param {number} id
+ */
+export const voucherLink = (id) => `${(publicUrl() || root.href).replace(/\/+$/, '')}/app/#/voucher/${id}`;
+
+/**
  * A voucher as buyers see it. The console's preview is this same card.
  * @param {Voucher} v
  * @param {Child} action
@@ -85,18 +97,15 @@ export function voucherCard(v, action, note) {
     flash && h('p', { class: 'strip' }, h('strong', {}, t('限时秒杀', 'Flash sale')), h('span', { role: 'timer' }, timing(v))),
     h('div', { class: 'face' },
       h('div', {}, h('h3', {}, v.title), v.subTitle && h('p', { class: 'muted' }, v.subTitle),
-        h('p', { class: 'prices' }, h('strong', {}, price(v.payValue)),
+        h('p', { class: 'prices' }, h('strong', {}, priceOrFree(v.payValue)),
           h('span', { class: 'muted' }, t(`价值 ${price(v.actualValue)}`, `worth ${price(v.actualValue)}`)))),
       h('div', { class: 'buy' }, action, flash && h('span', { class: 'muted' }, note ?? stock))),
-    h('ul', { class: 'terms' }, terms(v).map((term) => term && h('li', {}, term))));
+    termsList(v, v.payValue ? [paymentInWords(v)] : []));
 }
 
+/** @param {number} fen */
+export const priceOrFree = (fen) => (fen ? price(fen) : t('免费', 'Free'));
+
 /** @param {Voucher} v */
-function terms(v) {
-  return [
-    v.rules,
-    v.type === flashSale && t('每人限购一份', 'One for each buyer'),
-    v.payWithin ? t(`下单后 ${duration(v.payWithin)}内支付`, `Pay within ${duration(v.payWithin)} of ordering`) : t('可到店付款', 'You may pay at the counter'),
-    v.useBy && t(`${minute(v.useBy)} 前使用，过期自动退款`, `Use by ${minute(v.useBy)}, or it is refunded`),
-  ];
-}
+const paymentInWords = ({ payWithin }) => (payWithin
+  ? t(`下单后 ${duration(payWithin)}内支付`, `Pay within ${duration(payWithin)} of ordering`) : t('可到店付款', 'You may pay at the counter'));
