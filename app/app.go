@@ -99,7 +99,7 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 	a.startJobs(opts.Log, registry)
 
 	site := handler.Site{
-		Version: opts.Version, Zone: cfg.Zone, Clock: opts.Clock,
+		Version: opts.Version, PublicURL: cfg.PublicURL, Zone: cfg.Zone, Clock: opts.Clock,
 		Ready: canSell(parts.DB), SQLConns: parts.DB.RequestConns(),
 	}
 	a.Handler = handler.New(services.Services, site, opts.Log, registry)

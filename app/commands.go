@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/voucherd/voucherd/config"
+	"github.com/voucherd/voucherd/importer"
 	reportrepo "github.com/voucherd/voucherd/repository/report"
 )
 
@@ -23,5 +24,9 @@ func Audit(ctx context.Context, cfg config.Config) ([]string, error) {
 		return nil, err
 	}
 	defer func() { _ = db.Close() }()
-	return reportrepo.NewReports(db).Audit(ctx)
+	imported, err := importer.HasBegun(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	return reportrepo.NewReports(db).Audit(ctx, cfg.Zone, imported)
 }

@@ -12,6 +12,7 @@ type counterInput struct {
 	OrderID      form.Field[model.OrderID] `json:"orderId"`
 	Phone        form.Field[string]        `json:"phone"`
 	Collected    form.Field[bool]          `json:"collected"`
+	Override     form.Field[bool]          `json:"override"`
 	RedemptionID form.Field[int64]         `json:"redemptionId"`
 }
 
@@ -25,7 +26,7 @@ func (h *Handler) preview(r *httpx.Request) (any, error) {
 		return nil, err
 	}
 	if in.Phone.Given && !in.Code.Given {
-		return h.Counter.Unpaid(r.Ctx, r.Actor, in.Phone.Value)
+		return h.Counter.Uncoded(r.Ctx, r.Actor, in.Phone.Value)
 	}
 	return h.Counter.Preview(r.Ctx, r.Actor, in.presented())
 }
@@ -35,7 +36,8 @@ func (h *Handler) redeem(r *httpx.Request) (any, error) {
 	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Counter.Redeem(r.Ctx, r.Actor, in.presented(), in.Collected.Value, r.IdempotencyKey())
+	redemption := order.Redemption{Presented: in.presented(), Collected: in.Collected.Value, Override: in.Override.Value}
+	return h.Counter.Redeem(r.Ctx, r.Actor, redemption, r.IdempotencyKey())
 }
 
 func (h *Handler) undo(r *httpx.Request) (any, error) {

@@ -66,9 +66,10 @@ type Services struct {
 
 // Site is what the endpoints know of the instance that they run in.
 type Site struct {
-	Version string
-	Zone    *time.Location
-	Clock   model.Clock
+	Version   string
+	PublicURL string // "" if it is not set
+	Zone      *time.Location
+	Clock     model.Clock
 	// Ready reports whether the stores answer.
 	Ready func(context.Context) error
 	// SQLConns is how many requests may use SQL at once, outside batches. It is at least 4.

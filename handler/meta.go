@@ -22,9 +22,10 @@ func (h *Handler) meta(*httpx.Request) (any, error) {
 		Time        time.Time          `json:"time"`
 		Timezone    string             `json:"timezone"`
 		Version     string             `json:"version"`
+		PublicURL   string             `json:"publicUrl,omitzero"`
 		PayTypes    []model.PayType    `json:"payTypes"`
 		PayChannels []model.PayChannel `json:"payChannels"`
-	}{h.site.Clock.Now(), h.site.Zone.String(), h.site.Version, payTypes, payChannels}, nil
+	}{h.site.Clock.Now(), h.site.Zone.String(), h.site.Version, h.site.PublicURL, payTypes, payChannels}, nil
 }
 
 func (h *Handler) openAPI(*httpx.Request) (any, error) {

@@ -192,6 +192,15 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/branches:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Shops]
+      summary: All the shops whose `headId` is this one, oldest first
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Shops"}
+        default: {$ref: "#/components/responses/Error"}
   /shop/{id}/accounts:
     parameters: [{$ref: "#/components/parameters/shop"}]
     get:
@@ -237,9 +246,26 @@ paths:
       tags: [Vouchers]
       summary: A shop's listed vouchers
       security: []
-      description: The newest 200, oldest first. An edit shows at once, and `stock` is at most a second old.
+      description: |
+        At most 200, oldest first. An edit shows at once, and `stock` is at most a second old.
+        A branch also lists its head shop's vouchers that have `allBranches`. Their `shopId` is the head's.
       responses:
         "200": {$ref: "#/components/responses/Vouchers"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/deals:
+    get:
+      tags: [Vouchers]
+      summary: The running and coming flash sales of all shops
+      security: []
+      description: |
+        Running sales come first, the one that closes soonest leading and the sold-out ones last. Coming sales follow, the next one first.
+        It reaches 500 of each. An edit shows at once, and the rest is at most a second old.
+      parameters:
+        - {name: phase, in: query, description: Only one of the two kinds., schema: {type: string, enum: [running, coming]}}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Deals"}
         default: {$ref: "#/components/responses/Error"}
   /voucher:
     post:
@@ -257,7 +283,7 @@ paths:
     post:
       tags: [Vouchers]
       summary: Publish a flash sale (owner)
-      description: Needs `shopId`, `title`, `payValue`, `actualValue`, `stock`, `beginTime` and `endTime`.
+      description: Needs `shopId`, `title`, `payValue`, `actualValue`, `stock`, `beginTime` and `endTime`. With `repeat`, `data` is the first sale's ID.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
@@ -277,12 +303,39 @@ paths:
     patch:
       tags: [Vouchers]
       summary: Change the fields sent; pause or list (owner)
-      description: "`stock` is ignored. Null removes `payWithin` or `useBy`. Orders already placed keep their terms."
+      description: "`stock` is ignored. Null removes a term. Orders already placed keep their terms."
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
       responses:
         "200": {$ref: "#/components/responses/Voucher"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/series:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    patch:
+      tags: [Vouchers]
+      summary: Change or pause this sale and all later ones of its series (owner)
+      description: |
+        All change, or none. `beginTime` and `endTime` are this sale's. Each later one gets the same times of day, and stays as many days after it.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/SeriesInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Vouchers"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/qr:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    get:
+      tags: [Vouchers]
+      summary: A QR image of the address of the voucher's page
+      security: []
+      description: "The address is `public_url`, or else the request's own host, and then `/app/#/voucher/ID`. A paused voucher has one too."
+      responses:
+        "200":
+          description: The image, or a refusal.
+          content:
+            image/png: {}
+            application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/stock:
     parameters: [{$ref: "#/components/parameters/voucher"}]
@@ -315,6 +368,7 @@ paths:
           in: query
           description: "`running` lists running sales, then ordinary vouchers, coming sales, paused vouchers and those that have ended."
           schema: {type: string}
+        - {name: seriesId, in: query, description: Only the sales of one series., schema: {type: integer}}
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
@@ -328,10 +382,16 @@ paths:
       summary: Buy in a flash sale
       description: |
         Answers within 1.5 s, and with an ID only after the commit. Refusals, in the order of the checks:
-        `already_ordered` (`data` is the order's ID), `not_on_sale`, `not_started`, `ended`, `sold_out`, `price_changed`.
-        After `order_pending`, a 503 or no reply, ask again: that never gives a second live order, and tells the truth.
+        `already_ordered` (`data` is the order's ID), `limit_reached`, `not_on_sale`, `not_started`, `ended`, `sold_out`, `price_changed`.
+        A buyer who holds no order may hear why the sale is closed in place of `limit_reached`.
+        After `order_pending`, a 503 or no reply, ask again for the same unit: that never gives a second order of it, and tells the truth.
         If the buyer may have cancelled meanwhile, look at `/voucher-order/of/me?voucherId=` first.
-      parameters: [{$ref: "#/components/parameters/payValue"}]
+      parameters:
+        - {$ref: "#/components/parameters/payValue"}
+        - name: unit
+          in: query
+          description: Which of the buyer's units this is, from 1 to `limitPerBuyer`. Each unit is an order of its own.
+          schema: {type: integer, minimum: 1, default: 1}
       responses:
         "200": {$ref: "#/components/responses/OrderID"}
         default: {$ref: "#/components/responses/Error"}
@@ -386,7 +446,7 @@ paths:
     post:
       tags: [Buying]
       summary: Pay from the balance at that shop (its buyer)
-      description: "Refusals: `insufficient_balance`, `wrong_state`."
+      description: "Refusals: `insufficient_balance`, `wrong_state`. A free order is paid already; this succeeds and changes nothing."
       responses:
         "200": {$ref: "#/components/responses/Order"}
         default: {$ref: "#/components/responses/Error"}
@@ -593,7 +653,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/shop"}]
     post:
       tags: [Counter]
-      summary: See what a code is worth, or list a phone's unpaid orders (cashier)
+      summary: See what a code is worth, or list a phone's unpaid and free orders (cashier)
       description: After 10 wrong codes in a minute, a cashier is `rate_limited` for the rest of it.
       requestBody:
         required: true
@@ -607,8 +667,10 @@ paths:
       tags: [Counter]
       summary: Redeem an order (cashier)
       description: |
-        An unpaid order needs `"collected": true`, and may be named by `orderId`. A paid one needs its `code`.
+        An unpaid order needs `"collected": true`, and may be named by `orderId`, as may a free one. Any other needs its `code`.
         A second redemption is `wrong_state`, which says when and by whom the first was made.
+        Outside the order's terms it is `not_usable_now`, unless an owner sends `"override": true`.
+        A branch also redeems its head shop's orders that have `allBranches`.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
@@ -623,7 +685,7 @@ paths:
       summary: Undo a redemption within 10 minutes (cashier)
       description: |
         Send the `redemptionId` that the cashier saw. If the order has been redeemed again since, that is `wrong_state`.
-        Without it, whichever redemption stands is undone.
+        Without it, whichever redemption stands is undone. In a chain, only the counter that made it can undo it, or the head's owner.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
@@ -636,7 +698,7 @@ paths:
     get:
       tags: [Counter]
       summary: The redemptions that can still be undone, newest first (cashier)
-      description: Of the latest 50.
+      description: Of this counter's latest 50.
       responses:
         "200": {$ref: "#/components/responses/Tickets"}
         default: {$ref: "#/components/responses/Error"}
@@ -679,7 +741,7 @@ paths:
     get:
       tags: [Books]
       summary: The books for each business day, oldest first (owner)
-      description: The last 30 days by default, and at most 366.
+      description: The last 30 days by default, and at most 366. A chain's CSV ends with two columns for each shop in `redeemedAt`.
       parameters: [{$ref: "#/components/parameters/from"}, {$ref: "#/components/parameters/to"}, {$ref: "#/components/parameters/format"}]
       responses:
         "200": {$ref: "#/components/responses/Statement"}
@@ -1069,6 +1131,16 @@ components:
                   - {$ref: "#/components/schemas/Success"}
                   - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Voucher"}}}}
               - {$ref: "#/components/schemas/Refusal"}
+    Deals:
+      description: A page of sales, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Deal"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
     StaffVouchers:
       description: A page of vouchers, or a refusal.
       content:
@@ -1390,11 +1462,23 @@ components:
           enum: [sold_out, already_ordered, not_started, ended, not_on_sale, order_pending, invalid_phone, invalid_code,
             sms_unavailable, not_found, invalid, wrong_state, insufficient_balance, rate_limited, bad_request, unauthorized,
             forbidden, no_route, method_not_allowed, too_large, internal, busy, invalid_password, quota_exceeded, price_changed,
-            gateway_unavailable]
+            gateway_unavailable, limit_reached, not_usable_now]
         field: {type: string, description: The input at fault.}
         data:
-          description: The order's ID with `already_ordered`; where the order stands with `wrong_state`; the new price with `price_changed`.
-          oneOf: [{$ref: "#/components/schemas/OrderID"}, {$ref: "#/components/schemas/Standing"}, {$ref: "#/components/schemas/Fen"}]
+          description: |
+            The order's ID with `already_ordered`; where the order stands with `wrong_state`; the new price with `price_changed`;
+            why, and until when, with `not_usable_now`.
+          oneOf:
+            - {$ref: "#/components/schemas/OrderID"}
+            - {$ref: "#/components/schemas/Standing"}
+            - {$ref: "#/components/schemas/Fen"}
+            - {$ref: "#/components/schemas/NotUsable"}
+    NotUsable:
+      type: object
+      required: [reason]
+      properties:
+        reason: {type: string, enum: [not_yet, closed_date, outside_hours], description: "By `useFrom`, `closedDates` or `useHours`."}
+        next: {type: string, format: date-time, description: When it can next be used. It is absent if the order expires first.}
     Standing:
       type: object
       required: [status, time]
@@ -1409,7 +1493,7 @@ components:
     Time: {type: string, format: date-time}
     Role: {type: string, enum: [owner, cashier]}
     OrderStatus: {type: integer, enum: [1, 2, 3, 4, 5, 6], description: "1 unpaid, 2 paid, 3 redeemed, 4 cancelled, 5 refunding, 6 refunded."}
-    PayType: {type: integer, enum: [1, 2, 3, 4, 6], description: "1 balance, 2 Alipay, 3 WeChat, 4 counter; 6 another way, which only an imported order can have."}
+    PayType: {type: integer, enum: [1, 2, 3, 4, 5, 6], description: "1 balance, 2 Alipay, 3 WeChat, 4 counter, 5 free; 6 another way, which only an imported order can have."}
     GatewayPayType: {type: integer, enum: [2, 3], description: "2 Alipay, 3 WeChat."}
     Channel:
       type: string
@@ -1433,6 +1517,7 @@ components:
         time: {$ref: "#/components/schemas/Time"}
         timezone: {type: string}
         version: {type: string}
+        publicUrl: {type: string, description: "Where buyers reach the site, if that is set."}
     Login:
       type: object
       required: [phone]
@@ -1461,7 +1546,7 @@ components:
           properties:
             phone: {type: string}
             admin: {type: boolean}
-            roles: {type: array, items: {$ref: "#/components/schemas/ShopRole"}}
+            roles: {type: array, items: {$ref: "#/components/schemas/ShopRole"}, description: A head shop's owner is an owner of its branches too.}
     ShopRole:
       type: object
       required: [shopId, shopName, role]
@@ -1515,6 +1600,7 @@ components:
         comments: {type: integer}
         score: {type: integer, description: "Tenths, up to 50."}
         openHours: {type: string, maxLength: 64}
+        headId: {type: integer, description: "The head shop, if this is a branch. Only an admin changes it; null or 0 removes it. A head has at most 200 branches, and no head of its own."}
         wechatSubMchId: {type: string, writeOnly: true, description: "The shop's own merchant number at WeChat Pay. An empty one gives the site's account back."}
         alipayAppAuthToken: {type: string, writeOnly: true, description: "The token by which the shop lets the site use its Alipay account. An empty one gives the site's account back."}
     ShopAccounts:
@@ -1532,15 +1618,45 @@ components:
             updateTime: {$ref: "#/components/schemas/Time"}
             distance: {type: number, description: "Metres, in a search near a point."}
 
+    Terms:
+      description: |
+        What an order keeps of its voucher, whatever is edited later. Days and hours are the business zone's.
+        Terms that leave no time for using the voucher are `invalid`.
+      type: object
+      properties:
+        rules: {type: string, maxLength: 1024}
+        limitPerBuyer: {type: integer, minimum: 1, maximum: 100, description: Live orders for each buyer. Flash sales only; 1 by default.}
+        useFrom: {type: string, format: date-time, description: Not redeemable before this time.}
+        validDays: {type: integer, minimum: 1, maximum: 3650, description: "Usable until the end of the Nth day after the day of payment, or until `useBy` if that is earlier. A paid order has that time as its `useBy`."}
+        useHours: {type: array, maxItems: 21, items: {$ref: "#/components/schemas/Hours"}, description: Redeemable only within one of these.}
+        closedDates: {type: array, maxItems: 200, items: {type: string, example: "2027-02-06"}, description: "Not redeemable on these days, from midnight to midnight."}
+        allBranches: {type: boolean, description: Listed and redeemable at every branch of the voucher's shop too.}
+    Hours:
+      type: object
+      required: [from, to]
+      properties:
+        days: {type: array, minItems: 1, items: {type: integer, minimum: 1, maximum: 7}, description: "The days on which these hours start; 1 is Monday. Every day by default, and always there in a reply."}
+        from: {type: string, example: "11:00"}
+        to: {type: string, example: "14:00", description: "Not included. One that is not after `from` is on the next day."}
+    Repeat:
+      description: |
+        Only when publishing a flash sale. Each sale is one of its own, with the same stock and terms, and opens and closes at the same
+        times of day. `useFrom` and `useBy` do not move.
+      type: object
+      writeOnly: true
+      required: [every, times]
+      properties:
+        every: {type: string, enum: [day, week]}
+        times: {type: integer, minimum: 2, maximum: 31, description: "Sales in all, the first included."}
     VoucherInput:
       type: object
+      allOf: [{$ref: "#/components/schemas/Terms"}]
       properties:
         shopId: {type: integer}
         type: {type: integer, enum: [0, 1], description: "0 ordinary, 1 flash sale. It must match the route."}
         title: {type: string, maxLength: 255}
         subTitle: {type: string, maxLength: 255}
-        rules: {type: string, maxLength: 1024}
-        payValue: {$ref: "#/components/schemas/Fen"}
+        payValue: {type: integer, format: int64, description: "Fen. At 0 an order is born paid, with pay type 5, and can still be cancelled."}
         actualValue: {$ref: "#/components/schemas/Fen"}
         status: {type: integer, enum: [1, 2], description: "1 listed, 2 paused."}
         payWithin: {type: integer, minimum: 1, maximum: 31536000, description: "Seconds until an unpaid order expires. Without it the order is held, to be paid at the counter."}
@@ -1548,14 +1664,27 @@ components:
         stock: {type: integer, minimum: 0, description: Flash sales only.}
         beginTime: {$ref: "#/components/schemas/Time"}
         endTime: {$ref: "#/components/schemas/Time"}
+        repeat: {$ref: "#/components/schemas/Repeat"}
+    SeriesInput:
+      allOf:
+        - {$ref: "#/components/schemas/VoucherInput"}
+        - properties:
+            total: {type: integer, minimum: 0, description: "The units that each sale puts on sale, those that are sold included."}
     Voucher:
       allOf:
         - {$ref: "#/components/schemas/VoucherInput"}
         - required: [id, shopId, type, title, subTitle, rules, payValue, actualValue, status, createTime, updateTime]
           properties:
             id: {type: integer}
+            seriesId: {type: integer, description: "The ID of the first sale of its series, if it has one. Later sales have higher IDs."}
             createTime: {$ref: "#/components/schemas/Time"}
             updateTime: {$ref: "#/components/schemas/Time"}
+    Deal:
+      allOf:
+        - {$ref: "#/components/schemas/Voucher"}
+        - required: [shopName]
+          properties:
+            shopName: {type: string}
     StaffVoucher:
       allOf:
         - {$ref: "#/components/schemas/Voucher"}
@@ -1599,8 +1728,9 @@ components:
       properties:
         voucherId: {type: integer}
     Order:
-      description: It keeps the title, prices and dates that applied when it was placed. `payType` comes with payment.
+      description: It keeps the title, prices, dates and terms that applied when it was placed. `payType` comes with payment.
       type: object
+      allOf: [{$ref: "#/components/schemas/Terms"}]
       required: [id, userId, voucherId, shopId, title, payValue, actualValue, status, createTime, updateTime]
       properties:
         id: {$ref: "#/components/schemas/OrderID"}
@@ -1611,6 +1741,7 @@ components:
         payValue: {$ref: "#/components/schemas/Fen"}
         actualValue: {$ref: "#/components/schemas/Fen"}
         status: {$ref: "#/components/schemas/OrderStatus"}
+        unit: {type: integer, description: "Which of its buyer's units of a flash sale it holds, while it is live."}
         payType: {$ref: "#/components/schemas/PayType"}
         payBy: {$ref: "#/components/schemas/Time"}
         useBy: {$ref: "#/components/schemas/Time"}
@@ -1652,6 +1783,9 @@ components:
         actorName: {type: string}
         move: {type: string, enum: [place, pay, cancel, expire, redeem, undo, refund, refund_sent, replace_payment]}
         actorId: {type: integer, description: Left out for the sweep and for a gateway.}
+        branchId: {type: integer, description: "The branch that redeemed the order, also on the undo of that."}
+        branchName: {type: string}
+        override: {type: boolean, description: An owner set the terms aside.}
     CounterInput:
       type: object
       properties:
@@ -1659,6 +1793,7 @@ components:
         orderId: {$ref: "#/components/schemas/OrderID"}
         phone: {$ref: "#/components/schemas/Phone"}
         collected: {type: boolean}
+        override: {type: boolean, description: "Redeem whatever `useFrom`, `useHours` and `closedDates` say. Only for an owner."}
         redemptionId: {type: integer, description: For an undo.}
     Ticket:
       description: An order as the cashier sees it. `toCollect` is still to be taken at the counter, and `handBack` is cash to return because of this call.
@@ -1668,11 +1803,13 @@ components:
           properties:
             buyer: {$ref: "#/components/schemas/Person"}
             redeemable: {type: boolean}
+            notUsable: {$ref: "#/components/schemas/NotUsable"}
             toCollect: {$ref: "#/components/schemas/Fen"}
             handBack: {$ref: "#/components/schemas/Fen"}
             redemptionId: {type: integer}
             redeemedBy: {type: string}
-            undoUntil: {$ref: "#/components/schemas/Time"}
+            redeemedAt: {type: string, description: "The name of the shop that redeemed it, if that is another one of the chain."}
+            undoUntil: {type: string, format: date-time, description: Present while the caller can undo the redemption here.}
 
     Attempt:
       type: object
@@ -1857,8 +1994,20 @@ components:
         paid: {$ref: "#/components/schemas/Sum"}
         paidBy: {$ref: "#/components/schemas/PaidBy"}
         redeemed: {$ref: "#/components/schemas/Sum"}
+        redeemedAt:
+          description: |
+            Only for a chain: `redeemed`, split by shop. The head comes first, and then the branches that have a sum on that day.
+          type: array
+          items: {$ref: "#/components/schemas/ShopSum"}
         refunded: {$ref: "#/components/schemas/Sum"}
         unused: {$ref: "#/components/schemas/Sum"}
+    ShopSum:
+      allOf:
+        - {$ref: "#/components/schemas/Sum"}
+        - required: [shopId, shopName]
+          properties:
+            shopId: {type: integer}
+            shopName: {type: string}
     PaidBy:
       type: object
       required: [balance, alipay, wechat, counter]
@@ -1867,6 +2016,7 @@ components:
         alipay: {$ref: "#/components/schemas/Sum"}
         wechat: {$ref: "#/components/schemas/Sum"}
         counter: {$ref: "#/components/schemas/Sum"}
+        free: {$ref: "#/components/schemas/Sum"}
         other: {$ref: "#/components/schemas/Sum"}
     DailyCount:
       description: "`issued` is the Redis counter, 0 if Redis has lost it. It runs ahead of `orders` where a fault left a gap."

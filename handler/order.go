@@ -11,6 +11,10 @@ import (
 
 func (h *Handler) buySeckill(r *httpx.Request) (any, error) {
 	voucherID, bid := r.PathID("id"), bidOf(r)
+	if r.Query("unit") != "" {
+		bid.Unit = int(r.QueryInt("unit", model.MaxCount))
+		r.Check(bid.Unit > 0, "unit", "从 1 开始", "counts from 1")
+	}
 	if r.Err() != nil {
 		return nil, r.Err()
 	}

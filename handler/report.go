@@ -40,7 +40,7 @@ func (h *Handler) statement(r *httpx.Request) (any, error) {
 	if err != nil || !csv {
 		return days, err
 	}
-	return httpx.Sheet(h.sheetName("statement", r.Actor), statementColumns(), func(write func([]model.StatementDay) error) error {
+	return httpx.Sheet(h.sheetName("statement", r.Actor), statementColumns(days), func(write func([]model.StatementDay) error) error {
 		return write(days)
 	}), nil
 }

@@ -1,6 +1,9 @@
 package handler
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/voucherd/voucherd/handler/httpx"
@@ -39,31 +42,54 @@ var paymentColumns = []httpx.Column[model.PaymentView]{
 
 var accountNames = map[string]model.Text{model.AccountOfSite: {Zh: "平台", En: "site"}, model.AccountOfShop: {Zh: "本店", En: "shop"}}
 
-func statementColumns() []httpx.Column[model.StatementDay] {
+// statementColumns ends, for a chain, with the redemptions of each shop that the days name.
+func statementColumns(days []model.StatementDay) []httpx.Column[model.StatementDay] {
 	type day = model.StatementDay
 	columns := []httpx.Column[day]{
 		{Zh: "日期", En: "Date", Cell: func(_ httpx.Cells, d day) string { return d.Date }},
 		{Zh: "订单数", En: "Orders", Cell: func(_ httpx.Cells, d day) string { return count(d.Orders) }},
 	}
-	for _, s := range []struct {
-		zh, en string
-		of     func(day) model.Sum
-	}{
-		{"支付", "Paid", func(d day) model.Sum { return d.Paid }},
-		{"核销", "Redeemed", func(d day) model.Sum { return d.Redeemed }},
-		{"退款", "Refunded", func(d day) model.Sum { return d.Refunded }},
-		{"已付未用", "Paid but unused", func(d day) model.Sum { return d.Unused }},
-		{"余额支付", "Paid from balance", func(d day) model.Sum { return d.PaidBy.Balance }},
-		{"支付宝", "Paid by Alipay", func(d day) model.Sum { return d.PaidBy.Alipay }},
-		{"微信", "Paid by WeChat", func(d day) model.Sum { return d.PaidBy.WeChat }},
-		{"到店付款", "Paid at counter", func(d day) model.Sum { return d.PaidBy.Counter }},
-		{"其他方式", "Paid in another way", func(d day) model.Sum { return d.PaidBy.Other }},
-	} {
+	add := func(zh, en string, of func(day) model.Sum) {
 		columns = append(columns,
-			httpx.Column[day]{Zh: s.zh + "（笔）", En: s.en, Cell: func(_ httpx.Cells, d day) string { return count(s.of(d).Count) }},
-			httpx.Column[day]{Zh: s.zh + "（元）", En: s.en + " (yuan)", Cell: func(_ httpx.Cells, d day) string { return model.Yuan(s.of(d).Amount) }})
+			httpx.Column[day]{Zh: zh + "（笔）", En: en, Cell: func(_ httpx.Cells, d day) string { return count(of(d).Count) }},
+			httpx.Column[day]{Zh: zh + "（元）", En: en + " (yuan)", Cell: func(_ httpx.Cells, d day) string { return model.Yuan(of(d).Amount) }})
+	}
+	add("支付", "Paid", func(d day) model.Sum { return d.Paid })
+	add("核销", "Redeemed", func(d day) model.Sum { return d.Redeemed })
+	add("退款", "Refunded", func(d day) model.Sum { return d.Refunded })
+	add("已付未用", "Paid but unused", func(d day) model.Sum { return d.Unused })
+	add("余额支付", "Paid from balance", func(d day) model.Sum { return d.PaidBy.Balance })
+	add("支付宝", "Paid by Alipay", func(d day) model.Sum { return d.PaidBy.Alipay })
+	add("微信", "Paid by WeChat", func(d day) model.Sum { return d.PaidBy.WeChat })
+	add("到店付款", "Paid at counter", func(d day) model.Sum { return d.PaidBy.Counter })
+	add("其他方式", "Paid in another way", func(d day) model.Sum { return d.PaidBy.Other })
+	add("免费领取", "Free", func(d day) model.Sum { return d.PaidBy.Free })
+	for _, shop := range redeemingShops(days) {
+		// A shop's name never starts a cell, so a spreadsheet cannot run it. The ID tells two of one name apart.
+		heading := model.Textf("核销：%s #%d", "Redeemed at %s #%d", shop.ShopName, shop.ShopID)
+		add(heading.Zh, heading.En, func(d day) model.Sum {
+			if i := slices.IndexFunc(d.RedeemedAt, func(s model.ShopSum) bool { return s.ShopID == shop.ShopID }); i >= 0 {
+				return d.RedeemedAt[i].Sum
+			}
+			return model.Sum{}
+		})
 	}
 	return columns
+}
+
+// redeemingShops lists the head, and then the branches by ID.
+func redeemingShops(days []model.StatementDay) []model.ShopSum {
+	if len(days[0].RedeemedAt) == 0 {
+		return nil
+	}
+	branches := map[int64]model.ShopSum{}
+	for _, d := range days {
+		for _, branch := range d.RedeemedAt[1:] {
+			branches[branch.ShopID] = branch
+		}
+	}
+	sorted := slices.SortedFunc(maps.Values(branches), func(a, b model.ShopSum) int { return cmp.Compare(a.ShopID, b.ShopID) })
+	return slices.Insert(sorted, 0, days[0].RedeemedAt[0])
 }
 
 func count(n int64) string { return strconv.FormatInt(n, 10) }

@@ -24,6 +24,7 @@ func (h *Handler) routes() {
 
 	h.route(get, "/shop-type/list", anyone, other, h.shopTypes)
 	h.route(get, "/shop/:id", anyone, direct, h.getShop)
+	h.route(get, "/shop/:id/branches", anyone, other, h.branches)
 	h.route(get, "/shop/of/type", anyone, other, h.shopsOfType)
 	h.route(get, "/shop/of/name", anyone, other, h.shopsOfName)
 	h.route(post, "/shop", admin, other, h.createShop)
@@ -34,10 +35,13 @@ func (h *Handler) routes() {
 	h.route(del, "/shop/:id/staff/:userId", ownerOf(pathShop), manage, h.removeStaff)
 
 	h.route(get, "/voucher/list/:shopId", anyone, direct, h.listVouchers)
-	h.route(get, "/voucher/:id", anyone, other, h.getVoucher)
+	h.route(get, "/voucher/deals", anyone, direct, h.deals)
+	h.route(get, "/voucher/:id", anyone, direct, h.getVoucher)
+	h.route(get, "/voucher/:id/qr", anyone, other, h.voucherQR)
 	h.route(post, "/voucher", ownerOf(publishingShop), manage, h.publishVoucher(model.VoucherOrdinary))
 	h.route(post, "/voucher/seckill", ownerOf(publishingShop), manage, h.publishVoucher(model.VoucherSeckill))
 	h.route(patch, "/voucher/:id", ownerOf(editedVoucher[voucherEdit]), manage, h.updateVoucher)
+	h.route(patch, "/voucher/:id/series", ownerOf(editedVoucher[seriesEdit]), manage, h.updateSeries)
 	h.route(post, "/voucher/:id/stock", ownerOf(editedVoucher[stockEdit]), manage, h.restock)
 	h.route(get, "/voucher/:id/progress", cashierOf(pathVoucher), slow, h.progress)
 	h.route(get, "/shop/:id/vouchers", cashierOf(pathShop), slow, h.shopVouchers)

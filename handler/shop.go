@@ -16,6 +16,14 @@ func (h *Handler) getShop(r *httpx.Request) (any, error) {
 	return h.Catalog.Shop(r.Ctx, id)
 }
 
+func (h *Handler) branches(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	return h.Shops.Branches(r.Ctx, id)
+}
+
 func (h *Handler) shopsOfType(r *httpx.Request) (any, error) {
 	query := model.ShopQuery{TypeID: r.QueryID("typeId"), SortBy: r.Query("sortBy"), Page: r.Page()}
 	// The hm-dianping client leaves out a zero, so one coordinate alone is still a point.

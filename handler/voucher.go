@@ -1,6 +1,8 @@
 package handler
 
 import (
+	"fmt"
+
 	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
@@ -19,7 +21,31 @@ func (h *Handler) getVoucher(r *httpx.Request) (any, error) {
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Vouchers.Get(r.Ctx, id)
+	return h.Catalog.ListedVoucher(r.Ctx, id)
+}
+
+func (h *Handler) deals(r *httpx.Request) (any, error) {
+	phase, page := r.Query("phase"), r.Page()
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	return h.Catalog.Deals(r.Ctx, phase, page)
+}
+
+// voucherQR draws a paused voucher too, since a poster is printed before its sale is listed.
+func (h *Handler) voucherQR(r *httpx.Request) (any, error) {
+	id, site := r.PathID("id"), h.site.PublicURL
+	if site == "" {
+		site = r.SiteURL()
+	}
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	if _, err := h.Catalog.Voucher(r.Ctx, id); err != nil {
+		return nil, err
+	}
+	picture, err := httpx.QRCode(fmt.Sprintf("%s/app/#/voucher/%d", site, id))
+	return httpx.File("image/png", picture), err
 }
 
 func (h *Handler) publishVoucher(voucherType int64) httpx.Endpoint {
@@ -46,6 +72,20 @@ func (h *Handler) updateVoucher(r *httpx.Request) (any, error) {
 	return h.Vouchers.Update(r.Ctx, r.Actor, id, in.Voucher)
 }
 
+type seriesEdit struct {
+	form.SeriesEdit
+	Stock any `json:"stock"` // ignored, whatever it holds
+}
+
+func (h *Handler) updateSeries(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
+	var in seriesEdit
+	if err := r.Body(&in); err != nil {
+		return nil, err
+	}
+	return h.Vouchers.UpdateSeries(r.Ctx, r.Actor, id, in.SeriesEdit)
+}
+
 type stockEdit struct {
 	Delta form.Field[int64] `json:"delta"`
 }
@@ -69,9 +109,9 @@ func (h *Handler) progress(r *httpx.Request) (any, error) {
 
 // shopVouchers has the largest page by default, since most shops' vouchers fit on it.
 func (h *Handler) shopVouchers(r *httpx.Request) (any, error) {
-	sort, page := r.Query("sort"), r.PageOf(model.MaxPageSize)
+	seriesID, sort, page := r.QueryID("seriesId"), r.Query("sort"), r.PageOf(model.MaxPageSize)
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Progress.Vouchers(r.Ctx, r.Actor, sort == "running", page)
+	return h.Progress.Vouchers(r.Ctx, r.Actor, seriesID, sort == "running", page)
 }

@@ -42,6 +42,12 @@ func CheckFinished(ctx context.Context, db *sqldb.DB) error {
 	return err
 }
 
+// HasBegun reports whether the database holds imported rows.
+func HasBegun(ctx context.Context, db *sqldb.DB) (bool, error) {
+	state, err := target{db}.state(ctx)
+	return state.Fingerprint != "", err
+}
+
 // state reads the marks that recordBegun and recordFinished leave.
 func (db target) state(ctx context.Context) (state, error) {
 	begun, err := db.StoredValue(ctx, importBegun)

@@ -17,6 +17,8 @@ const (
 	CodeEnded               Code = "ended"
 	CodeNotOnSale           Code = "not_on_sale"
 	CodePriceChanged        Code = "price_changed"
+	CodeLimitReached        Code = "limit_reached"
+	CodeNotUsableNow        Code = "not_usable_now"
 	CodeOrderPending        Code = "order_pending"
 	CodeInvalidPhone        Code = "invalid_phone"
 	CodeInvalidCode         Code = "invalid_code"

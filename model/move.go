@@ -44,6 +44,7 @@ var transitions = []struct {
 }{
 	{Unpaid, MovePay, nil, Paid},
 	{Unpaid, MoveCancel, nil, Cancelled},
+	{Paid, MoveCancel, func(p PayType) bool { return p == PayFree }, Cancelled},
 	{Unpaid, MoveExpire, nil, Cancelled},
 	{Unpaid, MoveRedeem, nil, Redeemed},
 	{Paid, MoveRedeem, nil, Redeemed},
@@ -61,19 +62,28 @@ var transitions = []struct {
 
 // Act is a move, with who makes it and when.
 type Act struct {
-	Move      Move
-	ActorID   int64   // 0 for the sweep and for a gateway
-	PayType   PayType // how, for MovePay and MoveReplacePayment
-	TakesUnit bool    // MoveReplacePayment revives an order of a flash sale
-	Now       time.Time
+	Move     Move
+	ActorID  int64   // 0 for the sweep and for a gateway
+	PayType  PayType // how, for MovePay and MoveReplacePayment
+	Unit     int     // which one, if MoveReplacePayment revives an order of a flash sale
+	BranchID int64   // where, for MoveRedeem and its MoveUndo; 0 is the order's own shop
+	Override bool    // MoveRedeem sets the order's terms aside
+	Now      time.Time
+	Zone     *time.Location // in which MovePay counts valid days
+}
+
+// Allows reports whether the state table and the order's deadlines allow a move at now.
+func (o *Order) Allows(move Move, now time.Time) bool {
+	_, inTable := o.target(move)
+	return inTable && o.inTime(move, now)
 }
 
 // After returns the order as act leaves it, and false if act is not possible.
 func (o Order) After(act Act) (Order, bool) {
-	to, ok := o.target(act.Move)
-	if !ok || !o.inTime(act) {
+	if !o.Allows(act.Move, act.Now) {
 		return o, false
 	}
+	to, _ := o.target(act.Move)
 	now := &act.Now
 	switch {
 	case act.Move == MoveReplacePayment && to == o.Status:
@@ -81,16 +91,16 @@ func (o Order) After(act Act) (Order, bool) {
 		return o, true // its times go on saying when it reached this status
 	case act.Move == MoveReplacePayment:
 		o.PayType, o.RefundTime = act.PayType, nil
-		if act.TakesUnit {
-			o.Live = new(1)
+		if act.Unit != 0 {
+			o.Live = &act.Unit
 		}
 	case act.Move == MovePay:
-		o.PayType, o.PayTime = act.PayType, now
+		o.PayType, o.PayTime, o.UseBy = act.PayType, now, earlier(o.UseBy, o.ValidUntil(act.Now, act.Zone))
 	case to == Redeemed && o.Status == Unpaid:
 		o.PayType, o.PayTime, o.UseTime = PayCounter, now, now
 	case to == Redeemed:
 		o.UseTime = now
-	case to == Unpaid:
+	case to == Unpaid || to == Cancelled:
 		o.PayType, o.PayTime, o.UseTime = NotPaid, nil, nil
 	case to == Paid:
 		o.UseTime = nil
@@ -106,10 +116,7 @@ func (o Order) After(act Act) (Order, bool) {
 }
 
 // Payable reports whether money that came now would pay the order.
-func (o Order) Payable(now time.Time) bool {
-	_, ok := o.After(Act{Move: MovePay, Now: now})
-	return ok
-}
+func (o Order) Payable(now time.Time) bool { return o.Allows(MovePay, now) }
 
 func (o *Order) target(move Move) (OrderStatus, bool) {
 	for _, t := range transitions {
@@ -120,18 +127,18 @@ func (o *Order) target(move Move) (OrderStatus, bool) {
 	return 0, false
 }
 
-// inTime checks the act against the order's deadlines, so that they hold however late the sweep runs.
-func (o *Order) inTime(act Act) bool {
-	switch act.Move {
+// inTime checks a move against the order's deadlines, so that they hold however late the sweep runs.
+func (o *Order) inTime(move Move, now time.Time) bool {
+	switch move {
 	case MovePay, MoveRedeem:
-		return !o.Overdue(act.Now)
+		return !o.Overdue(now)
 	case MoveExpire:
-		return o.Overdue(act.Now)
+		return o.Overdue(now)
 	case MoveReplacePayment: // a refunded order has the deadlines of an unpaid one
 		deadline := earlier(o.PayBy, o.UseBy)
-		return o.Status.Live() || deadline == nil || act.Now.Before(*deadline)
+		return o.Status.Live() || deadline == nil || now.Before(*deadline)
 	case MoveUndo:
-		return o.UseTime != nil && !act.Now.After(o.UseTime.Add(UndoWindow))
+		return o.UseTime != nil && !now.After(o.UseTime.Add(UndoWindow))
 	default:
 		return true
 	}
@@ -148,6 +155,8 @@ type Event struct {
 	PayType    PayType     `json:"payType,omitzero"`
 	Amount     int64       `json:"amount"` // the order's price
 	ActorID    int64       `json:"actorId,omitzero"`
+	BranchID   int64       `json:"branchId,omitzero"`
+	Override   bool        `json:"override,omitzero"`
 	CreateTime time.Time   `json:"time"`
 }
 
@@ -155,9 +164,9 @@ type Event struct {
 func NewEvents(before, after Order, act Act) []Event {
 	e := Event{
 		ShopID: before.ShopID, OrderID: before.ID, Move: act.Move, FromStatus: before.Status, ToStatus: after.Status,
-		// Undoing a counter payment clears the order's pay type; the event keeps it.
+		// Undoing a counter payment, or cancelling a free order, clears the order's pay type; the event keeps it.
 		PayType: max(before.PayType, after.PayType),
-		Amount:  before.PayValue, ActorID: act.ActorID, CreateTime: act.Now,
+		Amount:  before.PayValue, ActorID: act.ActorID, BranchID: act.BranchID, Override: act.Override, CreateTime: act.Now,
 	}
 	if act.Move != MoveReplacePayment {
 		return []Event{e}
@@ -169,10 +178,11 @@ func NewEvents(before, after Order, act Act) []Event {
 	return []Event{off, on}
 }
 
-// EventView is an event with its actor's name.
+// EventView is an event with the names of its actor and its branch.
 type EventView struct {
 	Event
-	ActorName string `json:"actorName,omitzero"`
+	ActorName  string `json:"actorName,omitzero"`
+	BranchName string `json:"branchName,omitzero"`
 }
 
 // Standing is the data of a wrong_state refusal: what happened to the order, when, and by whom.

@@ -44,7 +44,7 @@ func (s OrderStatus) Name() Text { return statusNames[s] }
 // Live reports whether an order of this status holds a unit.
 func (s OrderStatus) Live() bool { return s == Unpaid || s == Paid || s == Redeemed }
 
-// Order is one purchase of one voucher. It keeps the title, prices and dates
+// Order is one purchase of one voucher. It keeps the title, prices, dates and terms
 // that applied when it was placed.
 type Order struct {
 	ID          OrderID     `json:"id" gorm:"autoIncrement:false"`
@@ -56,10 +56,9 @@ type Order struct {
 	ActualValue int64       `json:"actualValue"`
 	Status      OrderStatus `json:"status"`
 	PayType     PayType     `json:"payType,omitzero"`
-	// Live is set while the order holds a unit of a flash sale. It is 1, so
-	// that a unique key refuses a buyer's second order; only an import, which
-	// must keep such doubles, counts higher.
-	Live       *int       `json:"-"`
+	// Live is set while the order holds a unit of a flash sale. It is the number of
+	// its buyer's unit, so that a unique key refuses a second order of the same one.
+	Live       *int       `json:"unit,omitzero"`
 	PayBy      *time.Time `json:"payBy,omitzero"`
 	UseBy      *time.Time `json:"useBy,omitzero"`
 	DueTime    *time.Time `json:"-"` // when the sweep must move the order on
@@ -68,19 +67,16 @@ type Order struct {
 	UseTime    *time.Time `json:"useTime,omitzero"`
 	RefundTime *time.Time `json:"refundTime,omitzero"`
 	UpdateTime time.Time  `json:"updateTime"`
-}
 
-// Holder is a buyer and the ID of their order.
-type Holder struct {
-	ID     OrderID
-	UserID int64
+	TermsVersion int64      `json:"-"`
+	*Terms       `gorm:"-"` // that version, shared with other orders
 }
 
 // NewOrder is an unpaid order of v, still without an ID and a buyer.
 func NewOrder(v *Voucher, now time.Time) Order {
 	o := Order{
 		VoucherID: v.ID, ShopID: v.ShopID, Title: v.Title, PayValue: v.PayValue, ActualValue: v.ActualValue,
-		Status: Unpaid, UseBy: v.UseBy, CreateTime: now, UpdateTime: now,
+		Status: Unpaid, UseBy: v.UseBy, CreateTime: now, UpdateTime: now, TermsVersion: v.TermsVersion, Terms: &v.Terms,
 	}
 	if v.Type == VoucherSeckill {
 		o.Live = new(1)
@@ -148,9 +144,11 @@ type Ticket struct {
 	Order
 	Buyer        Person     `json:"buyer"`
 	Redeemable   bool       `json:"redeemable"`
+	NotUsable    *NotUsable `json:"notUsable,omitzero"`    // set if only its terms stand in the way
 	ToCollect    int64      `json:"toCollect"`             // fen still to be taken at the counter
 	HandBack     int64      `json:"handBack,omitzero"`     // fen of cash that go back to the buyer because of this move
 	RedemptionID int64      `json:"redemptionId,omitzero"` // what an undo names
 	RedeemedBy   string     `json:"redeemedBy,omitzero"`
+	RedeemedAt   string     `json:"redeemedAt,omitzero"` // the shop, if it is another of the chain
 	UndoUntil    *time.Time `json:"undoUntil,omitzero"`
 }

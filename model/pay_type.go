@@ -15,13 +15,13 @@ const (
 	PayAlipay
 	PayWeChat
 	PayCounter
-	_        // reserved for orders that cost nothing
+	PayFree
 	PayOther // an imported order's, if it is none of hm-dianping's
 )
 
 var payTypeNames = map[PayType]Text{
 	PayBalance: {"余额", "balance"}, PayAlipay: {"支付宝", "Alipay"},
-	PayWeChat: {"微信", "WeChat"}, PayCounter: {"到店付款", "counter"}, PayOther: {"其他", "other"},
+	PayWeChat: {"微信", "WeChat"}, PayCounter: {"到店付款", "counter"}, PayFree: {"免费", "free"}, PayOther: {"其他", "other"},
 }
 
 // Name is the pay type in words; it is empty for NotPaid.

@@ -25,6 +25,7 @@ type Shop struct {
 	Comments   int64     `json:"comments"`
 	Score      int64     `json:"score"` // tenths
 	OpenHours  string    `json:"openHours"`
+	HeadID     int64     `json:"headId,omitzero"` // set for a branch
 	CreateTime time.Time `json:"createTime"`
 	UpdateTime time.Time `json:"updateTime"`
 	Distance   *float64  `json:"distance,omitzero" gorm:"-"` // metres, in a search near a point

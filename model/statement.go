@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 )
@@ -27,13 +28,32 @@ func compareFlowKinds(a, b Flow) int {
 
 // Totals is a number of orders placed, and the sums of the events of the same period.
 type Totals struct {
-	Orders int64
-	Flows  []Flow
+	Orders   int64
+	Flows    []Flow
+	Branches BranchSums
+}
+
+// BranchSums are the redemptions of each branch, less those undone.
+type BranchSums map[int64]Sum
+
+// plus returns the sums with others added, or with a sign of -1 taken off. It leaves zeros out, so that equal sums are equal maps.
+func (b BranchSums) plus(others BranchSums, sign int64) BranchSums {
+	sums := BranchSums{}
+	maps.Copy(sums, b)
+	for id, other := range others {
+		if sums[id] = (Sum{sums[id].Count + sign*other.Count, sums[id].Amount + sign*other.Amount}); sums[id] == (Sum{}) {
+			delete(sums, id)
+		}
+	}
+	if len(sums) == 0 {
+		return nil
+	}
+	return sums
 }
 
 // Plus returns the totals of both periods together, with one flow of each kind, sorted.
 func (t Totals) Plus(other Totals) Totals {
-	sum := Totals{Orders: t.Orders + other.Orders, Flows: []Flow{}}
+	sum := Totals{Orders: t.Orders + other.Orders, Flows: []Flow{}, Branches: t.Branches.plus(other.Branches, 1)}
 	for _, f := range slices.Concat(t.Flows, other.Flows) {
 		if i, found := slices.BinarySearchFunc(sum.Flows, f, compareFlowKinds); found {
 			sum.Flows[i].Count += f.Count
@@ -61,14 +81,22 @@ func (s *Sum) net(f Flow, statuses ...OrderStatus) {
 // day on which it was made, so an undo after midnight lowers the new day and
 // leaves the old one alone.
 type StatementDay struct {
-	Date     string `json:"date"`
-	Closed   bool   `json:"closed"`
-	Orders   int64  `json:"orders"`
-	Paid     Sum    `json:"paid"`
-	PaidBy   PaidBy `json:"paidBy"`
-	Redeemed Sum    `json:"redeemed"`
-	Refunded Sum    `json:"refunded"`
-	Unused   Sum    `json:"unused"` // paid but unused at the day's end, whenever it was paid
+	Date       string    `json:"date"`
+	Closed     bool      `json:"closed"`
+	Orders     int64     `json:"orders"`
+	Paid       Sum       `json:"paid"`
+	PaidBy     PaidBy    `json:"paidBy"`
+	Redeemed   Sum       `json:"redeemed"`
+	RedeemedAt []ShopSum `json:"redeemedAt,omitzero"` // a chain's Redeemed, by shop
+	Refunded   Sum       `json:"refunded"`
+	Unused     Sum       `json:"unused"` // paid but unused at the day's end, whenever it was paid
+}
+
+// ShopSum is one shop's part of a sum.
+type ShopSum struct {
+	ShopID   int64  `json:"shopId"`
+	ShopName string `json:"shopName"`
+	Sum
 }
 
 // PaidBy splits a day's takings by pay type.
@@ -77,6 +105,7 @@ type PaidBy struct {
 	Alipay  Sum `json:"alipay"`
 	WeChat  Sum `json:"wechat"`
 	Counter Sum `json:"counter"`
+	Free    Sum `json:"free,omitzero"`
 	Other   Sum `json:"other,omitzero"`
 }
 
@@ -91,9 +120,20 @@ func StatementBetween(start, end Totals) StatementDay {
 	return day
 }
 
+// SplitByBranch says where the day's redemptions were made: at the head, and then at each branch that has any.
+func (d *StatementDay) SplitByBranch(start, end Totals, headID int64, names map[int64]string) {
+	branches := end.Branches.plus(start.Branches, -1)
+	d.RedeemedAt = []ShopSum{{headID, names[headID], d.Redeemed}}
+	for _, id := range slices.Sorted(maps.Keys(branches)) {
+		d.RedeemedAt[0].Count -= branches[id].Count
+		d.RedeemedAt[0].Amount -= branches[id].Amount
+		d.RedeemedAt = append(d.RedeemedAt, ShopSum{id, names[id], branches[id]})
+	}
+}
+
 func (d *StatementDay) add(flows ...Flow) {
 	byType := map[PayType]*Sum{PayBalance: &d.PaidBy.Balance, PayAlipay: &d.PaidBy.Alipay,
-		PayWeChat: &d.PaidBy.WeChat, PayCounter: &d.PaidBy.Counter, PayOther: &d.PaidBy.Other}
+		PayWeChat: &d.PaidBy.WeChat, PayCounter: &d.PaidBy.Counter, PayFree: &d.PaidBy.Free, PayOther: &d.PaidBy.Other}
 	for _, f := range flows {
 		d.Paid.net(f, Paid, Redeemed, Refunding, Refunded)
 		if sum, ok := byType[f.PayType]; ok {

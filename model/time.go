@@ -42,6 +42,26 @@ func WhenClocksReach(wall time.Time, zone *time.Location) time.Time {
 	}
 }
 
+// AddDays returns when zone's clocks show the same time of day as at t, some days later.
+func AddDays(t time.Time, days int, zone *time.Location) time.Time {
+	if days == 0 { // t may be the second of a repeated time
+		return t
+	}
+	return Stored(WhenClocksReach(wallOf(t, zone).AddDate(0, 0, days), zone))
+}
+
+// DaysBetween counts the midnights in zone from one time to another.
+func DaysBetween(from, to time.Time, zone *time.Location) int {
+	const day = 24 * time.Hour
+	return int((wallOf(to, zone).Truncate(day).Unix() - wallOf(from, zone).Truncate(day).Unix()) / int64(day.Seconds()))
+}
+
+// wallOf returns what zone's clocks show at t, as a time in UTC.
+func wallOf(t time.Time, zone *time.Location) time.Time {
+	_, offset := t.In(zone).Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
 // Clock tells the time. Tests and the demo inject their own.
 type Clock func() time.Time
 

@@ -57,6 +57,7 @@ func (r Role) IsStaff() bool { return r == RoleCashier || r == RoleOwner }
 type Actor struct {
 	UserID int64
 	ShopID int64
+	HeadID int64 // the shop's head, if it is a branch
 	Role   Role
 }
 

@@ -27,21 +27,31 @@ type Voucher struct {
 	ShopID      int64      `json:"shopId"`
 	Title       string     `json:"title"`
 	SubTitle    string     `json:"subTitle"`
-	Rules       string     `json:"rules"`
 	PayValue    int64      `json:"payValue"`
 	ActualValue int64      `json:"actualValue"`
 	Type        int64      `json:"type"`
 	Status      int64      `json:"status"`
 	PayWithin   *int64     `json:"payWithin,omitzero"` // seconds
 	UseBy       *time.Time `json:"useBy,omitzero"`
+	SeriesID    int64      `json:"seriesId,omitzero"` // the ID of its series' first sale
 	CreateTime  time.Time  `json:"createTime"`
 	UpdateTime  time.Time  `json:"updateTime"`
+
+	Terms
+	TermsVersion int64 `json:"-"` // how often Terms have been edited
 
 	// A flash sale has these too, in a table of their own.
 	Stock     *int64     `json:"stock,omitzero" gorm:"->"`
 	Total     *int64     `json:"-" gorm:"->"` // units put on sale: stock plus live orders
 	BeginTime *time.Time `json:"beginTime,omitzero" gorm:"->"`
 	EndTime   *time.Time `json:"endTime,omitzero" gorm:"->"`
+}
+
+// Normalize drops the limit that the column's default gives an ordinary voucher.
+func (v *Voucher) Normalize() {
+	if v.Type == VoucherOrdinary {
+		v.LimitPerBuyer = 0
+	}
 }
 
 // Closes is when a flash sale stops taking orders.
@@ -64,20 +74,17 @@ func (v *Voucher) OnSale(now time.Time) *Error {
 	return nil
 }
 
-// Bid is a buyer's request for a voucher.
-type Bid struct {
-	UserID   int64
-	PayValue *int64 // the price that they saw, if they named it
-}
-
-// Accepts reports whether the buyer may be charged that price.
-func (b Bid) Accepts(price int64) bool { return b.PayValue == nil || *b.PayValue == price }
-
 func earlier(a, b *time.Time) *time.Time {
 	if a == nil || b != nil && b.Before(*a) {
 		return b
 	}
 	return a
+}
+
+// Deal is a flash sale in the list of all shops.
+type Deal struct {
+	Voucher
+	ShopName string `json:"shopName"`
 }
 
 // OrderCounts counts a voucher's orders by status.

@@ -118,7 +118,8 @@ func (p *play) run() int64 {
 func (p *play) voucher(admin, shop int64, title string, price, value, stock int64, opens time.Time) int64 {
 	in := form.Voucher{
 		Title: form.Give(title), PayValue: form.Give(price), ActualValue: form.Give(value),
-		SubTitle: form.Give("每天可用 Valid every day"), Rules: form.Give("仅限到店使用，不找零。\nIn the shop only. No change is given."),
+		SubTitle: form.Give("每天可用 Valid every day"),
+		Terms:    form.Terms{Rules: form.Give("仅限到店使用，不找零。\nIn the shop only. No change is given.")},
 	}
 	voucherType := model.VoucherOrdinary
 	if stock > 0 {
@@ -177,7 +178,7 @@ func (p *play) finish(cashier model.Actor, n int, buyer int64, id model.OrderID,
 		p.check(p.Orders.Cancel(p.ctx, buyer, o))
 		return
 	case 2, 3:
-		p.check(p.Counter.Redeem(p.ctx, cashier, order.Presented{OrderID: id}, true, ""))
+		p.check(p.Counter.Redeem(p.ctx, cashier, order.Redemption{Presented: order.Presented{OrderID: id}, Collected: true}, ""))
 		return
 	}
 	p.check(p.Balances.TopUp(p.ctx, cashier, string(phone(n)), form.Give[int64](10000), "demo-"+id.String()))
@@ -189,6 +190,6 @@ func (p *play) finish(cashier model.Actor, n int, buyer int64, id model.OrderID,
 	case 5, 6, 7:
 		code, err := p.Orders.RedeemCode(p.ctx, o)
 		p.check(nil, err)
-		p.check(p.Counter.Redeem(p.ctx, cashier, order.Presented{Code: code}, false, ""))
+		p.check(p.Counter.Redeem(p.ctx, cashier, order.Redemption{Presented: order.Presented{Code: code}}, ""))
 	}
 }

@@ -19,7 +19,7 @@ import (
 
 // wirePurchases builds the Placer, and the services that place orders through it.
 func (b *builder) wirePurchases() {
-	placer := order.NewPlacer(orderrepo.NewWriter(b.DB), b.ids, b.Metrics)
+	placer := order.NewPlacer(orderrepo.NewWriter(b.DB), b.ids, b.Config.Zone, b.Metrics)
 	b.Seckill = sale.NewSeckill(b.gate, salerepo.NewSales(b.DB), b.vouchers, b.notices, placer, b.stages, b.Clock, b.Log, b.Metrics)
 	b.Purchases = order.NewPurchases(b.vouchers, placer, b.limiter, b.stages, b.Clock)
 }
@@ -27,14 +27,14 @@ func (b *builder) wirePurchases() {
 // wireMoves builds the Mover, and the services that move orders and balances.
 func (b *builder) wireMoves() {
 	codes, balances, payments := orderrepo.NewRedeemCodes(b.DB), orderrepo.NewBalances(b.DB), paymentrepo.NewPayments(b.DB)
-	history := order.NewHistory(b.orders, b.People, b.stages)
+	history := order.NewHistory(b.orders, b.shops, b.People, b.stages)
 	b.mover = order.NewMover(orderrepo.NewWriter(b.DB), balances, payments, paymentrepo.NewCheckouts(b.DB), outboxrepo.NewOutbox(b.DB),
 		b.gate, history, b.stages, b.Config.Zone, b.Clock, b.Metrics)
 	b.Orders = order.NewOrders(b.orders, order.NewRedeemCodes(codes, b.stages), payments, b.shops, b.People, history, b.mover,
 		b.stages, b.Config.Zone, b.Clock)
-	b.Counter = order.NewCounter(b.orders, codes, b.People, history, b.mover, payment.AfterUndo, b.limiter, b.Clock)
+	b.Counter = order.NewCounter(b.orders, codes, b.shops, b.People, history, b.mover, payment.AfterUndo, b.limiter, b.Config.Zone, b.Clock)
 	b.Balances = order.NewBalances(balances, b.People, b.stages, b.Clock)
-	b.Attempts = idempotency.NewAttempts(idempotencyrepo.NewTables(b.DB), b.limiter, b.Clock)
+	b.Attempts = idempotency.NewAttempts(idempotencyrepo.NewTables(b.DB), b.shops.HeadOf, b.limiter, b.Clock)
 	b.Sweeper = order.NewSweeper(b.orders, b.mover, b.Clock)
 }
 
@@ -42,7 +42,7 @@ func (b *builder) wireReports() {
 	reports := reportrepo.NewReports(b.DB)
 	imported := func(ctx context.Context) error { return importer.CheckFinished(ctx, b.DB) }
 	b.Summarizer = report.NewSummarizer(reportrepo.NewSummaries(b.DB), imported, b.Config.Zone, b.Clock)
-	b.OrderSearch = report.NewOrderSearch(reports, b.Summarizer, b.People)
-	b.Books = report.NewBooks(reports, b.Summarizer, b.ids, b.Config.Zone, b.Clock)
+	b.OrderSearch = report.NewOrderSearch(reports, b.Summarizer, b.orders, b.People)
+	b.Books = report.NewBooks(reports, b.Summarizer, b.shops, b.ids, b.Config.Zone, b.Clock)
 	b.Progress = report.NewProgress(reports, b.Summarizer, b.vouchers, b.Config.Zone, b.Clock)
 }

@@ -139,7 +139,7 @@ func (b *builder) wireShops() {
 	stamps := shoprepo.NewStamps(b.Redis)
 	b.Shops = shop.NewShops(b.shops, stamps, b.Clock)
 	b.Staff = shop.NewStaff(b.staff, b.People)
-	b.Vouchers = shop.NewVouchers(b.vouchers, stamps, b.gate, b.Clock)
+	b.Vouchers = shop.NewVouchers(b.vouchers, stamps, b.gate, b.Config.Zone, b.Clock)
 	b.Catalog = shop.NewCatalog(b.shops, b.vouchers, stamps, b.stages, b.Clock)
 }
 

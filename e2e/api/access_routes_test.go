@@ -94,6 +94,7 @@ func accessRows(l *life) []accessRow {
 
 		{"GET /shop-type/list", forAnyone, on()},
 		{"GET /shop/:id", forAnyone, on(shop)},
+		{"GET /shop/:id/branches", forAnyone, on(shop)},
 		{"GET /shop/of/type", forAnyone, on()},
 		{"GET /shop/of/name", forAnyone, on()},
 		{"POST /shop", forAdmins, with(M{"name": "New", "typeId": 1, "address": "2 Test Road"})},
@@ -108,9 +109,12 @@ func accessRows(l *life) []accessRow {
 
 		{"GET /voucher/list/:shopId", forAnyone, on(shop)},
 		{"GET /voucher/:id", forAnyone, on(sale)},
+		{"GET /voucher/deals", forAnyone, on()},
+		{"GET /voucher/:id/qr", forAnyone, on(sale)},
 		{"POST /voucher", forOwners, with(M{"shopId": shop, "title": "New", "payValue": 1, "actualValue": 2})},
 		{"POST /voucher/seckill", forOwners, with(l.shop.SaleBody(1))},
 		{"PATCH /voucher/:id", forOwners, with(M{"title": "Renamed", "endTime": l.Clock.Now().Add(time.Hour)}, sale)},
+		{"PATCH /voucher/:id/series", forOwners, with(M{"title": "Renamed"}, l.shop.Sale(1, M{"repeat": M{"every": "day", "times": 2}}))},
 		{"POST /voucher/:id/stock", forOwners, with(M{"delta": 1}, sale)},
 		{"GET /voucher/:id/progress", forCashiers, on(sale)},
 		{"GET /shop/:id/vouchers", forCashiers, on(shop)},

@@ -78,7 +78,7 @@ func TestCSVOpensRightlyInExcel(t *testing.T) {
 	require.Len(t, day, 2)
 	assert.Equal(t, []string{"Date", "Orders", "Paid", "Paid (yuan)", "Redeemed"}, day[0][:5])
 	assert.Equal(t, []string{l.today(), "2", "1", "80.00", "0", "0.00", "0", "0.00", "1", "80.00", "1", "80.00",
-		"0", "0.00", "0", "0.00", "0", "0.00", "0", "0.00"}, day[1])
+		"0", "0.00", "0", "0.00", "0", "0.00", "0", "0.00", "0", "0.00"}, day[1])
 }
 
 func TestRefundIsOnOneDayInBothCSVs(t *testing.T) {

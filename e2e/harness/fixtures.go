@@ -67,6 +67,14 @@ func (s *Server) NewShop() *Shop {
 	return shop
 }
 
+// NewBranch creates a branch of the shop, with staff of its own.
+func (shop *Shop) NewBranch(name string) *Shop {
+	shop.server.t.Helper()
+	branch := shop.server.NewShop()
+	shop.server.Admin().Do(http.MethodPut, M{"id": branch.ID, "name": name, "headId": shop.ID}, "/shop").OK()
+	return branch
+}
+
 // Price is what the fixtures' vouchers cost, in fen.
 const Price = 8000
 
@@ -107,6 +115,12 @@ func (shop *Shop) TopUp(buyer *Client, fen int64) {
 func (c *Client) Buy(voucherID int64) *Reply {
 	c.server.t.Helper()
 	return c.Post(nil, "/voucher-order/seckill/%d", voucherID)
+}
+
+// BuyUnit tries for one of the buyer's units of a flash sale.
+func (c *Client) BuyUnit(voucherID int64, unit int) *Reply {
+	c.server.t.Helper()
+	return c.Post(nil, "/voucher-order/seckill/%d?unit=%d", voucherID, unit)
 }
 
 // Stock reads a sale's stock from SQL.

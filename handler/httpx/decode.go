@@ -110,19 +110,22 @@ func decodingIn(zone *time.Location) json.Options {
 			id, ok := parseInt(text)
 			return model.OrderID(id), ok && id > 0
 		}),
+		nested[[]form.Hours](`[{"days": [1, 2, 3, 4, 5], "from": "11:00", "to": "14:00"}]`),
+		nested[[]form.Field[string]](`["2027-02-06"]`),
+		nested[form.Repeat](`{"every": "day", "times": 7}`),
 	)))
 }
 
 // field reads a form.Field from any scalar's text, so "100" and 100 are alike.
 func field[T any](must model.Text, parse func(string) (T, bool)) *json.Unmarshalers {
 	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, f *form.Field[T]) error {
-		name := decoder.StackPointer().LastToken()
+		name := topName(decoder)
 		token, err := decoder.ReadToken()
 		if err != nil {
 			return err
 		}
 		kind, text := token.Kind(), token.String()
-		if kind == 'n' || strings.TrimSpace(text) == "" {
+		if isBlank(token) {
 			*f = form.Field[T]{Null: true}
 			return nil
 		}
@@ -136,4 +139,37 @@ func field[T any](must model.Text, parse func(string) (T, bool)) *json.Unmarshal
 		}
 		return model.Invalid(name, "%s", "%s", must)
 	})
+}
+
+// nested reads a form.Field that is a list or an object. example shows its shape in a refusal.
+func nested[T any](example string) *json.Unmarshalers {
+	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, f *form.Field[T]) error {
+		name := topName(decoder)
+		misshapen := model.Invalid(name, "必须形如 %s", "must look like %s", example)
+		if kind := decoder.PeekKind(); kind != '[' && kind != '{' {
+			token, err := decoder.ReadToken()
+			if f.Null = err == nil && isBlank(token); err != nil || f.Null {
+				return err
+			}
+			return misshapen
+		}
+		f.Given = true
+		err := json.UnmarshalDecode(decoder, &f.Value)
+		if _, unreadable := errors.AsType[*jsontext.SyntacticError](err); err == nil || unreadable {
+			return err
+		}
+		return misshapen
+	})
+}
+
+func isBlank(token jsontext.Token) bool {
+	return token.Kind() == 'n' || strings.TrimSpace(token.String()) == ""
+}
+
+// topName names the field of the body within which the decoder stands.
+func topName(decoder *jsontext.Decoder) string {
+	for name := range decoder.StackPointer().Tokens() {
+		return name
+	}
+	return ""
 }

@@ -126,5 +126,16 @@ func (r *Request) Origin() model.Origin {
 	return append(strings.Split(forwarded, ","), r.Gin.Request.RemoteAddr)
 }
 
+// SiteURL is the site's address as the client named it. It lacks any prefix that a proxy has stripped.
+func (r *Request) SiteURL() string {
+	const maxHost = 260 // a name in the DNS, and a port
+	scheme, host := "http://", r.Gin.Request.Host
+	if r.Gin.GetHeader("X-Forwarded-Proto") == "https" {
+		scheme = "https://"
+	}
+	r.Check(len(host) <= maxHost, "Host", "最多 %d 个字符", "may have at most %d characters", maxHost)
+	return scheme + host
+}
+
 // IdempotencyKey returns the key, or "".
 func (r *Request) IdempotencyKey() string { return r.Gin.GetHeader(idempotency.Header) }

@@ -17,6 +17,8 @@ type Field[T any] struct {
 	Null  bool // sent as null, or as the empty string of a form
 }
 
+func (f Field[T]) sent() bool { return f.Given || f.Null }
+
 // Give returns a Field that holds value.
 func Give[T any](value T) Field[T] { return Field[T]{Value: value, Given: true} }
 
@@ -46,7 +48,7 @@ func (f *Form) Require(name string, given bool) {
 
 // Text takes trimmed text of at most limit characters.
 func (f *Form) Text(name string, in Field[string], target *string, limit int) {
-	if !in.Given && !in.Null {
+	if !in.sent() {
 		return
 	}
 	*target = strings.TrimSpace(in.Value)

@@ -21,6 +21,7 @@ type Shop struct {
 	Comments  Field[int64]   `json:"comments"`
 	Score     Field[int64]   `json:"score"`
 	OpenHours Field[string]  `json:"openHours"`
+	HeadID    Field[int64]   `json:"headId"`
 
 	WeChatSubMchID     Field[string] `json:"wechatSubMchId"`
 	AlipayAppAuthToken Field[string] `json:"alipayAppAuthToken"`
@@ -35,11 +36,11 @@ var (
 func (in Shop) Accounts() (model.Accounts, error) {
 	var f Form
 	accounts := model.Accounts{}
-	if id := in.WeChatSubMchID; id.Given || id.Null {
+	if id := in.WeChatSubMchID; id.sent() {
 		accounts[model.PayWeChat] = Ungroup(id.Value)
 		f.Check(id.Null || subMchID.MatchString(accounts[model.PayWeChat]), "wechatSubMchId", "必须是商户号，最多 32 位数字", "must be a merchant number of up to 32 digits")
 	}
-	if token := in.AlipayAppAuthToken; token.Given || token.Null {
+	if token := in.AlipayAppAuthToken; token.sent() {
 		accounts[model.PayAlipay] = Narrow(token.Value)
 		f.Check(token.Null || authToken.MatchString(accounts[model.PayAlipay]), "alipayAppAuthToken", "必须是 8 到 128 位字母和数字", "must be 8 to 128 letters and digits")
 	}
@@ -64,5 +65,8 @@ func (in Shop) Apply(shop *model.Shop) error {
 	f.Int("sold", in.Sold, &shop.Sold, 0, model.MaxCount)
 	f.Int("comments", in.Comments, &shop.Comments, 0, model.MaxCount)
 	f.Int("score", in.Score, &shop.Score, 0, 50)
+	if in.HeadID.sent() {
+		shop.HeadID = in.HeadID.Value
+	}
 	return f.Err()
 }

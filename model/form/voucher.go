@@ -12,7 +12,6 @@ type Voucher struct {
 	Type        Field[int64]     `json:"type"`
 	Title       Field[string]    `json:"title"`
 	SubTitle    Field[string]    `json:"subTitle"`
-	Rules       Field[string]    `json:"rules"`
 	PayValue    Field[int64]     `json:"payValue"`
 	ActualValue Field[int64]     `json:"actualValue"`
 	Status      Field[int64]     `json:"status"`
@@ -21,11 +20,16 @@ type Voucher struct {
 	Stock       Field[int64]     `json:"stock"`
 	BeginTime   Field[time.Time] `json:"beginTime"`
 	EndTime     Field[time.Time] `json:"endTime"`
+	Repeat      Field[Repeat]    `json:"repeat"`
+	Terms
 }
 
 // NewVoucher builds a listed voucher of the given shop and type, without an ID.
 func NewVoucher(in Voucher, shopID, voucherType int64, now time.Time) (*model.Voucher, error) {
 	v := &model.Voucher{ShopID: shopID, Type: voucherType, Status: model.VoucherListed, CreateTime: now, UpdateTime: now}
+	if voucherType == model.VoucherSeckill {
+		v.LimitPerBuyer = 1
+	}
 	var f Form
 	in.apply(&f, v)
 	f.Require("payValue", in.PayValue.Given)
@@ -36,7 +40,7 @@ func NewVoucher(in Voucher, shopID, voucherType int64, now time.Time) (*model.Vo
 		f.Require("stock", in.Stock.Given)
 		f.Int("stock", in.Stock, v.Stock, 0, model.MaxStock)
 	} else {
-		f.Check(in.Stock.Value == 0, "stock", "只适用于秒杀券", "is only for flash sales")
+		f.onlyForSales("stock", in.Stock.Value != 0)
 	}
 	return v, f.Err()
 }
@@ -51,10 +55,11 @@ func (in Voucher) Apply(v *model.Voucher) error {
 func (in Voucher) apply(f *Form, v *model.Voucher) {
 	f.Check(!in.Type.Given || in.Type.Value == v.Type, "type", "必须是 %d", "must be %d", v.Type)
 	f.Check(!in.ShopID.Given || in.ShopID.Value == v.ShopID, "shopId", "不能修改", "cannot be changed")
+	f.Check(!in.Repeat.Given, "repeat", "只能在发布时设置", "can be set only when publishing")
 	f.Text("title", in.Title, &v.Title, 255)
 	f.Require("title", v.Title != "")
 	f.Text("subTitle", in.SubTitle, &v.SubTitle, 255)
-	f.Text("rules", in.Rules, &v.Rules, 1024)
+	in.Terms.apply(f, v)
 	f.Int("payValue", in.PayValue, &v.PayValue, 0, model.MaxAmount)
 	f.Int("actualValue", in.ActualValue, &v.ActualValue, 0, model.MaxAmount)
 	f.Int("status", in.Status, &v.Status, model.VoucherListed, model.VoucherPaused)
@@ -62,8 +67,8 @@ func (in Voucher) apply(f *Form, v *model.Voucher) {
 	optional(in.PayWithin, &v.PayWithin)
 	optional(in.UseBy, &v.UseBy)
 	if v.Type == model.VoucherOrdinary {
-		f.Check(!in.BeginTime.Given, "beginTime", "只适用于秒杀券", "is only for flash sales")
-		f.Check(!in.EndTime.Given, "endTime", "只适用于秒杀券", "is only for flash sales")
+		f.onlyForSales("beginTime", in.BeginTime.Given)
+		f.onlyForSales("endTime", in.EndTime.Given)
 		return
 	}
 	optional(in.BeginTime, &v.BeginTime)
@@ -75,4 +80,9 @@ func (in Voucher) apply(f *Form, v *model.Voucher) {
 		f.Check(v.EndTime.After(*v.BeginTime), "endTime", "必须晚于 beginTime", "must be after beginTime")
 		f.Check(v.UseBy == nil || v.UseBy.After(*v.BeginTime), "useBy", "必须晚于 beginTime", "must be after beginTime")
 	}
+}
+
+// onlyForSales records a fault if the named field was sent for an ordinary voucher.
+func (f *Form) onlyForSales(name string, misplaced bool) {
+	f.Check(!misplaced, name, "只适用于秒杀券", "is only for flash sales")
 }

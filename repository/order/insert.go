@@ -9,7 +9,7 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Placed is new orders of one voucher: a copy of Order for each holder.
+// Placed is new orders of one voucher: a copy of Order for each holder, with that holder's ID and unit.
 type Placed struct {
 	Order   model.Order
 	Holders []model.Holder
@@ -18,15 +18,22 @@ type Placed struct {
 // InsertAtCommit inserts new orders when the transaction commits, in one statement.
 // It lists the columns itself: GORM's Create would reflect on, and send, every field of every row.
 func (r *Writer) InsertAtCommit(tx *sqldb.ShopsTx, placed []Placed) {
-	columns := "id, user_id, shop_id, voucher_id, title, pay_value, actual_value, status, create_time, update_time, live"
+	columns := "id, user_id, live, shop_id, voucher_id, title, pay_value, actual_value, status, terms_version, create_time, update_time"
 	deadlines := slices.ContainsFunc(placed, func(p Placed) bool { return p.Order.DueTime != nil })
 	if deadlines {
 		columns += ", pay_by, use_by, due_time"
 	}
+	paid := slices.ContainsFunc(placed, func(p Placed) bool { return p.Order.PayTime != nil })
+	if paid {
+		columns += ", pay_type, pay_time"
+	}
 	sharedValues := func(o *model.Order) []any {
-		values := []any{o.ShopID, o.VoucherID, o.Title, o.PayValue, o.ActualValue, int64(o.Status), o.CreateTime, o.UpdateTime, orNull(o.Live)}
+		values := []any{o.ShopID, o.VoucherID, o.Title, o.PayValue, o.ActualValue, int64(o.Status), o.TermsVersion, o.CreateTime, o.UpdateTime}
 		if deadlines {
 			values = append(values, orNull(o.PayBy), orNull(o.UseBy), orNull(o.DueTime))
+		}
+		if paid {
+			values = append(values, int64(o.PayType), orNull(o.PayTime))
 		}
 		return values
 	}
@@ -43,7 +50,11 @@ func (r *Writer) InsertAtCommit(tx *sqldb.ShopsTx, placed []Placed) {
 		}
 	}
 	tx.DeferToCommit(sqldb.Insert("tb_voucher_order", columns, rows, func(args []any, r *row) []any {
-		return append(append(args, int64(r.ID), r.UserID), r.shared...)
+		var live any // NULL for an ordinary voucher
+		if r.Unit != 0 {
+			live = int64(r.Unit)
+		}
+		return append(append(args, int64(r.ID), r.UserID, live), r.shared...)
 	}))
 }
 
@@ -65,11 +76,11 @@ const minJSONRows = 16
 
 // rowsAsJSON sends the shared values once, not in every row.
 func rowsAsJSON(holders []model.Holder, shared []any) (rows string, args []any) {
-	var pairs []byte
+	var own []byte
 	for _, h := range holders {
-		pairs = fmt.Appendf(pairs, ",[%d,%d]", int64(h.ID), h.UserID)
+		own = fmt.Appendf(own, ",[%d,%d,%d]", int64(h.ID), h.UserID, h.Unit)
 	}
-	return "SELECT h.id, h.user_id" + strings.Repeat(",?", len(shared)) +
-			" FROM JSON_TABLE(?, '$[*]' COLUMNS (id BIGINT PATH '$[0]', user_id BIGINT PATH '$[1]')) h",
-		append(shared, "["+string(pairs[1:])+"]")
+	return "SELECT h.id, h.user_id, NULLIF(h.unit, 0)" + strings.Repeat(",?", len(shared)) +
+			" FROM JSON_TABLE(?, '$[*]' COLUMNS (id BIGINT PATH '$[0]', user_id BIGINT PATH '$[1]', unit INT PATH '$[2]')) h",
+		append(shared, "["+string(own[1:])+"]")
 }

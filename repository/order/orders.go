@@ -2,7 +2,9 @@
 package order
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"slices"
 	"time"
 
@@ -12,30 +14,48 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Orders reads orders and their events.
-type Orders struct{ db *sqldb.DB }
+// Orders reads orders, with their terms, and their events.
+type Orders struct {
+	db    *sqldb.DB
+	terms keptTerms
+}
 
-func NewOrders(db *sqldb.DB) *Orders { return &Orders{db} }
+func NewOrders(db *sqldb.DB) *Orders { return &Orders{db: db} }
 
-// ByID returns those of the orders that exist, whatever their shops.
-func (r *Orders) ByID(ctx context.Context, ids []model.OrderID) (map[model.OrderID]*model.Order, error) {
-	rows, err := r.db.Read(ctx).Raw("SELECT " + Columns + " FROM " + r.db.WithPrimaryKey("tb_voucher_order") +
-		" WHERE id IN " + sqldb.IDList(ids)).Rows()
+// all returns the orders of a query.
+func (r *Orders) all(ctx context.Context, q *gorm.DB) ([]model.Order, error) {
+	orders, err := sqldb.All[model.Order](q)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = rows.Close() }()
-	orders, err := Scan(rows)
+	return orders, r.AddTerms(ctx, orders)
+}
+
+// ByID returns those of the orders that exist, whatever their shops.
+func (r *Orders) ByID(ctx context.Context, ids []model.OrderID) (map[model.OrderID]*model.Order, error) {
+	var orders []model.Order
+	read := sqldb.Read{Scan: func(rows *sql.Rows) (err error) {
+		orders, err = Scan(rows)
+		return err
+	}}
+	read.SQL = "SELECT " + Columns + " FROM " + r.db.WithPrimaryKey("tb_voucher_order") + " WHERE id IN " + sqldb.IDList(ids)
+	if err := read.From(r.db.Read(ctx)); err != nil {
+		return nil, err
+	}
 	byID := make(map[model.OrderID]*model.Order, len(orders))
 	for i := range orders {
 		byID[orders[i].ID] = &orders[i]
 	}
-	return byID, err
+	return byID, r.AddTerms(ctx, orders)
 }
 
 // AtShop returns one of the shop's orders.
 func (r *Orders) AtShop(ctx context.Context, shopID int64, id model.OrderID) (*model.Order, error) {
-	return sqldb.One[model.Order](r.db.Read(ctx).Where("shop_id = ? AND id = ?", shopID, id), model.ErrOrderNotFound)
+	orders, err := r.all(ctx, r.db.Read(ctx).Where("shop_id = ? AND id = ?", shopID, id))
+	if err != nil || len(orders) == 0 {
+		return nil, cmp.Or[error](err, model.ErrOrderNotFound)
+	}
+	return &orders[0], nil
 }
 
 // OfBuyer returns a page of a buyer's orders, newest first.
@@ -47,14 +67,18 @@ func (r *Orders) OfBuyer(ctx context.Context, query model.MyOrders, page model.P
 			q = q.Where(column+" = ?", value)
 		}
 	}
-	return sqldb.Paged[model.Order](q, sqldb.NewestFirst, page)
+	list, err := sqldb.Paged[model.Order](q, sqldb.NewestFirst, page)
+	if err != nil {
+		return list, err
+	}
+	return list, r.AddTerms(ctx, list.Items)
 }
 
-// Unpaid lists the newest of a buyer's unpaid orders at the shop.
-func (r *Orders) Unpaid(ctx context.Context, shopID, userID int64, limit int) ([]model.Order, error) {
+// UnpaidOrFree lists the newest of a buyer's orders at the shops that are unpaid, or free and unused.
+func (r *Orders) UnpaidOrFree(ctx context.Context, shopIDs []int64, userID int64, limit int) ([]model.Order, error) {
 	q := r.db.Read(ctx).Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).
-		Where("shop_id = ? AND user_id = ? AND status = ?", shopID, userID, model.Unpaid)
-	return sqldb.All[model.Order](q.Order(sqldb.NewestFirst).Limit(limit))
+		Where(sqldb.OfShops(shopIDs)+" AND user_id = ? AND (status = ? OR status = ? AND pay_type = ?)", userID, model.Unpaid, model.Paid, model.PayFree)
+	return r.all(ctx, q.Order(sqldb.NewestFirst).Limit(limit))
 }
 
 // maxEvents bounds a history that redeeming and undoing could lengthen without end.
@@ -65,10 +89,10 @@ func (r *Orders) Events(ctx context.Context, ids []model.OrderID) (map[model.Ord
 	var e model.Event
 	row := []any{
 		(*integer)(&e.ID), (*integer)(&e.ShopID), (*integer)(&e.OrderID), (*string)(&e.Move), (*int)(&e.FromStatus), (*int)(&e.ToStatus),
-		(*int)(&e.PayType), (*integer)(&e.Amount), (*integer)(&e.ActorID), &e.CreateTime,
+		(*int)(&e.PayType), (*integer)(&e.Amount), (*integer)(&e.ActorID), (*integer)(&e.BranchID), &e.Override, &e.CreateTime,
 	}
 	byOrder, err := sqldb.FirstOfEach(ids, maxEvents, func(ids, limit string) *gorm.DB {
-		return r.db.Read(ctx).Raw(sqldb.SelectMany + "id, shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, create_time FROM " +
+		return r.db.Read(ctx).Raw(sqldb.SelectMany + "id, " + eventColumns + " FROM " +
 			r.db.WithIndex("tb_order_event", "ix_event_order") + " WHERE order_id IN " + ids + " ORDER BY order_id, " + sqldb.NewestFirst + limit)
 	}, row, func() (model.OrderID, model.Event) { return e.OrderID, e })
 	for _, events := range byOrder {

@@ -29,20 +29,9 @@ func (r *Orders) lastRedemption(q *gorm.DB, order model.Order) (model.Event, err
 	return *event, nil
 }
 
-// RedemptionsSince lists the events of the shop's latest redemptions, newest first. Some may have been undone.
-func (r *Orders) RedemptionsSince(ctx context.Context, shopID int64, since time.Time, limit int) ([]model.Event, error) {
+// RedemptionsSince lists the events of one counter's latest redemptions of the shop's orders, newest first. Some may have been undone.
+func (r *Orders) RedemptionsSince(ctx context.Context, shopID, branchID int64, since time.Time, limit int) ([]model.Event, error) {
 	return sqldb.All[model.Event](r.db.Read(ctx).Table(r.db.WithIndex("tb_order_event", "ix_event_time")).
-		Where("shop_id = ? AND create_time >= ? AND to_status = ? AND move = ?", shopID, since, model.Redeemed, model.MoveRedeem).
+		Where("shop_id = ? AND create_time >= ? AND to_status = ? AND move = ? AND branch_id = ?", shopID, since, model.Redeemed, model.MoveRedeem, branchID).
 		Order(sqldb.NewestFirst).Limit(limit))
-}
-
-// RedeemedAmong returns those of the shop's orders that are redeemed.
-func (r *Orders) RedeemedAmong(ctx context.Context, shopID int64, ids []model.OrderID) (map[model.OrderID]model.Order, error) {
-	orders, err := sqldb.All[model.Order](r.db.Read(ctx).Table(r.db.WithPrimaryKey("tb_voucher_order")).
-		Where("shop_id = ? AND id IN ? AND status = ?", shopID, ids, model.Redeemed))
-	byID := make(map[model.OrderID]model.Order, len(orders))
-	for _, o := range orders {
-		byID[o.ID] = o
-	}
-	return byID, err
 }

@@ -9,7 +9,7 @@ import (
 
 // Columns is the SELECT list that Scan reads.
 const Columns = "id, shop_id, user_id, voucher_id, title, pay_value, actual_value, status, pay_type, live, " +
-	"pay_by, use_by, due_time, create_time, pay_time, use_time, refund_time, update_time"
+	"pay_by, use_by, due_time, create_time, pay_time, use_time, refund_time, update_time, terms_version"
 
 // Scan reads rows of Columns. It is for batches, where GORM's reflection would cost more than the query.
 func Scan(rows *sql.Rows) ([]model.Order, error) {
@@ -22,7 +22,7 @@ func Scan(rows *sql.Rows) ([]model.Order, error) {
 	row := []any{
 		(*integer)(&o.ID), (*integer)(&o.ShopID), (*integer)(&o.UserID), (*integer)(&o.VoucherID), &o.Title,
 		(*integer)(&o.PayValue), (*integer)(&o.ActualValue), &status, &payType, &live,
-		&payBy, &useBy, &dueTime, &o.CreateTime, &payTime, &useTime, &refundTime, &o.UpdateTime,
+		&payBy, &useBy, &dueTime, &o.CreateTime, &payTime, &useTime, &refundTime, &o.UpdateTime, (*integer)(&o.TermsVersion),
 	}
 	var orders []model.Order
 	for rows.Next() {

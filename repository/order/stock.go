@@ -6,13 +6,14 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Holds reports whether a buyer holds a unit of a flash sale. The answer stands while the stock row is locked.
-func (r *Writer) Holds(tx *sqldb.ShopTx, voucherID, userID int64) (bool, error) {
-	return sqldb.Exists(tx.ShopRows().Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).
-		Where("user_id = ? AND voucher_id = ? AND live IS NOT NULL", userID, voucherID))
+// Holding returns a buyer's live orders of a flash sale. The answer stands while the stock row is locked.
+func (r *Writer) Holding(tx *sqldb.ShopTx, voucherID, userID int64) (model.Holding, error) {
+	return sqldb.All[model.Holder](tx.ShopRows().Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).
+		Select("id, user_id, live AS unit").Where("user_id = ? AND voucher_id = ? AND live IS NOT NULL", userID, voucherID))
 }
 
 // LockStock is the read that locks the stock rows of those vouchers that are flash sales, and puts their units in stock.

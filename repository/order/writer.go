@@ -64,7 +64,7 @@ func (r *Writer) MoveAtCommit(tx *sqldb.ShopsTx, moves []Moved) {
 }
 
 // assignments are the parts of an UPDATE's SET. That of a column which stays is empty.
-type assignments [8]assignment
+type assignments [9]assignment
 
 type assignment struct {
 	sql   string
@@ -73,11 +73,13 @@ type assignment struct {
 
 func assignmentsOf(before, after *model.Order) assignments {
 	due := assignIfChanged("due_time = ?", before.DueTime, after.DueTime)
-	if due.value != nil && after.DueTime == after.UseBy { // so that orders of different vouchers are alike
+	useBy := assignIfChanged("use_by = ?", before.UseBy, after.UseBy)
+	// So orders of different vouchers are alike. The stores disagree on what it means if use_by is set too.
+	if due.value != nil && after.DueTime == after.UseBy && useBy.sql == "" {
 		due = assignment{sql: "due_time = use_by"}
 	}
 	return assignments{
-		{"status = ?", int64(after.Status)}, {"update_time = ?", after.UpdateTime}, due,
+		{"status = ?", int64(after.Status)}, {"update_time = ?", after.UpdateTime}, due, useBy,
 		assignIfChanged("live = ?", before.Live, after.Live),
 		assignIfChanged("pay_type = ?", &before.PayType, &after.PayType),
 		assignIfChanged("pay_time = ?", before.PayTime, after.PayTime),
@@ -96,11 +98,13 @@ func assignIfChanged[T comparable](sql string, before, after *T) assignment {
 	return assignment{sql, *after}
 }
 
+const eventColumns = "shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, branch_id, override, create_time"
+
 // AddEventsAtCommit records moves when the transaction commits.
 func (r *Writer) AddEventsAtCommit(tx *sqldb.ShopsTx, events []model.Event) {
-	tx.DeferToCommit(sqldb.Insert("tb_order_event", "shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, create_time",
+	tx.DeferToCommit(sqldb.Insert("tb_order_event", eventColumns,
 		events, func(args []any, e *model.Event) []any {
 			return append(args, e.ShopID, int64(e.OrderID), string(e.Move), int64(e.FromStatus), int64(e.ToStatus), int64(e.PayType),
-				e.Amount, e.ActorID, e.CreateTime)
+				e.Amount, e.ActorID, e.BranchID, e.Override, e.CreateTime)
 		}))
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
+	"time"
 )
 
 // maxFindings bounds what one check reports; a fault that large is found all the same.
@@ -25,18 +27,21 @@ const (
 	checkoutWork  = "SELECT 1 FROM tb_outbox w WHERE w.shop_id = x.shop_id AND w.subject = x.number AND w.kind IN "
 	itsPayment    = "p.shop_id = x.shop_id AND p.pay_type = x.pay_type AND p.transaction_id = x.transaction_id"
 	eachCheckout  = "SELECT x.shop_id, x.order_id FROM tb_checkout x "
-	noOrder       = "NOT EXISTS (SELECT 1 FROM tb_voucher_order o WHERE o.shop_id = x.shop_id AND o.id = x.order_id)"
+	// An order's terms are its voucher's own, v, unless they are past ones, t.
+	orderTerms = `SELECT o.shop_id, o.id FROM tb_voucher_order o JOIN tb_voucher v ON v.shop_id = o.shop_id AND v.id = o.voucher_id
+		LEFT JOIN tb_past_terms t ON t.shop_id = o.shop_id AND t.voucher_id = o.voucher_id AND t.terms_version = o.terms_version `
+	noOrder = "NOT EXISTS (SELECT 1 FROM tb_voucher_order o WHERE o.shop_id = x.shop_id AND o.id = x.order_id)"
 )
 
 // Statuses: 1 unpaid, 2 paid, 3 redeemed, 4 cancelled, 5 refunding, 6 refunded.
-// Pay types: 1 balance, 2 and 3 gateways, 4 counter, 6 other. Payments: 1 kept, 2 owed, 3 sent back.
+// Pay types: 1 balance, 2 and 3 gateways, 4 counter, 5 free, 6 other. Payments: 1 kept, 2 owed, 3 sent back.
 // Checkouts: 1 open, 2 paid, 3 closed.
 var checks = []check{
 	{"voucher %d has negative stock",
 		"SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE s.stock < 0"},
 	{"the stock and live orders of voucher %d do not add up to what was put on sale",
 		"SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE s.total - s.stock <> (SELECT COUNT(*) " + saleOrders + " AND o.status <= 3)"},
-	{"user %d holds two live orders of one sale",
+	{"user %d holds two live orders of one sale, one of them with no unit",
 		`SELECT o.shop_id, o.user_id FROM tb_voucher_order o JOIN tb_seckill_voucher s ON s.shop_id = o.shop_id AND s.voucher_id = o.voucher_id
 		WHERE o.status <= 3 AND o.live IS NULL AND EXISTS (SELECT 1 FROM tb_voucher_order d [uk_order_live]
 			WHERE d.shop_id = o.shop_id AND d.voucher_id = o.voucher_id AND d.user_id = o.user_id AND d.status <= 3 AND d.id <> o.id)`},
@@ -45,9 +50,17 @@ var checks = []check{
 		WHERE (o.live IS NOT NULL) <> (v.type = 1 AND o.status <= 3)`},
 	{"order %d has no voucher",
 		eachOrder + "NOT EXISTS (SELECT 1 FROM tb_voucher v WHERE v.shop_id = o.shop_id AND v.id = o.voucher_id)"},
+	{"the terms of order %d are gone", orderTerms + "WHERE o.terms_version <> v.terms_version AND t.voucher_id IS NULL"},
+	{"order %d was redeemed at a branch, and is not for all branches",
+		orderTerms + `JOIN tb_order_event e [ix_event_order] ON e.shop_id = o.shop_id AND e.order_id = o.id
+		WHERE e.branch_id <> 0 AND COALESCE(t.all_branches, v.all_branches) = 0`},
+	{"a redemption of order %d was taken off another branch than the one that made it",
+		`SELECT e.shop_id, e.order_id FROM tb_order_event e WHERE e.move IN ('redeem', 'undo')
+		GROUP BY e.shop_id, e.order_id, e.branch_id HAVING SUM(CASE e.move WHEN 'redeem' THEN 1 ELSE -1 END) < 0`},
+	{"order %d was given away, but has a price", eachOrder + "o.pay_type = 5 AND o.pay_value <> 0"},
 	{"the status and pay type of order %d do not fit each other",
-		eachOrder + `NOT (o.status IN (1, 4) AND o.pay_type = 0 OR o.status IN (2, 6) AND o.pay_type IN (1, 2, 3, 6)
-		OR o.status = 3 AND o.pay_type IN (1, 2, 3, 4, 6) OR o.status = 5 AND o.pay_type IN (2, 3, 6))`},
+		eachOrder + `NOT (o.status IN (1, 4) AND o.pay_type = 0 OR o.status IN (2, 6) AND o.pay_type IN (1, 2, 3, 5, 6)
+		OR o.status = 3 AND o.pay_type IN (1, 2, 3, 4, 5, 6) OR o.status = 5 AND o.pay_type IN (2, 3, 6))`},
 	{"the events of order %d do not lead to its status",
 		eachOrder + "o.status - 1 <> (SELECT COALESCE(SUM(e.to_status - e.from_status), 0) " + orderEvents + ")"},
 	{"an event of order %d has another amount than its price",
@@ -83,21 +96,36 @@ var checks = []check{
 	{"order %d has events but is gone", "SELECT x.shop_id, x.order_id FROM tb_order_event x WHERE " + noOrder},
 }
 
+// limitCheck lets imported orders off, since an import keeps a buyer's doubles. They have their vouchers' first terms, and a limit of 1.
+func limitCheck(imported bool) check {
+	const limit = "COALESCE(t.limit_per_buyer, v.limit_per_buyer)"
+	c := check{"order %d holds a unit above its buyer's limit", orderTerms + "WHERE o.live > " + limit}
+	if imported {
+		c.query += " AND (o.terms_version > 0 OR " + limit + " > 1)"
+	}
+	return c
+}
+
 // Audit checks stock, orders and money against the promises, and returns a line for each breach.
-func (r *Reports) Audit(ctx context.Context) ([]string, error) {
+// imported says that the database began with an import.
+func (r *Reports) Audit(ctx context.Context, zone *time.Location, imported bool) ([]string, error) {
 	var findings []string
-	for _, c := range checks {
+	for _, c := range append(slices.Clone(checks), limitCheck(imported)) {
 		found, err := r.runCheck(ctx, c)
 		if err != nil {
 			return nil, fmt.Errorf("check whether %q: %w", c.finding, err)
 		}
 		findings = append(findings, found...)
 	}
-	found, err := r.auditSummaries(ctx)
+	untimely, err := r.auditTimes(ctx, zone)
+	if err != nil {
+		return nil, fmt.Errorf("check the days and hours of orders: %w", err)
+	}
+	summaries, err := r.auditSummaries(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("check the summaries for reports: %w", err)
 	}
-	return append(findings, found...), nil
+	return slices.Concat(findings, untimely, summaries), nil
 }
 
 func (r *Reports) runCheck(ctx context.Context, c check) ([]string, error) {

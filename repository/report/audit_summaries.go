@@ -79,7 +79,8 @@ func (r shopReader) firstWrongSpan() (span, error) {
 			return span{}, err
 		}
 		want := previous.totals().Plus(added)
-		if s.Orders != want.Orders || !slices.Equal(s.Flows, want.Flows) || previous.exists() && !s.StartTime.Equal(previous.EndTime) {
+		if s.Orders != want.Orders || !slices.Equal(s.Flows, want.Flows) || !maps.Equal(s.Branches, want.Branches) ||
+			previous.exists() && !s.StartTime.Equal(previous.EndTime) {
 			return s, nil
 		}
 		if right, err := r.hasRightStatuses(s); err != nil || !right {

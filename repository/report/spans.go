@@ -13,13 +13,16 @@ import (
 type span struct {
 	ShopID             int64
 	StartTime, EndTime time.Time
-	Orders             int64        // placed before EndTime
-	Flows              []model.Flow `gorm:"serializer:json"` // of the events before EndTime
+	Orders             int64            // placed before EndTime
+	Flows              []model.Flow     `gorm:"serializer:json"` // of the events before EndTime
+	Branches           model.BranchSums `gorm:"serializer:json"` // of the same events
 }
 
 func (s span) exists() bool         { return !s.EndTime.IsZero() }
 func (s span) period() model.Period { return model.Period{From: s.StartTime, To: s.EndTime} }
-func (s span) totals() model.Totals { return model.Totals{Orders: s.Orders, Flows: s.Flows} }
+func (s span) totals() model.Totals {
+	return model.Totals{Orders: s.Orders, Flows: s.Flows, Branches: s.Branches}
+}
 
 // spanStatus is a row of tb_span_status.
 type spanStatus struct {

@@ -76,7 +76,7 @@ func (r shopReader) planGrowth(settled time.Time, zone *time.Location) (g growth
 		return g, err
 	}
 	totals := g.last.totals().Plus(added)
-	g.next = span{r.shopID, period.From, period.To, totals.Orders, totals.Flows}
+	g.next = span{r.shopID, period.From, period.To, totals.Orders, totals.Flows, totals.Branches}
 	g.changes, err = r.statusChanges(period)
 	return g, err
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -81,7 +82,22 @@ func (r shopReader) sumRows(period model.Period) (totals model.Totals, err error
 	}
 	totals.Flows, err = sqldb.All[model.Flow](r.events(period).
 		Select("from_status, to_status, pay_type, COUNT(*) AS count, SUM(amount) AS amount").Group("from_status, to_status, pay_type"))
+	// The index has no branch, so this reads whole rows: only those of redemptions, and only if there are any.
+	if err == nil && slices.ContainsFunc(totals.Flows, func(f model.Flow) bool { return f.FromStatus == model.Redeemed || f.ToStatus == model.Redeemed }) {
+		totals.Branches, err = r.sumBranches(period)
+	}
 	return totals, err
+}
+
+func (r shopReader) sumBranches(period model.Period) (model.BranchSums, error) {
+	const sign = "CASE to_status WHEN 3 THEN 1 ELSE -1 END"
+	rows, err := sqldb.All[model.ShopSum](r.events(period).Where("(from_status = 3 OR to_status = 3) AND branch_id <> 0").
+		Select("branch_id AS shop_id, SUM(" + sign + ") AS count, SUM(amount * " + sign + ") AS amount").Group("branch_id"))
+	sums := model.BranchSums{}
+	for _, row := range rows {
+		sums[row.ShopID] = row.Sum
+	}
+	return sums, err
 }
 
 // rowTime passes over skip orders and skip events since from, and returns the time of whichever is next, or zero.

@@ -61,7 +61,7 @@ func (r *Gate) apply(ctx context.Context, corrections []Correction) error {
 	return r.runAll(ctx, correctScript, calls)
 }
 
-// Reset makes the gate load a sale from SQL again, as best it can.
-func (r *Gate) Reset(ctx context.Context, voucherID int64) {
-	r.Correct(ctx, Correction{VoucherID: voucherID, Reload: true})
+// Reset makes the gate load sales from SQL again, as best it can.
+func (r *Gate) Reset(ctx context.Context, voucherIDs ...int64) {
+	r.Correct(ctx, seq.Map(voucherIDs, func(id int64) Correction { return Correction{VoucherID: id, Reload: true} })...)
 }

@@ -96,7 +96,7 @@ func (r *Gate) Admit(ctx context.Context, crowds []Crowd, now time.Time, outage 
 	lease, era := rand.Text(), eraOf(outage)
 	calls := seq.Map(crowds, func(c Crowd) cache.Call {
 		args := make([]any, 0, 6+len(c.Bids))
-		args = append(args, lease, now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), namedPrices(c.Bids), era)
+		args = append(args, lease, now.UnixMilli(), stockLife.Milliseconds(), buyersLife.Milliseconds(), unitConditions(c.Bids), era)
 		for _, bid := range c.Bids {
 			args = append(args, bid.UserID)
 		}
@@ -130,10 +130,13 @@ func parseGateReply(answer *redis.Cmd, buyers int) (GateReply, error) {
 	return reply, err
 }
 
-// namedPrices spells the prices that buyers named as "index=fen,". One argument costs a batch less than one for each buyer.
-func namedPrices(bids []model.Bid) (text []byte) {
+// unitConditions spells at what price each buyer would take a unit, as "index=fen,"; most would at any. The gate does not know
+// the limit, so a bid for a further unit has an empty price, and never takes one. One argument costs a batch less than one for each buyer.
+func unitConditions(bids []model.Bid) (text []byte) {
 	for i, bid := range bids {
-		if bid.PayValue != nil {
+		if bid.Unit > 1 {
+			text = fmt.Appendf(text, "%d=,", i+1)
+		} else if bid.PayValue != nil {
 			text = fmt.Appendf(text, "%d=%d,", i+1, *bid.PayValue)
 		}
 	}

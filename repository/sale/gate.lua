@@ -8,7 +8,8 @@
 --
 -- Whoever has a mark is referred to SQL without taking a unit. That answers a
 -- winner who retries, and makes a replay of this script harmless. A buyer who
--- named another price takes no unit either, so that nobody else hears "sold out" for it.
+-- named another price, or an empty one for a further unit, takes no unit either,
+-- so that nobody else hears "sold out" for a bid that SQL may refuse.
 
 local lease, stock, shop, status, opens, closes, price =
   unpack(redis.call('HMGET', KEYS[1], 'lease', 'stock', 'shop', 'status', 'opens', 'closes', 'price'))
@@ -25,9 +26,9 @@ elseif now < tonumber(opens) then refusal = 'early'
 elseif now >= tonumber(closes) then refusal = 'late'
 else units = tonumber(stock) end
 
-local outdated = {}
-for index, named in string.gmatch(ARGV[5], '(%d+)=(%d+)') do
-  outdated[tonumber(index)] = price and named ~= price
+local unitless = {}
+for index, named in string.gmatch(ARGV[5], '(%d+)=(%d*)') do
+  unitless[tonumber(index)] = price and named ~= price
 end
 
 local marks = redis.call('HMGET', KEYS[2], 'cursor' .. ARGV[6], 'checked' .. ARGV[6], unpack(ARGV, 7))
@@ -37,7 +38,7 @@ for i = 1, #ARGV - 6 do
   local buyer, verdict = ARGV[i + 6], 'r'
   if not marks[i + 2] and not seen[buyer] then
     if taken < units then
-      if not outdated[i] then verdict, taken = 'a', taken + 1 end
+      if not unitless[i] then verdict, taken = 'a', taken + 1 end
     elseif checked then
       verdict = 'x'
     else

@@ -23,54 +23,57 @@ func (r *Sales) InBatch(ctx context.Context, shopIDs []int64, wait bool, fn func
 	return r.db.InBatch(ctx, shopIDs, wait, fn)
 }
 
-// Locked is a sale whose stock row the transaction holds.
+// Locked is a sale whose stock row the transaction holds. Of its terms it has those that placing an order needs.
 type Locked struct {
 	model.Voucher
-	OrderOf map[int64]model.OrderID // the live order of each buyer who has one
+	HeldBy map[int64]model.Holding // by buyer
 }
 
 // Lock locks the sales that are the keys of buyers, and looks up those buyers' orders. It leaves out any sale that it did not get.
-// Leaving repeat buyers to the unique key would waste an ID on each, and miss an imported second order.
+// Leaving repeat buyers to the unique key would waste an ID on each, and miss a unit above the limit.
 func (r *Sales) Lock(tx *sqldb.ShopsTx, buyers map[int64][]int64) (map[int64]*Locked, error) {
 	sales := make(map[int64]*Locked, len(buyers))
-	lock := `SELECT v.id, v.shop_id, v.title, v.pay_value, v.actual_value, v.status, v.pay_within, v.use_by, s.stock, s.begin_time, s.end_time
+	lock := `SELECT v.id, v.shop_id, v.title, v.pay_value, v.actual_value, v.status, v.pay_within, v.use_by,
+		v.terms_version, v.limit_per_buyer, v.valid_days, s.stock, s.begin_time, s.end_time
 		FROM ` + r.db.WithPrimaryKey("tb_voucher v") + " JOIN " + r.db.WithPrimaryKey("tb_seckill_voucher s") + `
 		ON s.voucher_id = v.id AND s.shop_id = v.shop_id
 		WHERE v.` + tx.OfShops() + " AND v.id IN " + sqldb.IDList(slices.Collect(maps.Keys(buyers))) + tx.ForUpdate()
 	return sales, tx.ReadAll(
 		sqldb.Read{Statement: sqldb.Statement{SQL: lock}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
-			v := &Locked{Voucher: model.Voucher{Type: model.VoucherSeckill}, OrderOf: map[int64]model.OrderID{}}
+			v := &Locked{Voucher: model.Voucher{Type: model.VoucherSeckill}}
 			err := rows.Scan(&v.ID, &v.ShopID, &v.Title, &v.PayValue, &v.ActualValue, &v.Status, &v.PayWithin, &v.UseBy,
-				&v.Stock, &v.BeginTime, &v.EndTime)
-			sales[v.ID] = v
+				&v.TermsVersion, &v.LimitPerBuyer, &v.ValidDays, &v.Stock, &v.BeginTime, &v.EndTime)
+			sales[v.ID], v.HeldBy = v, make(map[int64]model.Holding, len(buyers[v.ID]))
 			return err
 		})},
 		r.readHolders(tx.OfShops(), buyers, func(voucherID int64, h model.Holder) {
 			if sale := sales[voucherID]; sale != nil {
-				sale.OrderOf[h.UserID] = h.ID
+				sale.HeldBy[h.UserID] = append(sale.HeldBy[h.UserID], h)
 			}
 		}))
 }
 
 // OrdersOf looks up the same orders as Lock, by sale and buyer, but outside any transaction.
-func (r *Sales) OrdersOf(ctx context.Context, shopIDs []int64, buyers map[int64][]int64) (map[int64]map[int64]model.OrderID, error) {
-	orders := make(map[int64]map[int64]model.OrderID, len(buyers))
+func (r *Sales) OrdersOf(ctx context.Context, shopIDs []int64, buyers map[int64][]int64) (map[int64]map[int64]model.Holding, error) {
+	orders := make(map[int64]map[int64]model.Holding, len(buyers))
 	for voucherID := range buyers {
-		orders[voucherID] = map[int64]model.OrderID{}
+		orders[voucherID] = map[int64]model.Holding{}
 	}
-	read := r.readHolders(sqldb.OfShops(shopIDs), buyers, func(voucherID int64, h model.Holder) { orders[voucherID][h.UserID] = h.ID })
+	read := r.readHolders(sqldb.OfShops(shopIDs), buyers, func(voucherID int64, h model.Holder) {
+		orders[voucherID][h.UserID] = append(orders[voucherID][h.UserID], h)
+	})
 	return orders, read.From(r.db.Read(ctx))
 }
 
 // readHolders is the read that finds the live orders of each sale's buyers.
 func (r *Sales) readHolders(ofShops string, buyers map[int64][]int64, found func(voucherID int64, h model.Holder)) sqldb.Read {
 	// "live + 0" keeps live out of the index ranges, which would undo the hint.
-	query := sqldb.SelectMany + "voucher_id, user_id, id FROM " + r.db.WithIndex("tb_voucher_order", "uk_order_live") +
+	query := sqldb.SelectMany + "voucher_id, user_id, id, live FROM " + r.db.WithIndex("tb_voucher_order", "uk_order_live") +
 		" WHERE " + ofShops + " AND " + sqldb.Pairs("voucher_id", "user_id", buyers) + " AND live + 0 > 0"
 	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
 		var voucherID int64
 		var h model.Holder
-		if err := rows.Scan(&voucherID, &h.UserID, (*int64)(&h.ID)); err != nil {
+		if err := rows.Scan(&voucherID, &h.UserID, (*int64)(&h.ID), &h.Unit); err != nil {
 			return err
 		}
 		found(voucherID, h)

@@ -64,19 +64,19 @@ func (r *Shops) Add(tx sqldb.GlobalTx, shop model.Shop, accounts model.Accounts)
 }
 
 // Change locks a shop, lets change edit it, and stores the result and the given accounts.
-func (r *Shops) Change(ctx context.Context, id int64, accounts model.Accounts, change func(*model.Shop) error) error {
-	return r.db.InGlobal(ctx, func(tx *gorm.DB) error {
-		shop, err := lockShop(tx, id)
+func (r *Shops) Change(ctx context.Context, id int64, accounts model.Accounts, change func(sqldb.GlobalTx, *model.Shop) error) error {
+	return r.db.InGlobalTx(ctx, func(tx sqldb.GlobalTx) error {
+		shop, err := lockShop(tx.Query(), id)
 		if err != nil {
 			return err
 		}
-		if err := change(shop); err != nil {
+		if err := change(tx, shop); err != nil {
 			return err
 		}
-		if err := putAccounts(tx, id, accounts); err != nil {
+		if err := putAccounts(tx.Query(), id, accounts); err != nil {
 			return err
 		}
-		return tx.Model(shop).Select("*").Omit("id").Updates(shop).Error
+		return tx.Query().Model(shop).Select("*").Omit("id").Updates(shop).Error
 	})
 }
 

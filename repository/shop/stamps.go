@@ -24,13 +24,17 @@ type Stamps struct {
 
 func NewStamps(r *cache.Redis) *Stamps { return &Stamps{redis: r} }
 
+// AnyShop has a stamp too, which every edit renews.
+const AnyShop = 0
+
 func stampKey(shopID int64) string { return "shop:stamp:" + strconv.FormatInt(shopID, 10) }
 
 // Renew tells every instance, as best it can, that the shop or its vouchers were edited.
 func (r *Stamps) Renew(ctx context.Context, shopID int64) {
 	r.edits.Add(1)
 	r.redis.BestEffort(ctx, func(ctx context.Context) error {
-		return r.redis.Client().Set(ctx, stampKey(shopID), rand.Text(), stampLife).Err()
+		renew := func(id int64) error { return r.redis.Client().Set(ctx, stampKey(id), rand.Text(), stampLife).Err() }
+		return errors.Join(renew(shopID), renew(AnyShop))
 	})
 }
 

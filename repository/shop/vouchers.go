@@ -2,9 +2,8 @@ package shop
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"maps"
+	"reflect"
 	"slices"
 
 	"gorm.io/gorm"
@@ -30,28 +29,27 @@ func (r *Vouchers) InBatch(ctx context.Context, shopIDs []int64, wait bool, fn f
 
 type voucherShop struct{ ID, ShopID int64 }
 
-// NewID allots an ID for a voucher of the shop.
-func (r *Vouchers) NewID(ctx context.Context, shopID int64) (int64, error) {
-	row := voucherShop{ShopID: shopID}
-	err := r.db.Write(ctx).Create(&row).Error
-	return row.ID, err
+// NewIDs allots n rising IDs for vouchers of the shop.
+func (r *Vouchers) NewIDs(ctx context.Context, shopID int64, n int) ([]int64, error) {
+	ids := make([]int64, n)
+	return ids, r.db.InGlobal(ctx, func(tx *gorm.DB) error {
+		for i := range ids { // one INSERT of all would report only the first ID
+			row := voucherShop{ShopID: shopID}
+			if err := tx.Create(&row).Error; err != nil {
+				return err
+			}
+			ids[i] = row.ID
+		}
+		return nil
+	})
 }
 
-// DropID forgets an ID from NewID that no voucher got.
-func (r *Vouchers) DropID(ctx context.Context, id int64) error {
-	return r.db.Write(ctx).Where("id = ?", id).Delete(&voucherShop{}).Error
+// DropIDs forgets IDs from NewIDs that no voucher got.
+func (r *Vouchers) DropIDs(ctx context.Context, ids []int64) error {
+	return r.db.Write(ctx).Where("id IN ?", ids).Delete(&voucherShop{}).Error
 }
 
-// ShopOf returns the ID of the shop that has the voucher.
-func (r *Vouchers) ShopOf(ctx context.Context, voucherID int64) (int64, error) {
-	row, err := sqldb.One[voucherShop](r.db.Read(ctx).Where("id = ?", voucherID), model.ErrVoucherNotFound)
-	if err != nil {
-		return 0, err
-	}
-	return row.ShopID, nil
-}
-
-// ShopsOf is ShopOf for a batch. It leaves out the vouchers that do not exist.
+// ShopsOf returns the ID of the shop that has each voucher. It leaves out the vouchers that do not exist.
 func (r *Vouchers) ShopsOf(ctx context.Context, voucherIDs []int64) (map[int64]int64, error) {
 	rows, err := sqldb.All[voucherShop](r.db.Read(ctx).Raw("SELECT id, shop_id FROM tb_voucher_shop WHERE id IN " + sqldb.IDList(voucherIDs)))
 	shops := make(map[int64]int64, len(rows))
@@ -61,39 +59,12 @@ func (r *Vouchers) ShopsOf(ctx context.Context, voucherIDs []int64) (map[int64]i
 	return shops, err
 }
 
-const (
-	allVouchers = `SELECT v.id, v.shop_id, v.title, v.sub_title, v.rules, v.pay_value, v.actual_value, v.type, v.status,
-	v.pay_within, v.use_by, v.create_time, v.update_time, s.stock, s.total, s.begin_time, s.end_time
-	FROM tb_voucher v LEFT JOIN tb_seckill_voucher s ON s.voucher_id = v.id AND s.shop_id = v.shop_id`
-	selectVouchers = allVouchers + " WHERE v.shop_id = ?"
-)
-
-func fieldsOf(v *model.Voucher) []any {
-	return []any{&v.ID, &v.ShopID, &v.Title, &v.SubTitle, &v.Rules, &v.PayValue, &v.ActualValue, &v.Type, &v.Status,
-		&v.PayWithin, &v.UseBy, &v.CreateTime, &v.UpdateTime, &v.Stock, &v.Total, &v.BeginTime, &v.EndTime}
-}
-
-func scanVoucher(q *gorm.DB) (*model.Voucher, error) {
-	var v model.Voucher
-	err := q.Row().Scan(fieldsOf(&v)...)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, model.ErrVoucherNotFound
-	}
-	return &v, err
-}
-
 // Read is the read that puts those of the vouchers that the shops have in byID, without locking them.
 func (r *Vouchers) Read(shopIDs, ids []int64, byID map[int64]*model.Voucher) sqldb.Read {
-	query := allVouchers + " WHERE v." + sqldb.OfShops(shopIDs) + " AND v.id IN " + sqldb.IDList(ids)
-	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
-		v := new(model.Voucher)
-		err := rows.Scan(fieldsOf(v)...)
-		byID[v.ID] = v
-		return err
-	})}
+	return readVouchers(func(v *model.Voucher) { byID[v.ID] = v }, allVouchers+" WHERE v."+sqldb.OfShops(shopIDs)+" AND v.id IN "+sqldb.IDList(ids))
 }
 
-// ByID is Get for a batch. It leaves out the vouchers that do not exist.
+// ByID returns those of the vouchers that exist, with their stock if they are flash sales.
 func (r *Vouchers) ByID(ctx context.Context, ids []int64) (map[int64]*model.Voucher, error) {
 	shops, err := r.ShopsOf(ctx, ids)
 	if err != nil || len(shops) == 0 {
@@ -103,27 +74,18 @@ func (r *Vouchers) ByID(ctx context.Context, ids []int64) (map[int64]*model.Vouc
 	return byID, r.Read(slices.Collect(maps.Values(shops)), ids, byID).From(r.db.Read(ctx))
 }
 
-// Get returns a voucher, with its stock if it is a flash sale.
-func (r *Vouchers) Get(ctx context.Context, id int64) (*model.Voucher, error) {
-	shopID, err := r.ShopOf(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return r.AtShop(ctx, shopID, id)
-}
-
-// AtShop is Get for a voucher that must be this shop's.
+// AtShop returns one of the shop's vouchers.
 func (r *Vouchers) AtShop(ctx context.Context, shopID, id int64) (*model.Voucher, error) {
-	return scanVoucher(r.db.Read(ctx).Raw(selectVouchers+" AND v.id = ?", shopID, id))
+	return oneVoucher(r.db.Read(ctx), shopVouchers+" AND v.id = ?", shopID, id)
 }
 
 // Lock locks a voucher and its stock row. Whatever changes its terms, its stock
 // or which orders are live must lock the stock row first.
 func (r *Vouchers) Lock(tx *sqldb.ShopTx, id int64) (*model.Voucher, error) {
-	return scanVoucher(tx.Query().Raw(selectVouchers+" AND v.id = ?"+r.db.ForUpdate(), tx.ShopID(), id))
+	return oneVoucher(tx.Query(), shopVouchers+" AND v.id = ?"+r.db.ForUpdate(), tx.ShopID(), id)
 }
 
-// Add stores a voucher whose ID came from NewID.
+// Add stores a voucher whose ID came from NewIDs.
 func (r *Vouchers) Add(tx *sqldb.ShopTx, v *model.Voucher) error {
 	if err := tx.Query().Create(new(*v)).Error; err != nil || v.Type != model.VoucherSeckill {
 		return err
@@ -132,12 +94,16 @@ func (r *Vouchers) Add(tx *sqldb.ShopTx, v *model.Voucher) error {
 		v.ID, tx.ShopID(), v.Stock, v.Total, v.BeginTime, v.EndTime).Error
 }
 
-// Update stores a locked voucher's fields, its stock among them.
-func (r *Vouchers) Update(tx *sqldb.ShopTx, v *model.Voucher) error {
-	err := tx.ShopRows().Model(&model.Voucher{}).Where("id = ?", v.ID).Updates(map[string]any{
-		"title": v.Title, "sub_title": v.SubTitle, "rules": v.Rules, "pay_value": v.PayValue, "actual_value": v.ActualValue,
-		"status": v.Status, "pay_within": v.PayWithin, "use_by": v.UseBy, "update_time": v.UpdateTime,
-	}).Error
+// Update stores a locked voucher's fields, its stock among them. If its terms are no longer those that it
+// had, they become a new version, and the old one is kept for the orders that point to it.
+func (r *Vouchers) Update(tx *sqldb.ShopTx, v *model.Voucher, had model.Terms) error {
+	if !reflect.DeepEqual(v.Terms, had) {
+		if err := tx.Query().Create(&model.PastTerms{VoucherID: v.ID, TermsVersion: v.TermsVersion, ShopID: v.ShopID, Terms: had}).Error; err != nil {
+			return err
+		}
+		v.TermsVersion++
+	}
+	err := tx.ShopRows().Model(&model.Voucher{}).Where("id = ?", v.ID).Select("*").Omit("id", "shop_id").Updates(v).Error
 	if err != nil || v.Type != model.VoucherSeckill {
 		return err
 	}

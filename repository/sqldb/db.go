@@ -36,6 +36,7 @@ type DB struct {
 // tableNames maps entities to the tables that are not simply tb_ and their name.
 var tableNames = map[string]string{
 	"Order": "tb_voucher_order", "Event": "tb_order_event", "Entry": "tb_balance_entry", "Token": "tb_user_token", "Work": "tb_outbox",
+	"PastTerms": "tb_past_terms",
 }
 
 type naming struct{ schema.NamingStrategy }

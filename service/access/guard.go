@@ -5,6 +5,8 @@ package access
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
@@ -33,6 +35,7 @@ type visit struct{ userID, shopID int64 }
 type standing struct {
 	role       model.Role
 	shopExists bool
+	headID     int64
 }
 
 func NewGuard(shops *shoprepo.Shops, staff *shoprepo.Staff, vouchers *shoprepo.Vouchers, findOrder FindOrder, stages *stage.Set) *Guard {
@@ -44,15 +47,16 @@ func NewGuard(shops *shoprepo.Shops, staff *shoprepo.Staff, vouchers *shoprepo.V
 
 func (g *Guard) readStandings(ctx context.Context, _ bool, visits []visit, standings []standing) error {
 	shopIDs := seq.Map(visits, func(v visit) int64 { return v.shopID })
-	shops, err := g.shops.NamesByID(ctx, shopIDs)
+	heads, err := g.shops.Heads(ctx, shopIDs)
 	if err != nil {
 		return err
 	}
-	memberships, err := g.staff.Memberships(ctx, seq.Map(visits, func(v visit) int64 { return v.userID }), shopIDs)
+	withHeads := slices.AppendSeq(shopIDs, maps.Values(heads))
+	memberships, err := g.staff.Memberships(ctx, seq.Map(visits, func(v visit) int64 { return v.userID }), withHeads)
 	for i, v := range visits {
 		if m, userExists := memberships[v.userID]; userExists {
-			_, standings[i].shopExists = shops[v.shopID]
-			standings[i].role = roleOf(m, v.shopID)
+			standings[i].headID, standings[i].shopExists = heads[v.shopID]
+			standings[i].role = roleOf(m, v.shopID, heads[v.shopID])
 		}
 	}
 	return err
@@ -86,7 +90,7 @@ func (g *Guard) AtShop(ctx context.Context, userID, shopID int64, needed model.R
 	case !covers(s.role, needed):
 		return model.Actor{}, model.ErrForbidden
 	}
-	return model.Actor{UserID: userID, ShopID: shopID, Role: s.role}, nil
+	return model.Actor{UserID: userID, ShopID: shopID, HeadID: s.headID, Role: s.role}, nil
 }
 
 // AtVoucher is AtShop for the shop that has the voucher.

@@ -17,10 +17,13 @@ func covers(held, needed model.Role) bool {
 }
 
 // roleOf returns a user's role at a shop, or "" if the staff table holds one that staff cannot have.
-func roleOf(m shoprepo.Membership, shopID int64) model.Role {
+// The owner of a head shop is an owner of its branches.
+func roleOf(m shoprepo.Membership, shopID, headID int64) model.Role {
 	switch stored, onStaff := m.Roles[shopID]; {
 	case m.IsAdmin:
 		return model.RoleAdmin
+	case m.Roles[headID] == model.RoleOwner:
+		return model.RoleOwner
 	case !onStaff:
 		return model.RoleUser
 	case stored.IsStaff():
@@ -43,6 +46,11 @@ var (
 		model.Refuse(model.CodeForbidden, "score、sold 和 comments 只能由管理员修改", "Only an admin may change score, sold and comments")}
 	ChangeAccounts = Right{model.RoleAdmin,
 		model.Refuse(model.CodeForbidden, "收款账户只能由管理员修改", "Only an admin may change the shop's accounts at the gateways")}
+	ChangeHead = Right{model.RoleAdmin,
+		model.Refuse(model.CodeForbidden, "headId 只能由管理员修改", "Only an admin may change headId")}
+	OverrideTerms = Right{model.RoleOwner,
+		model.Refuse(model.CodeForbidden, "只有店主可以破例核销", "Only an owner may set an order's terms aside")}
+	UndoElsewhere   = Right{model.RoleOwner, model.ErrForbidden}
 	RemoveLastOwner = Right{model.RoleAdmin,
 		model.Invalid("role", "无法修改：店铺至少要有一位店主", "cannot be changed: a shop keeps at least one owner")}
 )

@@ -26,13 +26,14 @@ var closesPerHour = ratelimit.Limit{
 
 // actions are the stored names of the routes that take a key, with the type of each one's reply.
 var actions = map[string]struct {
-	global   bool
-	newReply func() any
+	global    bool
+	atCounter bool // at a branch, the order may be its head's
+	newReply  func() any
 }{
 	"buy":         {newReply: func() any { return new(model.OrderID) }},
 	"top-up":      {newReply: func() any { return new(model.TopUp) }},
-	"redeem":      {newReply: func() any { return new(model.Ticket) }},
-	"undo":        {newReply: func() any { return new(model.Ticket) }},
+	"redeem":      {newReply: func() any { return new(model.Ticket) }, atCounter: true},
+	"undo":        {newReply: func() any { return new(model.Ticket) }, atCounter: true},
 	"publish":     {newReply: func() any { return new(int64) }},
 	"restock":     {newReply: func() any { return new(model.Voucher) }},
 	"create-shop": {newReply: func() any { return new(int64) }, global: true},
@@ -41,12 +42,16 @@ var actions = map[string]struct {
 // Attempts tells a client what became of a request that got no answer, without sending it again.
 type Attempts struct {
 	tables  *idempotencyrepo.Tables
+	headOf  HeadOf
 	limiter *ratelimit.Limiter
 	clock   model.Clock
 }
 
-func NewAttempts(tables *idempotencyrepo.Tables, limiter *ratelimit.Limiter, clock model.Clock) *Attempts {
-	return &Attempts{tables, limiter, clock}
+// HeadOf returns the ID of a shop's head, or 0.
+type HeadOf func(ctx context.Context, shopID int64) (int64, error)
+
+func NewAttempts(tables *idempotencyrepo.Tables, headOf HeadOf, limiter *ratelimit.Limiter, clock model.Clock) *Attempts {
+	return &Attempts{tables, headOf, limiter, clock}
 }
 
 // Attempt names the route and the shop of a key.
@@ -80,10 +85,31 @@ func (s *Attempts) Close(ctx context.Context, userID int64, attempt Attempt, key
 	if err := s.limiter.Use(ctx, closesPerHour.ForUser(userID)); err != nil {
 		return Outcome{}, err
 	}
-	first, err := s.tables.Claim(ctx, record)
-	if err != nil || first == nil || first.RequestHash == closedHash {
+	first, err := s.claim(ctx, record)
+	if err == nil && first == nil && action.atCounter {
+		first, err = s.claimAtHead(ctx, record)
+	}
+	if err != nil || first == nil {
 		return Outcome{}, err
 	}
 	outcome := Outcome{Done: true, Result: action.newReply()}
 	return outcome, json.Unmarshal([]byte(first.Reply), outcome.Result)
+}
+
+// claim returns the request that has committed with the record's key, or nil if none ever will.
+func (s *Attempts) claim(ctx context.Context, record idempotencyrepo.Record) (*idempotencyrepo.Record, error) {
+	first, err := s.tables.Claim(ctx, record)
+	if first == nil || first.RequestHash == closedHash {
+		return nil, err
+	}
+	return first, err
+}
+
+func (s *Attempts) claimAtHead(ctx context.Context, record idempotencyrepo.Record) (*idempotencyrepo.Record, error) {
+	headID, err := s.headOf(ctx, record.ShopID)
+	if err != nil || headID == 0 {
+		return nil, err
+	}
+	record.ShopID, record.RequestKey = headID, storedKey(record.RequestKey, record.ShopID)
+	return s.claim(ctx, record)
 }

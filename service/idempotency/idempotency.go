@@ -2,6 +2,8 @@
 package idempotency
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -20,8 +22,10 @@ const maxKeyLength = 255
 // Request is a call that must take effect only once.
 type Request struct {
 	UserID int64
-	Route  string // a short name, stored with the key: never change one
-	Key    string // if empty, every call takes effect
+	// BranchID is the shop that was asked, if the effect is in its head's books. The key is stored there too, apart from the head's own.
+	BranchID int64
+	Route    string // a short name, stored with the key: never change one
+	Key      string // if empty, every call takes effect
 	// Body is a struct of what the call asks for, as decoded, so that a retry may differ in spelling.
 	// Only its JSON names and values count. It may gain a field whose zero value means "as before".
 	Body any
@@ -82,6 +86,15 @@ func (r Request) record() (record idempotencyrepo.Record, err error) {
 	if f.Text(Header, form.Give(r.Key), &record.RequestKey, maxKeyLength); f.Err() != nil {
 		return record, f.Err()
 	}
+	record.RequestKey = storedKey(record.RequestKey, r.BranchID)
 	record.RequestHash, err = hash(r.Route, r.Body)
 	return record, err
+}
+
+// storedKey hashes a branch's key, since with a prefix it might not fit its column. This is a stored format.
+func storedKey(key string, branchID int64) string {
+	if branchID == 0 {
+		return key
+	}
+	return fmt.Sprintf("branch %d: %x", branchID, sha256.Sum256([]byte(key)))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/voucherd/voucherd/pkg/batch"
 	"github.com/voucherd/voucherd/pkg/seq"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
+	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/service/account"
 	"github.com/voucherd/voucherd/service/stage"
 )
@@ -14,12 +15,13 @@ import (
 // History tells what has happened to an order, and who did it.
 type History struct {
 	orders    *orderrepo.Orders
+	shops     *shoprepo.Shops
 	people    *account.Directory
 	redeemers *batch.Batcher[stage.None, *model.Order, string]
 }
 
-func NewHistory(orders *orderrepo.Orders, people *account.Directory, stages *stage.Set) *History {
-	s := &History{orders: orders, people: people}
+func NewHistory(orders *orderrepo.Orders, shops *shoprepo.Shops, people *account.Directory, stages *stage.Set) *History {
+	s := &History{orders: orders, shops: shops, people: people}
 	s.redeemers = stage.New(stages, "redeemer", s.nameRedeemers)
 	return s
 }
@@ -56,16 +58,22 @@ func (s *History) redemption(ctx context.Context, o model.Order) (model.EventVie
 }
 
 func (s *History) nameActors(ctx context.Context, histories ...[]model.EventView) error {
-	var actors []int64
+	var actors, branches []int64
 	for _, history := range histories {
 		for i := range history {
-			actors = append(actors, history[i].ActorID)
+			if actors = append(actors, history[i].ActorID); history[i].BranchID != 0 {
+				branches = append(branches, history[i].BranchID)
+			}
 		}
 	}
 	names, err := s.people.NickNames(ctx, actors)
+	if err != nil {
+		return err
+	}
+	branchNames, err := s.shops.NamesByID(ctx, branches)
 	for _, history := range histories {
 		for i := range history {
-			history[i].ActorName = names[history[i].ActorID]
+			history[i].ActorName, history[i].BranchName = names[history[i].ActorID], branchNames[history[i].BranchID]
 		}
 	}
 	return err
@@ -82,12 +90,17 @@ func (s *History) redeemedBy(ctx context.Context, o model.Order) (string, error)
 func (s *History) nameRedeemers(ctx context.Context, _ stage.None, orders []*model.Order, names []string) error {
 	histories, err := s.of(ctx, orders)
 	for i, history := range histories {
-		var latest int64
-		for _, event := range history {
-			if event.Move == model.MoveRedeem && event.ID > latest {
-				latest, names[i] = event.ID, event.ActorName
-			}
-		}
+		names[i] = lastRedemption(history).ActorName
 	}
 	return err
+}
+
+// lastRedemption is empty if the history has none.
+func lastRedemption(history []model.EventView) (last model.EventView) {
+	for _, event := range history {
+		if event.Move == model.MoveRedeem && event.ID > last.ID {
+			last = event
+		}
+	}
+	return last
 }

@@ -118,7 +118,8 @@ func (l *locked) apply(c Change) (model.Order, error) {
 	case before == nil:
 		return model.Order{}, model.ErrOrderNotFound
 	}
-	tx := &Tx{Now: l.now, locked: l, needs: c.Needs, order: *before, balance: l.ledger.balance(accountOf(before))}
+	before.Terms = c.Order.Terms
+	tx := &Tx{Now: l.now, zone: l.zone, locked: l, needs: c.Needs, order: *before, balance: l.ledger.balance(accountOf(before))}
 	if err := c.Apply(tx, *before); err != nil {
 		return model.Order{}, err
 	}
@@ -182,11 +183,9 @@ func (l *locked) announce(ctx context.Context, err error) {
 		}
 		c := corrections[after.VoucherID]
 		c.VoucherID, c.Reload = after.VoucherID, true
-		// While the outcome is unknown, a buyer who may hold an order has a mark. A stray one is harmless.
+		// A buyer who gave a unit back keeps their mark, since they may hold another. A stray one is harmless.
 		if after.Live != nil {
 			c.Mark = append(c.Mark, after.UserID)
-		} else if err == nil {
-			c.Unmark = append(c.Unmark, after.UserID)
 		}
 		corrections[after.VoucherID] = c
 	}

@@ -19,7 +19,7 @@ var ErrTransactionUsed = errors.New("another order has the transaction")
 
 // Change is what one request does to one order.
 type Change struct {
-	Order *model.Order // as it was read earlier
+	Order *model.Order // as it was read earlier, with its terms
 	Needs Needs
 	// Apply gets the order locked, as it is now. It may run more than once, and on another goroutine.
 	// If it fails, none of its moves count.
@@ -47,6 +47,7 @@ func (c Change) needingAll() Change {
 type Tx struct {
 	Now time.Time
 
+	zone    *time.Location
 	locked  *locked
 	needs   Needs
 	order   model.Order // as the moves so far leave it
@@ -64,6 +65,7 @@ func (tx *Tx) atShop() *sqldb.ShopTx { return tx.locked.tx.AtShop(tx.order.ShopI
 // Move makes one move of the order, with all that comes with it: the stock, the money and the events.
 // It returns the order as the move leaves it, or a *RefusedMove if the state table does not allow it.
 func (tx *Tx) Move(before model.Order, act model.Act) (model.Order, error) {
+	act.Zone = tx.zone
 	after, ok := before.After(act)
 	if !ok {
 		return before, &RefusedMove{before, act}
@@ -112,11 +114,10 @@ func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType) (model.Or
 	case !tx.locked.hasStock(order.VoucherID): // an ordinary voucher
 		return tx.Move(order, act)
 	}
-	holds, err := tx.locked.writer.Holds(tx.atShop(), order.VoucherID, order.UserID)
-	if err != nil || holds || tx.locked.stock[order.VoucherID]+tx.locked.returned[order.VoucherID] <= 0 {
+	held, err := tx.locked.writer.Holding(tx.atShop(), order.VoucherID, order.UserID)
+	if act.Unit = held.FreeUnit(order.LimitPerBuyer); err != nil || act.Unit == 0 || tx.locked.stock[order.VoucherID]+tx.locked.returned[order.VoucherID] <= 0 {
 		return order, err
 	}
-	act.TakesUnit = true
 	return tx.Move(order, act)
 }
 

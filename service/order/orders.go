@@ -58,10 +58,13 @@ func (s *Orders) Mine(ctx context.Context, query model.MyOrders, page model.Page
 
 // Pay takes an unpaid order's price from the buyer's balance at the shop.
 func (s *Orders) Pay(ctx context.Context, userID int64, order *model.Order) (model.Order, error) {
+	if order.Status == model.Paid && order.PayType == model.PayFree { // a client may pay whatever it has ordered
+		return *order, nil
+	}
 	return s.move(ctx, order, model.Act{Move: model.MovePay, ActorID: userID, PayType: model.PayBalance})
 }
 
-// Cancel withdraws an unpaid order and puts its unit back on sale.
+// Cancel withdraws an unpaid or a free order, and puts its unit back on sale.
 func (s *Orders) Cancel(ctx context.Context, userID int64, order *model.Order) (model.Order, error) {
 	return s.move(ctx, order, model.Act{Move: model.MoveCancel, ActorID: userID})
 }

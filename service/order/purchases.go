@@ -140,7 +140,7 @@ func (s *Purchases) placeIn(ctx context.Context, tx *sqldb.ShopsTx, items []*pur
 	}
 	byVoucher := slices.Collect(maps.Values(seq.GroupBy(accepted, func(p *purchasing) int64 { return p.In.voucherID })))
 	holders, err := s.placer.Place(ctx, tx, seq.Map(byVoucher, func(group []*purchasing) Placement {
-		return Placement{vouchers[group[0].In.voucherID], seq.Map(group, func(p *purchasing) int64 { return p.In.UserID })}
+		return Placement{vouchers[group[0].In.voucherID], seq.Map(group, func(p *purchasing) model.Bid { return p.In.Bid })}
 	}), now)
 	for i := range holders {
 		for n, p := range byVoucher[i] {

@@ -1,10 +1,15 @@
 package order
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
+	"github.com/voucherd/voucherd/service/access"
 	"github.com/voucherd/voucherd/service/idempotency"
 )
 
@@ -15,31 +20,54 @@ const maxUndoable = 50
 // Package payment supplies it, since this package may not import that one.
 type AfterUndo func(tx *Tx, order model.Order) (model.Order, error)
 
-// Undoable lists the shop's redemptions that can still be undone, newest first.
+// Undoable lists the redemptions at the actor's counter that can still be undone, newest first.
 func (s *Counter) Undoable(ctx context.Context, actor model.Actor) ([]model.Ticket, error) {
 	now := s.clock.Now()
-	events, err := s.orders.RedemptionsSince(ctx, actor.ShopID, now.Add(-model.UndoWindow), maxUndoable)
+	events, err := s.recentRedemptions(ctx, actor, now)
 	if err != nil || len(events) == 0 {
 		return nil, err
 	}
-	orders, err := s.orders.RedeemedAmong(ctx, actor.ShopID, seq.Map(events, func(e model.Event) model.OrderID { return e.OrderID }))
+	byID, err := s.orders.ByID(ctx, seq.Map(events, func(e model.Event) model.OrderID { return e.OrderID }))
 	if err != nil {
 		return nil, err
 	}
-	var ids []int64
-	for _, e := range events {
-		ids = append(ids, e.ActorID, orders[e.OrderID].UserID)
+	orders := slices.Collect(maps.Values(byID))
+	histories, err := s.history.of(ctx, orders)
+	if err != nil {
+		return nil, err
 	}
-	people, err := s.people.Users(ctx, ids)
+	people, err := s.people.Users(ctx, seq.Map(orders, func(o *model.Order) int64 { return o.UserID }))
+	standing := map[int64]model.Ticket{} // by redemption; an order's earlier ones were undone
+	for i, o := range orders {
+		if last := lastRedemption(histories[i]); o.Status == model.Redeemed {
+			standing[last.ID] = s.newTicket(actor, *o, people[o.UserID].Person(), last, now)
+		}
+	}
 	var tickets []model.Ticket
 	for _, e := range events {
-		if order, ok := orders[e.OrderID]; ok {
-			delete(orders, order.ID) // its earlier redemptions were undone
-			redemption := model.EventView{Event: e, ActorName: people[e.ActorID].NickName}
-			tickets = append(tickets, newTicket(order, people[order.UserID].Person(), redemption, now))
+		if ticket, ok := standing[e.ID]; ok {
+			tickets = append(tickets, ticket)
 		}
 	}
 	return tickets, err
+}
+
+func (s *Counter) recentRedemptions(ctx context.Context, actor model.Actor, now time.Time) (events []model.Event, err error) {
+	for _, seller := range sellers(actor) {
+		more, err := s.orders.RedemptionsSince(ctx, seller, branchOf(actor, seller), now.Add(-model.UndoWindow), maxUndoable)
+		if err != nil {
+			return nil, err
+		}
+		events = append(events, more...)
+	}
+	slices.SortFunc(events, func(a, b model.Event) int { return cmp.Or(b.CreateTime.Compare(a.CreateTime), cmp.Compare(b.ID, a.ID)) })
+	return events[:min(len(events), maxUndoable)], nil
+}
+
+// mayUndo keeps each counter of a chain to its own redemptions, and so to its own cash. The head's owner may undo any.
+func mayUndo(actor model.Actor, order model.Order, redemption model.Event) bool {
+	branchID := branchOf(actor, order.ShopID)
+	return redemption.BranchID == branchID || branchID == 0 && access.UndoElsewhere.Check(actor) == nil
 }
 
 // undoRequest is what a key for an undo is bound to.
@@ -55,16 +83,18 @@ func (s *Counter) Undo(ctx context.Context, actor model.Actor, p Presented, rede
 	if err != nil {
 		return ticket, err
 	}
-	request := idempotency.Request{UserID: actor.UserID, Route: "undo", Key: key, Time: s.clock.Now(), Body: undoRequest{seen.ID, redemptionID}}
+	request := idempotency.Request{UserID: actor.UserID, BranchID: branchOf(actor, seen.ShopID), Route: "undo", Key: key, Time: s.clock.Now(),
+		Body: undoRequest{seen.ID, redemptionID}}
 	undo := Change{Order: seen, Needs: Needs{Payments: true}, Apply: func(tx *Tx, order model.Order) error {
-		if err := s.checkStillStands(tx, order, redemptionID); err != nil {
+		redemption, err := s.redemptionToUndo(tx, actor, order, redemptionID)
+		if err != nil {
 			return err
 		}
-		undone, err := tx.Move(order, model.Act{Move: model.MoveUndo, ActorID: actor.UserID, Now: tx.Now})
+		undone, err := tx.Move(order, model.Act{Move: model.MoveUndo, ActorID: actor.UserID, BranchID: redemption.BranchID, Now: tx.Now})
 		if err == nil {
 			undone, err = s.afterUndo(tx, undone)
 		}
-		ticket = newTicket(undone, buyer, model.EventView{}, tx.Now)
+		ticket = s.newTicket(actor, undone, buyer, model.EventView{}, tx.Now)
 		if order.PayType == model.PayCounter {
 			ticket.HandBack = order.PayValue
 		}
@@ -76,18 +106,25 @@ func (s *Counter) Undo(ctx context.Context, actor model.Actor, p Presented, rede
 	return ticket, err
 }
 
-// checkStillStands keeps a stale screen from undoing a later redemption than the one that it shows.
-// An order that is not redeemed is left for the move to refuse.
-func (s *Counter) checkStillStands(tx *Tx, order model.Order, redemptionID int64) error {
-	if redemptionID == 0 || order.Status != model.Redeemed {
-		return nil
+// redemptionToUndo returns the redemption that stands, if the actor may undo it. redemptionID keeps a stale screen from undoing
+// a later one than it shows. An order that is not redeemed is left for the move to refuse.
+func (s *Counter) redemptionToUndo(tx *Tx, actor model.Actor, order model.Order, redemptionID int64) (last model.Event, err error) {
+	if order.Status != model.Redeemed {
+		return last, nil
 	}
-	last, err := s.orders.LastRedemptionIn(tx.atShop(), order)
-	if err != nil || last.ID == redemptionID {
-		return err
+	var refusal *model.Error
+	switch last, err = s.orders.LastRedemptionIn(tx.atShop(), order); {
+	case err != nil:
+		return last, err
+	case redemptionID != 0 && last.ID != redemptionID:
+		refusal = model.Refuse(model.CodeWrongState, "那次核销已被撤销，订单之后又核销了一次：请重新查询券码",
+			"That redemption was undone, and the order has been redeemed again since: look its code up again")
+		refusal.Field = "redemptionId"
+	case !mayUndo(actor, order, last):
+		refusal = model.Refuse(model.CodeWrongState, "订单是在另一家门店核销的，只能在那里撤销", "The order was redeemed at another shop of the chain, and can be undone only there")
+	default:
+		return last, nil
 	}
-	refusal := model.Refuse(model.CodeWrongState, "那次核销已被撤销，订单之后又核销了一次：请重新查询券码",
-		"That redemption was undone, and the order has been redeemed again since: look its code up again")
-	refusal.Field, refusal.Data = "redemptionId", model.Standing{Status: order.Status, Time: order.UpdateTime}
-	return refusal
+	refusal.Data = model.Standing{Status: order.Status, Time: order.UpdateTime}
+	return last, refusal
 }

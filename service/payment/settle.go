@@ -63,7 +63,7 @@ func (b *book) moveOrder(tx *order.Tx, o model.Order, act model.Act) (model.Orde
 // pay pays the order with p, if it is still in time.
 func pay(tx *order.Tx, o model.Order, p *model.Payment, act model.Act) (model.Order, error) {
 	act.Move, act.PayType = model.MovePay, p.PayType
-	if _, p.Applied = o.After(act); !p.Applied {
+	if p.Applied = o.Payable(act.Now); !p.Applied {
 		return o, nil
 	}
 	return tx.Move(o, act)

@@ -2,12 +2,15 @@ package report
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	reportrepo "github.com/voucherd/voucherd/repository/report"
+	shoprepo "github.com/voucherd/voucherd/repository/shop"
 )
 
 // closingTime is how long after midnight the last transactions of a day may still commit.
@@ -17,13 +20,15 @@ const closingTime = time.Minute
 type Books struct {
 	reports    *reportrepo.Reports
 	summarizer *Summarizer
+	shops      *shoprepo.Shops
 	ids        *orderrepo.IDs
 	zone       *time.Location
 	clock      model.Clock
 }
 
-func NewBooks(reports *reportrepo.Reports, summarizer *Summarizer, ids *orderrepo.IDs, zone *time.Location, clock model.Clock) *Books {
-	return &Books{reports, summarizer, ids, zone, clock}
+func NewBooks(reports *reportrepo.Reports, summarizer *Summarizer, shops *shoprepo.Shops, ids *orderrepo.IDs, zone *time.Location, clock model.Clock,
+) *Books {
+	return &Books{reports, summarizer, shops, ids, zone, clock}
 }
 
 // Statement returns the shop's books for each business day of the period.
@@ -40,12 +45,33 @@ func (s *Books) Statement(ctx context.Context, actor model.Actor, period model.P
 	if err != nil {
 		return nil, err
 	}
+	chain, err := s.chainNames(ctx, actor.ShopID, totals)
+	if err != nil {
+		return nil, err
+	}
 	statement := make([]model.StatementDay, len(days))
 	for i, day := range days {
 		statement[i] = model.StatementBetween(totals[i], totals[i+1])
 		statement[i].Date, statement[i].Closed = day.Date(), now.After(day.End.Add(closingTime))
+		if chain != nil {
+			statement[i].SplitByBranch(totals[i], totals[i+1], actor.ShopID, chain)
+		}
 	}
 	return statement, nil
+}
+
+// chainNames names the shop and all that have redeemed for it, even if they have left its chain. It is nil for a shop that is no head.
+func (s *Books) chainNames(ctx context.Context, shopID int64, totals []model.Totals) (map[int64]string, error) {
+	branches := model.BranchSums{}
+	for _, t := range totals {
+		maps.Copy(branches, t.Branches)
+	}
+	if len(branches) == 0 {
+		if isHead, err := s.shops.HasBranches(ctx, shopID); !isHead {
+			return nil, err
+		}
+	}
+	return s.shops.NamesByID(ctx, slices.AppendSeq([]int64{shopID}, maps.Keys(branches)))
 }
 
 // Daily compares, for each day, the order IDs that were issued with the orders that SQL holds.

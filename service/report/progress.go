@@ -33,15 +33,15 @@ func NewProgress(reports *reportrepo.Reports, summarizer *Summarizer, vouchers *
 	return &Progress{reports, summarizer, vouchers, zone, clock}
 }
 
-// Vouchers returns a page of all the shop's vouchers, with their orders counted by status.
+// Vouchers returns a page of the shop's vouchers, or unless seriesID is 0 of one series, with their orders counted by status.
 // The newest come first, unless runningFirst is set.
-func (s *Progress) Vouchers(ctx context.Context, actor model.Actor, runningFirst bool, page model.Page,
+func (s *Progress) Vouchers(ctx context.Context, actor model.Actor, seriesID int64, runningFirst bool, page model.Page,
 ) (list model.List[model.StaffVoucher], err error) {
 	order := shoprepo.NewestVouchersFirst()
 	if runningFirst {
 		order = shoprepo.RunningVouchersFirst(s.clock.Now())
 	}
-	vouchers, err := s.vouchers.Page(ctx, actor.ShopID, order, page)
+	vouchers, err := s.vouchers.Page(ctx, actor.ShopID, seriesID, order, page)
 	if err != nil {
 		return list, err
 	}

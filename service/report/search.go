@@ -6,6 +6,7 @@ import (
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
+	orderrepo "github.com/voucherd/voucherd/repository/order"
 	reportrepo "github.com/voucherd/voucherd/repository/report"
 	"github.com/voucherd/voucherd/service/account"
 )
@@ -17,11 +18,12 @@ const exportPage = 2000
 type OrderSearch struct {
 	reports    *reportrepo.Reports
 	summarizer *Summarizer
+	orders     *orderrepo.Orders
 	people     *account.Directory
 }
 
-func NewOrderSearch(reports *reportrepo.Reports, summarizer *Summarizer, people *account.Directory) *OrderSearch {
-	return &OrderSearch{reports, summarizer, people}
+func NewOrderSearch(reports *reportrepo.Reports, summarizer *Summarizer, orders *orderrepo.Orders, people *account.Directory) *OrderSearch {
+	return &OrderSearch{reports, summarizer, orders, people}
 }
 
 // Find returns a page of the shop's orders, newest first. A phone narrows it to one buyer.
@@ -32,6 +34,9 @@ func (s *OrderSearch) Find(ctx context.Context, actor model.Actor, query model.O
 	}
 	s.summarizer.noteViewed(actor.ShopID)
 	orders, err := s.reports.SearchOrders(ctx, actor.ShopID, query, page)
+	if err == nil {
+		err = s.orders.AddTerms(ctx, orders.Items)
+	}
 	if err != nil {
 		return list, err
 	}

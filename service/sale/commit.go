@@ -11,7 +11,6 @@ import (
 	"github.com/voucherd/voucherd/pkg/seq"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/repository/sqldb"
-	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/stage"
 )
 
@@ -28,8 +27,15 @@ type buying = batch.Item[pass, model.OrderID]
 type sold struct {
 	orders int
 	// A batch commits whole, so any one of its orders tells its fate.
-	sample   model.Holder
-	sampleOf *model.Voucher
+	sample      model.Holder
+	sampleOf    *model.Voucher
+	corrections []salerepo.Correction // for the gate, once it has committed
+}
+
+func (s *sold) correct(c salerepo.Correction) {
+	if c.Reload || len(c.Unmark) > 0 {
+		s.corrections = append(s.corrections, c)
+	}
 }
 
 // runCommit gives each buyer an order or a refusal. If it fails with anything but model.ErrOrderPending, it has placed no order.
@@ -49,90 +55,57 @@ func (s *Seckill) runCommit(ctx context.Context, buyers []*buying, alone bool) e
 	switch {
 	case err == nil:
 		s.placer.CountCommitted(placed.orders)
-		s.gate.Correct(ctx, correctionsFor(crowds)...)
+		s.gate.Correct(ctx, placed.corrections...)
 	case !errors.Is(err, model.ErrOrderPending): // then the buyers keep their marks, so each retry comes back here and learns the truth
-		s.gate.Correct(ctx, seq.Map(crowds, func(crowd []*buying) salerepo.Correction {
-			return salerepo.Correction{VoucherID: crowd[0].Key.Lock, Reload: true}
-		})...)
+		s.gate.Correct(ctx, seq.Map(crowds, reload)...)
 	}
 	return err
 }
 
 // sell judges each crowd under its stock row's lock, and places the orders of those who fit.
-func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopsTx, crowds [][]*buying) (sold, error) {
+func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopsTx, crowds [][]*buying) (result sold, err error) {
 	buyers := make(map[int64][]int64, len(crowds))
 	for _, crowd := range crowds {
 		buyers[crowd[0].Key.Lock] = seq.Map(crowd, func(b *buying) int64 { return b.In.UserID })
 	}
 	sales, err := s.sales.Lock(tx, buyers)
 	if err != nil {
-		return sold{}, err
+		return result, err
 	}
 	now := s.clock.Now()
-	var placements []order.Placement
-	var winning [][]*buying
+	var winning []*verdict
 	for _, crowd := range crowds {
 		switch sale := sales[crowd[0].Key.Lock]; {
 		case sale == nil && tx.SkipsLocked():
 			stage.Fail(crowd, batch.ErrHeld)
 		case sale == nil:
 			stage.Fail(crowd, model.ErrVoucherNotFound)
+			result.correct(reload(crowd))
 		default:
-			if winners := judge(crowd, sale, now); len(winners) > 0 {
-				placements, winning = append(placements, order.Placement{Voucher: &sale.Voucher, Buyers: winners}), append(winning, crowd)
+			if v := judge(crowd, sale, now); len(v.winners) > 0 {
+				winning = append(winning, v)
+			} else {
+				result.correct(v.announce(nil))
 			}
 		}
 	}
-	if len(placements) == 0 {
-		return sold{}, sqldb.ErrNothingToWrite
+	if len(winning) == 0 {
+		return result, sqldb.ErrNothingToWrite
 	}
-	holders, err := s.placer.Place(ctx, tx, placements, now)
+	holders, err := s.placer.Place(ctx, tx, seq.Map(winning, (*verdict).placement), now)
 	if err != nil {
-		return sold{}, err
+		return result, err
 	}
-	placed := sold{sample: holders[0][0], sampleOf: placements[0].Voucher}
-	for i, crowd := range winning {
-		handOut(crowd, holders[i])
-		placed.orders += len(holders[i])
+	result.sample, result.sampleOf = holders[0][0], &winning[0].sale.Voucher
+	for i, v := range winning {
+		result.correct(v.announce(holders[i]))
+		result.orders += len(holders[i])
 	}
-	return placed, nil
+	return result, nil
 }
 
-// judge takes the first buyers who have no order yet and accept the price, one unit each, and refuses the others.
-// A buyer may be in a crowd twice, so handOut has the last word on a winner's other requests.
-func judge(crowd []*buying, sale *salerepo.Locked, now time.Time) (winners []int64) {
-	refusal, units := sale.OnSale(now), int64(0)
-	if refusal == nil {
-		refusal, units = model.ErrSoldOut, *sale.Stock
-	}
-	won := make(map[int64]bool, len(crowd))
-	for _, b := range crowd {
-		b.Err = refusal
-		if buyer := b.In.UserID; sale.OrderOf[buyer] != 0 {
-			b.Err = model.AlreadyOrdered(sale.OrderOf[buyer])
-		} else if !won[buyer] && b.In.Accepts(sale.PayValue) && int64(len(winners)) < units {
-			b.Err, won[buyer], winners = nil, true, append(winners, buyer)
-		}
-	}
-	for _, b := range crowd {
-		if int64(len(winners)) < units && errors.Is(b.Err, model.ErrSoldOut) { // a unit is left, so the price kept this buyer from it
-			b.Err = model.PriceChanged(sale.PayValue)
-		}
-	}
-	return winners
-}
-
-// handOut tells a crowd's winners their orders.
-func handOut(crowd []*buying, holders []model.Holder) {
-	orderOf := make(map[int64]model.OrderID, len(holders))
-	for _, h := range holders {
-		orderOf[h.UserID] = h.ID
-	}
-	for _, b := range crowd {
-		if b.Out = orderOf[b.In.UserID]; b.Out != 0 && b.Err != nil {
-			b.Err = model.AlreadyOrdered(b.Out)
-		}
-	}
+func reload(crowd []*buying) salerepo.Correction {
+	return salerepo.Correction{VoucherID: crowd[0].Key.Lock, Reload: true}
 }
 
 // resolveUnknownCommit finds out what a failed COMMIT did. It returns nil if the orders
@@ -161,25 +134,4 @@ func (s *Seckill) resolveUnknownCommit(placed sold, cause error) error {
 	s.unknownCommits.WithLabelValues(found).Inc()
 	s.log.Warn("COMMIT of a purchase failed", "voucher", placed.sampleOf.ID, "orders", placed.orders, "found", found, "err", cause)
 	return result
-}
-
-// correctionsFor drops the marks of the buyers who got no order. If the gate gave
-// a unit to someone whom SQL refused, its count is wrong, so that is dropped too.
-func correctionsFor(crowds [][]*buying) (corrections []salerepo.Correction) {
-	for _, crowd := range crowds {
-		c := salerepo.Correction{VoucherID: crowd[0].Key.Lock}
-		for _, b := range crowd {
-			if b.Err == nil || errors.Is(b.Err, batch.ErrHeld) {
-				continue
-			}
-			c.Reload = c.Reload || b.In.tookUnit
-			if model.AsError(b.Err).Code != model.CodeAlreadyOrdered {
-				c.Unmark = append(c.Unmark, b.In.UserID)
-			}
-		}
-		if c.Reload || len(c.Unmark) > 0 {
-			corrections = append(corrections, c)
-		}
-	}
-	return corrections
 }

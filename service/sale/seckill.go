@@ -2,6 +2,7 @@
 package sale
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -68,6 +69,7 @@ type pass struct {
 // Buy places an order and returns its ID once it is committed. After
 // model.ErrOrderPending an order may have been placed; after any other error none was.
 func (s *Seckill) Buy(ctx context.Context, bid model.Bid, voucherID int64) (model.OrderID, error) {
+	bid.Unit = cmp.Or(bid.Unit, 1)
 	p, err := s.gateStage.Do(ctx, batch.Key{Owner: voucherID}, bid)
 	if errors.Is(err, errNotLoaded) {
 		p, err = s.loadStage.Do(ctx, batch.Key{Owner: voucherID}, bid)

@@ -72,14 +72,15 @@ func refusalOf(v *model.Voucher, now time.Time) *model.Error {
 	return cmp.Or(refusal, model.ErrSoldOut)
 }
 
-// tellHolders changes the refusal of each buyer who has an order. It must read after the sales were read.
+// tellHolders changes the refusal of each buyer who has the unit, or may not have it. It must read after the sales were read.
 func (s *Seckill) tellHolders(ctx context.Context, crowds [][]*bidding, vouchers map[int64]*model.Voucher) error {
 	shopIDs := seq.Map(crowds, func(crowd []*bidding) int64 { return vouchers[voucherOf(crowd)].ShopID })
 	orders, err := s.sales.OrdersOf(ctx, shopIDs, buyersOf(crowds))
 	for _, crowd := range crowds {
 		for _, b := range crowd {
-			if id := orders[voucherOf(crowd)][b.In.UserID]; id != 0 {
-				b.Err = model.AlreadyOrdered(id)
+			held, limit := orders[voucherOf(crowd)][b.In.UserID], vouchers[voucherOf(crowd)].LimitPerBuyer
+			if refusal := held.Refusal(b.In.Unit, limit); refusal != nil {
+				b.Err = refusal
 			}
 		}
 	}

@@ -18,37 +18,50 @@ const maxListed = 200
 // the shop's edit stamp in Redis, so an edit on any instance shows on the next read. Without Redis,
 // another instance's edit shows when the copy expires.
 type Catalog struct {
-	clock      model.Clock
-	readStamp  *batch.Batcher[stage.None, int64, string]
-	readShop   *batch.Batcher[stage.None, int64, *model.Shop]
-	readList   *batch.Batcher[int64, stage.None, []model.Voucher]
-	shopCopies copies[*model.Shop]
-	listCopies copies[[]model.Voucher]
+	shops       *shoprepo.Shops
+	vouchers    *shoprepo.Vouchers
+	clock       model.Clock
+	readStamp   *batch.Batcher[stage.None, int64, string]
+	readShop    *batch.Batcher[stage.None, int64, *model.Shop]
+	readList    *batch.Batcher[int64, stage.None, []model.Voucher]
+	readVoucher *batch.Batcher[stage.None, int64, *model.Voucher]
+	readDeals   *batch.Batcher[stage.None, stage.None, deals]
+	dealCopies  copies[deals]
+	shopCopies  copies[*model.Shop]
+	listCopies  copies[[]model.Voucher]
 }
 
 func NewCatalog(shops *shoprepo.Shops, vouchers *shoprepo.Vouchers, stamps *shoprepo.Stamps, stages *stage.Set, clock model.Clock) *Catalog {
-	c := &Catalog{clock: clock}
+	c := &Catalog{shops: shops, vouchers: vouchers, clock: clock}
 	c.readStamp = stage.New(stages, "shop_stamp", func(ctx context.Context, _ stage.None, ids []int64, found []string) error {
 		return stamps.Get(ctx, ids, found)
 	})
-	// One query for a whole batch keeps a scan of IDs that do not exist cheap.
-	c.readShop = stage.New(stages, "shop_sql", func(ctx context.Context, _ stage.None, ids []int64, found []*model.Shop) error {
-		byID, err := shops.ByID(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
-		for i, id := range ids {
-			found[i] = byID[id]
-		}
-		return err
-	})
+	c.readShop = stage.New(stages, "shop_sql", byIDs(shops.ByID))
 	c.readList = stage.New(stages, "voucher_sql", func(ctx context.Context, shopID int64, _ []stage.None, lists [][]model.Voucher) error {
 		listed, err := vouchers.Listed(ctx, shopID, shoprepo.RunningVouchersFirst(clock.Now()), maxListed)
-		slices.SortFunc(listed, func(a, b model.Voucher) int { return cmp.Compare(a.ID, b.ID) })
+		slices.SortFunc(listed, oldestFirst)
 		for i := range lists {
 			lists[i] = listed
 		}
 		return err
 	})
+	c.readVoucher = stage.New(stages, "voucher", byIDs(vouchers.ByID))
+	c.readDeals = stage.New(stages, "deals_sql", c.loadDeals)
 	return c
 }
+
+// byIDs answers a whole batch with one read, which keeps a scan of IDs that do not exist cheap.
+func byIDs[T any](read func(context.Context, []int64) (map[int64]T, error)) batch.Func[stage.None, int64, T] {
+	return func(ctx context.Context, _ stage.None, ids []int64, found []T) error {
+		byID, err := read(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
+		for i, id := range ids {
+			found[i] = byID[id]
+		}
+		return err
+	}
+}
+
+func oldestFirst(a, b model.Voucher) int { return cmp.Compare(a.ID, b.ID) }
 
 // Shop returns a shop. The caller must not change it.
 func (c *Catalog) Shop(ctx context.Context, id int64) (*model.Shop, error) {
@@ -67,14 +80,45 @@ func (c *Catalog) shop(ctx context.Context, id int64, stamp string) (*model.Shop
 	return c.shopCopies.get(id, stamp, c.clock(), func() (*model.Shop, error) { return c.readShop.Do(ctx, stage.None{}, id) })
 }
 
-// Vouchers returns a shop's listed vouchers, oldest first. The caller must not change them.
+// Vouchers returns a shop's listed vouchers, and its head's that are for all branches, oldest first. The caller must not change them.
 func (c *Catalog) Vouchers(ctx context.Context, shopID int64) ([]model.Voucher, error) {
+	own, headID, err := c.ownVouchers(ctx, shopID)
+	if err != nil || headID == 0 {
+		return own, err
+	}
+	heads, _, err := c.ownVouchers(ctx, headID)
+	all := slices.DeleteFunc(slices.Concat(own, heads), func(v model.Voucher) bool { return v.ShopID == headID && !v.AllBranches })
+	slices.SortFunc(all, oldestFirst)
+	return all, err
+}
+
+func (c *Catalog) ownVouchers(ctx context.Context, shopID int64) (vouchers []model.Voucher, headID int64, err error) {
 	stamp, err := c.readStamp.Do(ctx, stage.None{}, shopID)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	if shop, err := c.shop(ctx, shopID, stamp); err != nil || shop == nil {
-		return nil, err
+	shop, err := c.shop(ctx, shopID, stamp)
+	if err != nil || shop == nil {
+		return nil, 0, err
 	}
-	return c.listCopies.get(shopID, stamp, c.clock(), func() ([]model.Voucher, error) { return c.readList.Do(ctx, shopID, stage.None{}) })
+	vouchers, err = c.listCopies.get(shopID, stamp, c.clock(), func() ([]model.Voucher, error) { return c.readList.Do(ctx, shopID, stage.None{}) })
+	return vouchers, shop.HeadID, err
+}
+
+// Voucher returns a voucher, paused or not. It is no copy, since its stock is exact, but a crowd shares the reads. The caller must not change it.
+func (c *Catalog) Voucher(ctx context.Context, id int64) (*model.Voucher, error) {
+	v, err := c.readVoucher.Do(ctx, stage.None{}, id)
+	if err == nil && v == nil {
+		return nil, model.ErrVoucherNotFound
+	}
+	return v, err
+}
+
+// ListedVoucher is Voucher for one that is not paused.
+func (c *Catalog) ListedVoucher(ctx context.Context, id int64) (*model.Voucher, error) {
+	v, err := c.Voucher(ctx, id)
+	if err == nil && v.Status != model.VoucherListed {
+		return nil, model.ErrVoucherNotFound
+	}
+	return v, err
 }

@@ -49,6 +49,7 @@ type createRequest struct {
 
 	WeChatSubMchID     string `json:"wechatSubMchId"`
 	AlipayAppAuthToken string `json:"alipayAppAuthToken"`
+	HeadID             int64  `json:"headId"`
 }
 
 // Create stores a new shop for an admin and returns its ID. The idempotency key may be empty.
@@ -68,11 +69,13 @@ func (s *Shops) Create(ctx context.Context, adminID int64, in form.Shop, key str
 	request := idempotency.Request{UserID: adminID, Route: "create-shop", Key: key, Time: now, Body: createRequest{
 		Name: shop.Name, TypeID: shop.TypeID, Images: shop.Images, Area: shop.Area, Address: shop.Address, X: shop.X, Y: shop.Y,
 		AvgPrice: shop.AvgPrice, Sold: shop.Sold, Comments: shop.Comments, Score: shop.Score, OpenHours: shop.OpenHours,
-		WeChatSubMchID: accounts[model.PayWeChat], AlipayAppAuthToken: accounts[model.PayAlipay],
+		WeChatSubMchID: accounts[model.PayWeChat], AlipayAppAuthToken: accounts[model.PayAlipay], HeadID: shop.HeadID,
 	}}
 	err = s.shops.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		return idempotency.OnceGlobal(tx, request, &id, func() (err error) {
-			id, err = s.shops.Add(tx, shop, accounts)
+			if err = s.checkHead(tx, &shop); err == nil {
+				id, err = s.shops.Add(tx, shop, accounts)
+			}
 			return err
 		})
 	})
@@ -96,7 +99,7 @@ func (s *Shops) Update(ctx context.Context, actor model.Actor, in form.Shop) err
 		return err
 	}
 	defer s.stamps.Renew(ctx, actor.ShopID)
-	return s.shops.Change(ctx, actor.ShopID, accounts, func(shop *model.Shop) error {
+	return s.shops.Change(ctx, actor.ShopID, accounts, func(tx sqldb.GlobalTx, shop *model.Shop) error {
 		was := *shop
 		if err := in.Apply(shop); err != nil {
 			return err
@@ -104,9 +107,17 @@ func (s *Shops) Update(ctx context.Context, actor model.Actor, in form.Shop) err
 		shop.UpdateTime = s.clock.Now()
 		// Clients send back all that they read, so only a different value counts as a change.
 		if shop.Score != was.Score || shop.Sold != was.Sold || shop.Comments != was.Comments {
-			return access.ChangeRatings.Check(actor)
+			if err := access.ChangeRatings.Check(actor); err != nil {
+				return err
+			}
 		}
-		return nil
+		if shop.HeadID == was.HeadID {
+			return nil
+		}
+		if err := access.ChangeHead.Check(actor); err != nil {
+			return err
+		}
+		return s.checkHead(tx, shop)
 	})
 }
 

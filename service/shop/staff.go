@@ -65,7 +65,7 @@ func (s *Staff) setRole(ctx context.Context, actor model.Actor, userID int64, ro
 			return model.Refuse(model.CodeNotFound, "员工不存在", "That user is not on the staff")
 		case had == model.RoleUser && len(staff) >= maxStaff:
 			return model.Invalid("phone", "无法添加：一家店最多 %d 名员工", "cannot be added: a shop has at most %d staff", maxStaff)
-		case had == model.RoleOwner && role != had && owners == 1:
+		case had == model.RoleOwner && role != had && owners == 1 && actor.HeadID == 0: // a branch has its head's owners
 			return access.RemoveLastOwner.Check(actor)
 		}
 		return nil

@@ -1,0 +1,4 @@
+-- The SQLite form of ../mysql/00013_deals.sql, which has the comments.
+
+-- +goose Up
+CREATE INDEX ix_sale_end ON tb_seckill_voucher (end_time);
