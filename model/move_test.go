@@ -32,6 +32,7 @@ func TestOnlyTheListedMovesArePossible(t *testing.T) {
 		{Paid, PayAlipay, "redeem:3 refund:5 ", "expire:5 refund:5 "},
 		{Paid, PayWeChat, "redeem:3 refund:5 ", "expire:5 refund:5 "},
 		{Paid, PayOther, "redeem:3 refund:5 ", "expire:5 refund:5 "},
+		{Paid, PayFree, "cancel:4 redeem:3 refund:6 ", "cancel:4 expire:6 refund:6 "},
 		{Redeemed, PayBalance, "undo:2 ", "undo:2 "},
 		{Redeemed, PayCounter, "undo:1 ", "undo:1 "},
 		{Cancelled, NotPaid, "", ""},

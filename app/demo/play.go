@@ -3,7 +3,6 @@ package demo
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"time"
@@ -19,23 +18,6 @@ import (
 
 const day = 24 * time.Hour
 
-// The demo shops trade between these hours, which gives the charts a daily rhythm.
-const opensAt, closesAt = 10, 22
-
-// sampleShops are made up. The first has the staff and the trade.
-var sampleShops = []struct {
-	name, area             string
-	typeID                 int64
-	x, y                   float64
-	price, score, comments int64
-}{
-	{"演示面馆 Demo Noodles", "大关", 1, 120.1492, 30.3161, 45, 47, 1280},
-	{"演示火锅 Demo Hotpot", "运河上街", 1, 120.1515, 30.3334, 120, 48, 3035},
-	{"演示咖啡 Demo Coffee", "拱宸桥", 1, 120.1409, 30.3218, 32, 45, 642},
-	{"演示KTV Demo Karaoke", "大关", 2, 120.1530, 30.3105, 85, 44, 418},
-	{"演示健身房 Demo Gym", "北部新城", 4, 120.1288, 30.3367, 160, 46, 205},
-}
-
 // play acts out the demo's past. It keeps its first error and carries on, so that no step has to check for one.
 type play struct {
 	*wiring.Services
@@ -44,6 +26,7 @@ type play struct {
 	redis    *cache.Embedded
 	zone     *time.Location
 	now, end time.Time
+	opened   int // shops so far
 	err      error
 }
 
@@ -81,58 +64,26 @@ func (p *play) run() int64 {
 	p.check(nil, p.users.MakeAdmins(p.ctx, []int64{admin}))
 	p.user(ownerNumber, "演示店主 Demo owner")
 	buyer := p.user(buyerNumber, "演示顾客 Demo buyer")
-	var shops []int64
-	for i, s := range sampleShops {
-		id, err := p.Shops.Create(p.ctx, admin, form.Shop{
-			Name: form.Give(s.name), TypeID: form.Give(s.typeID), Area: form.Give(s.area),
-			Address: form.Give("演示路 " + strconv.Itoa(i+1) + " 号"), X: form.Give(s.x), Y: form.Give(s.y),
-			AvgPrice: form.Give(s.price), Score: form.Give(s.score), Comments: form.Give(s.comments),
-			Sold: form.Give(s.comments * 3), OpenHours: form.Give(fmt.Sprintf("%d:00-%d:00", opensAt, closesAt)),
-		}, "")
-		p.check(nil, err)
-		shops = append(shops, id)
-	}
-	boss := model.Actor{UserID: admin, ShopID: shops[0], Role: model.RoleAdmin}
-	cashier := model.Actor{UserID: p.user(cashierNumber, "演示收银员 Demo cashier"), ShopID: shops[0], Role: model.RoleCashier}
+	shops := p.openShops(admin, 0, sampleShops)
+	boss, branches := shops[0], p.openShops(admin, shops[0].ShopID, sampleBranches)
+	cashier := model.Actor{UserID: p.user(cashierNumber, "演示收银员 Demo cashier"), ShopID: boss.ShopID, Role: model.RoleCashier}
 	p.check(p.Staff.Put(p.ctx, boss, string(phone(ownerNumber)), model.RoleOwner))
 	p.check(p.Staff.Put(p.ctx, boss, string(phone(cashierNumber)), model.RoleCashier))
 	p.check(p.Balances.TopUp(p.ctx, cashier, string(phone(buyerNumber)), form.Give[int64](20000), "demo"))
 
-	sale := p.voucher(admin, shops[0], "100元代金券 ¥100 voucher", 5900, 10000, 500, p.now)
-	ordinary := p.voucher(admin, shops[0], "50元代金券 ¥50 voucher", 4500, 5000, 0, time.Time{})
-	p.voucher(admin, shops[1], "双人套餐 Set for two", 9900, 23800, 50, model.DayOf(p.end, p.zone).End.Add(10*time.Hour))
-	for _, shop := range shops[1:] {
-		p.voucher(admin, shop, "30元代金券 ¥30 voucher", 2500, 3000, 0, time.Time{})
-	}
-	p.trade(cashier, sale, ordinary)
+	sold := p.publishAll(shops)
+	p.trade(cashier, branches, sold)
 
 	// The buyer starts with a code to try at the counter.
 	p.at(p.end.Add(-time.Minute))
-	id, err := p.Purchases.Buy(p.ctx, model.Bid{UserID: buyer}, form.Give(ordinary), "")
+	id, err := p.Purchases.Buy(p.ctx, model.Bid{UserID: buyer}, form.Give(sold.ordinary), "")
 	p.check(nil, err)
 	p.check(p.Orders.Pay(p.ctx, buyer, p.order(buyer, id)))
-	return sale
-}
-
-// voucher publishes a flash sale or, with no stock, an ordinary voucher.
-func (p *play) voucher(admin, shop int64, title string, price, value, stock int64, opens time.Time) int64 {
-	in := form.Voucher{
-		Title: form.Give(title), PayValue: form.Give(price), ActualValue: form.Give(value),
-		SubTitle: form.Give("每天可用 Valid every day"),
-		Terms:    form.Terms{Rules: form.Give("仅限到店使用，不找零。\nIn the shop only. No change is given.")},
-	}
-	voucherType := model.VoucherOrdinary
-	if stock > 0 {
-		voucherType = model.VoucherSeckill
-		in.Stock, in.BeginTime, in.EndTime = form.Give(stock), form.Give(model.Stored(opens)), form.Give(model.Stored(opens.Add(372*day)))
-	}
-	id, err := p.Vouchers.Publish(p.ctx, model.Actor{UserID: admin, ShopID: shop, Role: model.RoleAdmin}, voucherType, in, "")
-	p.check(nil, err)
-	return id
+	return sold.sale
 }
 
 // trade has a crowd order, pay, redeem and withdraw, until a few minutes ago.
-func (p *play) trade(cashier model.Actor, sale, ordinary int64) {
+func (p *play) trade(cashier model.Actor, branches []model.Actor, sold offers) {
 	dice := rand.New(rand.NewPCG(11, 11))
 	for n := firstOfCrowd; p.err == nil; n++ {
 		p.at(p.now.Add(time.Duration(2+dice.IntN(80)) * time.Minute))
@@ -144,14 +95,31 @@ func (p *play) trade(cashier model.Actor, sale, ordinary int64) {
 		}
 		buyer := p.user(n, "顾客 Buyer "+strconv.Itoa(n))
 		var id model.OrderID
-		if dice.IntN(4) == 0 {
-			id, p.err = p.Purchases.Buy(p.ctx, model.Bid{UserID: buyer}, form.Give(ordinary), "")
-		} else {
-			id, p.err = p.win(buyer, sale)
+		counter := cashier
+		switch lunch := p.lunchNow(cashier.ShopID, sold.lunches); {
+		case lunch != 0:
+			id, p.err = p.win(buyer, lunch)
+			counter = branches[dice.IntN(len(branches))]
+		case dice.IntN(4) == 0:
+			id, p.err = p.Purchases.Buy(p.ctx, model.Bid{UserID: buyer}, form.Give(sold.ordinary), "")
+		default:
+			id, p.err = p.win(buyer, sold.sale)
 		}
 		p.at(p.now.Add(time.Minute))
-		p.finish(cashier, n, buyer, id, dice.IntN(10))
+		p.finish(cashier, counter, n, buyer, id, dice.IntN(10))
 	}
+}
+
+// lunchNow returns the sale of the series that can be bought now and used in a few minutes, or 0.
+func (p *play) lunchNow(shopID, seriesID int64) int64 {
+	vouchers, err := p.Catalog.Vouchers(p.ctx, shopID)
+	p.check(nil, err)
+	for _, v := range vouchers {
+		if v.SeriesID == seriesID && v.OnSale(p.now) == nil && v.Forbids(p.now, p.zone) == "" && v.Forbids(p.now.Add(5*time.Minute), p.zone) == "" {
+			return v.ID
+		}
+	}
+	return 0
 }
 
 // win retries as a buyer does, since a slow disk can make a batch miss its deadline.
@@ -168,8 +136,8 @@ func (p *play) win(buyer, sale int64) (id model.OrderID, err error) {
 	return id, err
 }
 
-// finish takes an order as far as fate, from 0 to 9, says: unpaid, cancelled, paid, refunded or redeemed.
-func (p *play) finish(cashier model.Actor, n int, buyer int64, id model.OrderID, fate int) {
+// finish takes an order as far as fate, from 0 to 9, says: unpaid, cancelled, paid, refunded or redeemed at counter.
+func (p *play) finish(cashier, counter model.Actor, n int, buyer int64, id model.OrderID, fate int) {
 	o := p.order(buyer, id)
 	switch fate {
 	case 0:
@@ -178,7 +146,7 @@ func (p *play) finish(cashier model.Actor, n int, buyer int64, id model.OrderID,
 		p.check(p.Orders.Cancel(p.ctx, buyer, o))
 		return
 	case 2, 3:
-		p.check(p.Counter.Redeem(p.ctx, cashier, order.Redemption{Presented: order.Presented{OrderID: id}, Collected: true}, ""))
+		p.check(p.Counter.Redeem(p.ctx, counter, order.Redemption{Presented: order.Presented{OrderID: id}, Collected: true}, ""))
 		return
 	}
 	p.check(p.Balances.TopUp(p.ctx, cashier, string(phone(n)), form.Give[int64](10000), "demo-"+id.String()))
@@ -190,6 +158,6 @@ func (p *play) finish(cashier model.Actor, n int, buyer int64, id model.OrderID,
 	case 5, 6, 7:
 		code, err := p.Orders.RedeemCode(p.ctx, o)
 		p.check(nil, err)
-		p.check(p.Counter.Redeem(p.ctx, cashier, order.Redemption{Presented: order.Presented{Code: code}}, ""))
+		p.check(p.Counter.Redeem(p.ctx, counter, order.Redemption{Presented: order.Presented{Code: code}}, ""))
 	}
 }

@@ -34,6 +34,15 @@ var plantedErrors = []struct{ finding, plant, mend string }{
 	{"payment {owed} paid no order", "tb_payment SET status = status ± -1 WHERE applied = 0 AND", ""},
 	{"payment {owed} has no order", "tb_payment SET order_id = order_id ± 1000000 WHERE applied = 0 AND", ""},
 	{"ledger entry {entry} has no order", "tb_balance_entry SET order_id = order_id ± 1000000 WHERE kind = 'pay' AND", ""},
+	{"terms of order {paid} are gone", "tb_voucher_order SET terms_version = terms_version ± 9 WHERE id = {paid} AND", ""},
+	{"order {paid} holds a unit above", "tb_voucher_order SET live = live ± 1 WHERE id = {paid} AND", ""},
+	{"order {lunch} holds a unit above", "tb_past_terms SET limit_per_buyer = limit_per_buyer ± -1 WHERE", ""},
+	{"order {lunch} was redeemed at a branch, and is not", "tb_past_terms SET all_branches = all_branches ± -1 WHERE", ""},
+	{"redemption of order {lunch} was taken off another", "tb_order_event SET branch_id = branch_id ± 1 WHERE move = 'undo' AND", ""},
+	{"order {lunch} was redeemed outside its terms", "tb_order_event SET override = override ± -1 WHERE move = 'redeem' AND", ""},
+	{"order {lunch} outlives its valid days", "tb_past_terms SET valid_days = valid_days ± -1 WHERE", ""},
+	{"order {free} outlives its valid days", "tb_voucher SET valid_days = valid_days ± -1 WHERE pay_value = 0 AND", ""},
+	{"order {free} was given away", "tb_voucher_order SET pay_value = pay_value ± 1 WHERE id = {free} AND", ""},
 	{"order {paid} has events but is gone",
 		"tb_voucher_order SET id = 7 WHERE id = {paid} AND", "tb_voucher_order SET id = {paid} WHERE id = 7 AND"},
 }
@@ -46,7 +55,13 @@ func TestAuditFindsEveryPlantedError(t *testing.T) {
 	paid, gateway := l.pay(l.win(sale)), l.order(l.shop.Ordinary())
 	l.notify("paid", gateway, "T1").OK()
 	l.notify("paid", gateway, "T2").OK()
-	names := strings.NewReplacer("{cancelled}", cancelled, "{paid}", paid, "{gateway}", gateway, "{sale}", fmt.Sprint(sale),
+	lunches := l.shop.Sale(1, M{"payValue": 0, "limitPerBuyer": 2, "validDays": 5, "allBranches": true, "closedDates": []string{l.today()}})
+	lunch, east := l.buyer.BuyUnit(lunches, 2).OK().Text(""), l.shop.NewBranch("East")
+	l.edit(lunches, M{"limitPerBuyer": 5, "validDays": nil, "closedDates": nil}).OK()
+	east.Owner.Post(M{"orderId": lunch, "override": true}, "/shop/%d/redeem", east.ID).OK()
+	atCounter(east, "redeem/undo", M{"orderId": lunch}).OK()
+	free := l.order(l.shop.Ordinary(M{"payValue": 0, "validDays": 5}))
+	names := strings.NewReplacer("{lunch}", lunch, "{free}", free, "{cancelled}", cancelled, "{paid}", paid, "{gateway}", gateway, "{sale}", fmt.Sprint(sale),
 		"{buyer}", fmt.Sprint(l.view(paid).Int("userId")), "{owed}", fmt.Sprint(l.owed().Int("0.id")),
 		"{entry}", fmt.Sprint(l.Int(t, "SELECT id FROM tb_balance_entry WHERE kind = 'pay'")))
 	auditAfter := func(change, sign string) string {

@@ -1,6 +1,7 @@
 package release_test
 
 import (
+	"net/http"
 	"testing"
 	"time"
 
@@ -54,6 +55,31 @@ func TestOrderOfAReleaseExpiresAfterTheUpgrade(t *testing.T) {
 			buyer = buyer.On(site.start(Today).Server)
 
 			await(t, "the order to expire", func() bool { return buyer.Get("/voucher-order/%s", id).OK().Int("status") == cancelled })
+			site.requireCleanAudit()
+		})
+	})
+}
+
+func TestOrderOfAReleaseKeepsTheRulesThatItsVoucherHadAtTheUpgrade(t *testing.T) {
+	eachRelease(t, func(t *testing.T, r release) {
+		onBothStores(t, func(t *testing.T, site *site) {
+			old := site.start(r.Binary)
+			shop, _ := old.newShop()
+			buyer, sale := old.newUsers(1)[0], shop.Sale(5, M{"rules": awkwardText})
+			held := buyer.Buy(sale).OK().Text("")
+			unpaidFree := buyer.Post(M{"voucherId": shop.Ordinary(M{"payValue": 0})}, "/voucher-order").OK().Text("")
+			old.process.Stop(t)
+			today := site.start(Today).Server
+			buyer = buyer.On(today)
+
+			shop.Owner.On(today).Do(http.MethodPatch, M{"rules": "new", "limitPerBuyer": 2, "useFrom": "2999-01-01"}, "/voucher/%d", sale).OK()
+
+			kept := buyer.Get("/voucher-order/%s", held).OK()
+			require.Equal(t, []any{awkwardText, 1.0, 1.0, nil}, []any{kept.At("rules"), kept.At("limitPerBuyer"), kept.At("unit"), kept.At("useFrom")})
+			require.Equal(t, held, buyer.Buy(sale).Refused("already_ordered").Data)
+			require.Equal(t, "new", buyer.Get("/voucher-order/%s", buyer.BuyUnit(sale, 2).OK().Data).Text("rules"))
+			shop.Cashier.On(today).Post(M{"orderId": held, "collected": true}, "/shop/%d/redeem", shop.ID).OK()
+			require.Nil(t, buyer.Post(nil, "/voucher-order/%s/pay", unpaidFree).OK().At("limitPerBuyer"))
 			site.requireCleanAudit()
 		})
 	})

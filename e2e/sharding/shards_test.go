@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/csv"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -76,6 +77,30 @@ func TestOrdersLieOnBothShardsAndNoIDRepeats(t *testing.T) {
 		counted += orders.(float64)
 	}
 	assert.EqualValues(t, 80, counted)
+}
+
+func TestBranchOnAnotherShardRedeemsInItsHeadsBooks(t *testing.T) {
+	s := startSharded(t)
+	shops, sales := shopOnEachShard(t, s, M{"allBranches": true, "payValue": 0})
+	head, branch, buyer := shops[0], shops[1], s.User()
+	s.Admin().Do(http.MethodPut, M{"id": branch.ID, "headId": head.ID}, "/shop").OK()
+	cashier := branch.Cashier.With("Idempotency-Key", "k")
+	both := []any{float64(sales[0]), float64(sales[1])}
+	assert.Subset(t, buyer.Get("/voucher/list/%d", branch.ID).Each("", "id"), both)
+	assert.Subset(t, buyer.Get("/voucher/deals?size=100").Each("", "id"), both)
+	id := buyer.Buy(sales[0]).OK().Text("")
+	buyer.Buy(sales[1]).OK()
+	assert.Equal(t, 2, cashier.Post(M{"phone": buyer.Phone}, "/shop/%d/redeem/preview", branch.ID).Len(""))
+
+	cashier.Post(M{"code": buyer.Get("/voucher-order/%s", id).Text("redeemCode")}, "/shop/%d/redeem", branch.ID).OK()
+
+	assert.Equal(t, []int64{branch.ID}, Column[int64](t, onShard(t, s, shards[0]), "SELECT branch_id FROM tb_order_event WHERE move = 'redeem'"))
+	assert.True(t, cashier.Post(M{"action": "redeem", "shopId": branch.ID}, "/attempts/close").Bool("done"))
+	var atBranches []any
+	for _, split := range head.Owner.Get("/shop/%d/statement", head.ID).Each("", "redeemedAt") {
+		atBranches = append(atBranches, split.([]any)[1:]...)
+	}
+	assert.Equal(t, []any{M{"shopId": float64(branch.ID), "shopName": "Test shop", "count": 1.0, "amount": 0.0}}, atBranches)
 }
 
 func TestTransactionThatStraysFails(t *testing.T) {
