@@ -22,10 +22,7 @@ func (w *world) edit(voucher int64, changes M) {
 func TestABuyerIsAskedAgainWhenThePriceHasChanged(t *testing.T) {
 	w, p, b := onWeakLink(t)
 	for button, voucher := range map[string]int64{"Grab it": w.sale, "Buy": w.shop.Ordinary()} {
-		p.spoil("POST /voucher-order.*", func(rw http.ResponseWriter, r *http.Request, server http.Handler) {
-			assert.True(t, w.shop.Owner.Do(http.MethodPatch, M{"payValue": 9500}, "/voucher/%d", voucher).Success)
-			server.ServeHTTP(rw, r)
-		})
+		p.justBefore("POST /voucher-order.*", func() *Reply { return w.shop.Owner.Do(http.MethodPatch, M{"payValue": 9500}, "/voucher/%d", voucher) })
 		w.atShop(b, w.buyer, "").click(button)
 		b.seeIn("dialog", "was ¥80.00, and is now ¥95.00. Nothing has been ordered.")
 		assert.Zero(t, w.Orders(voucher))
@@ -38,10 +35,7 @@ func TestABuyerIsAskedAgainWhenThePriceHasChanged(t *testing.T) {
 
 func TestACardFollowsTheServer(t *testing.T) {
 	w, p, b := onWeakLink(t)
-	p.spoil(`/seckill/\d+`, func(rw http.ResponseWriter, r *http.Request, server http.Handler) {
-		assert.True(t, w.shop.Owner.Post(M{"delta": -5}, "/voucher/%d/stock", w.sale).Success)
-		server.ServeHTTP(rw, r)
-	})
+	p.justBefore(`/seckill/\d+`, func() *Reply { return w.shop.Owner.Post(M{"delta": -5}, "/voucher/%d/stock", w.sale) })
 	w.atShop(b, w.buyer, "").click("Grab it")
 	b.seeIn("button:disabled", "Sold out")
 
@@ -139,7 +133,7 @@ func TestOneSlowReplyDoesNotPutTheCountdownOff(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			_, p, b := onWeakLink(t)
 			p.spoil("/meta", slow)
-			b.open("/app/").seeIn("h1", "Shops")
+			b.open("/app/").seeIn("h1", "Deals")
 			// The server and the browser have the same clock here, so any difference is the page's error.
 			assert.True(t, await[bool](b, "clockIsWithin", 200))
 		})

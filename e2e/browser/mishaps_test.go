@@ -87,6 +87,10 @@ type action struct {
 var actions = map[string]action{
 	"grab": {func(w *world, b *tab) { w.atShop(b, w.buyer, "") },
 		"Grab it", `/seckill/\d+`, "Order ID", books{"orders": 1, "stock": -1}},
+	"grab a second unit": {func(w *world, b *tab) { w.holdingOneOf(3); w.atVoucher(b, w.sale) },
+		"Buy another", `/seckill/\d+`, "Order ID", books{"orders": 1, "stock": -1}},
+	"claim": {func(w *world, b *tab) { w.edit(w.sale, M{"payValue": 0, "limitPerBuyer": 2}); w.atVoucher(b, w.sale) },
+		"Claim", `/seckill/\d+`, "Show this at the counter", books{"orders": 1, "pay": 1, "stock": -1}},
 	"buy": {func(w *world, b *tab) { w.shop.Ordinary(); w.atShop(b, w.buyer, "") },
 		"Buy", "/voucher-order", "Order ID", books{"orders": 1}},
 	"pay": {func(w *world, b *tab) { b.enter("app", w.buyer.Token).visit("/orders/%s", w.unpaid()) },

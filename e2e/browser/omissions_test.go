@@ -216,6 +216,6 @@ func TestAPageWhoseScriptIsLostSaysWhatToDo(t *testing.T) {
 	_, p, b := onWeakLink(t)
 	p.spoil("/shared/form.js", loseRequest)
 	b.open("/app/").see("If this stays, reload the page")
-	b.reload().seeIn("h1", "Shops")
+	b.reload().seeIn("h1", "Deals")
 	b.seeNo("If this stays")
 }

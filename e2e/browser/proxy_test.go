@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	. "github.com/voucherd/voucherd/e2e/harness"
@@ -104,6 +105,14 @@ func newProxy(t *testing.T, s *Server) *proxy {
 // spoil strikes the next requests that match, one fault each.
 func (p *proxy) spoil(pattern string, faults ...fault) {
 	p.add(&rule{pattern: regexp.MustCompile(pattern + "$"), faults: faults})
+}
+
+// justBefore has someone else act first, when the next request that matches is already on its way.
+func (p *proxy) justBefore(pattern string, happen func() *Reply) {
+	p.spoil(pattern, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		assert.True(p.t, happen().Success)
+		server.ServeHTTP(w, r)
+	})
 }
 
 // keepSpoiling strikes every request that matches and that no earlier rule does, until mend.

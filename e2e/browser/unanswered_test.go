@@ -324,6 +324,6 @@ func TestUnreadableAttemptsDoNotStopThePages(t *testing.T) {
 	unknown := fmt.Sprintf(`[{"key": "k", "action": "of another release", "user": %d}]`, w.buyer.Get("/user/me").Int("id"))
 	for _, stored := range []string{"{oops", "null", unknown} {
 		eval[bool](b, fmt.Sprintf("localStorage.setItem('voucherd.attempts.app', %q), true", stored))
-		b.reload().seeIn("h1", "Shops")
+		b.reload().seeIn("h1", "Deals")
 	}
 }

@@ -5,6 +5,7 @@ import { minute, money } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { loadPage, pager } from '../shared/paging.js';
 import { empty, heading } from '../shared/ui.js';
+import { chainBalanceNote, loadWithHead } from './places.js';
 
 /** @type {Record<string, string>} */
 const kinds = { top_up: t('充值', 'Top-up'), pay: t('支付', 'Payment'), refund: t('退款', 'Refund'), import: t('迁入', 'Brought over') };
@@ -23,7 +24,7 @@ export async function balanceView(place) {
     });
     return { amount, page };
   };
-  const [shop, ledger] = await Promise.all([get(path), follow({
+  const [{ shop, head }, ledger] = await Promise.all([loadWithHead(place.params.id), follow({
     load,
     draw: ({ amount, page }) => [
       h('section', { class: 'card wallet' }, h('strong', {}, money(amount)),
@@ -32,7 +33,7 @@ export async function balanceView(place) {
       pager(place, page),
     ],
   })]);
-  return h('div', { class: 'stack narrow' }, heading(t('余额', 'Balance'), { back: `#/${path}`, note: shop.name }), ledger);
+  return h('div', { class: 'stack narrow' }, heading(t('余额', 'Balance'), { back: `#/${path}`, note: shop.name }), head && chainBalanceNote(head), ledger);
 }
 
 /** @param {Entry} entry */

@@ -1,4 +1,4 @@
-import { asRefusal, get, needLogin, quickTimeout } from '../shared/api.js';
+import { asRefusal, needLogin, quickTimeout, Refusal } from '../shared/api.js';
 import { defineAction } from '../shared/attempts.js';
 import { confirm } from '../shared/dialog.js';
 import { h } from '../shared/dom.js';
@@ -8,16 +8,21 @@ import { isLive } from '../shared/order.js';
 import { go } from '../shared/router.js';
 import { toast } from '../shared/ui.js';
 import { flashSale } from '../shared/voucher.js';
+import { holding, myOrders, unitOf } from './holdings.js';
 
 /**
  * A voucher at the price on screen.
- * @typedef {Pick<Voucher, 'id' | 'shopId' | 'title' | 'payValue'> & {earlier?: string[]}} Purchase
+ * @typedef {Pick<Voucher, 'id' | 'shopId' | 'title' | 'payValue'> & {unit?: number, earlier?: string[]}} Purchase
+ *   `unit` is fixed at the press, so that no retry can buy another.
  *   `earlier` is the IDs of the orders of it that the buyer had before, if those are known.
  */
 
 /** @type {Omit<import('../shared/attempts.js').Action<Purchase>, 'name' | 'request'>} */
 const purchase = {
-  describe: ({ title, payValue }) => t(`以 ${money(payValue)} 下单“${title}”`, `Ordering “${title}” at ${money(payValue)}`),
+  describe: ({ title, payValue, unit = 1 }) => {
+    const what = unit > 1 ? t(`第 ${unit} 份“${title}”`, `no. ${unit} of “${title}”`) : `“${title}”`;
+    return payValue ? t(`以 ${money(payValue)} 下单${what}`, `Ordering ${what} at ${money(payValue)}`) : t(`领取${what}`, `Claiming ${what}`);
+  },
   subject: ({ id }) => id,
   sequel: (_, outcome) => outcome.done && h('a', { href: `#/orders/${outcome.result}` }, t('查看订单', 'See the order')),
 };
@@ -32,17 +37,19 @@ const buyOrdinary = defineAction({
 const grab = defineAction({
   ...purchase,
   name: 'grab',
-  request: ({ id, payValue }) => ({ path: `voucher-order/seckill/${id}`, query: { payValue } }),
-  // An order that has been cancelled since counts too, or asking again would place another.
-  find: async ({ id, earlier }) => {
-    /** @type {Order[]} */
-    const [latest] = await get('voucher-order/of/me', { voucherId: id, size: 1 }, { timeout: quickTimeout });
-    return latest && (isLive(latest) || earlier?.includes(latest.id) === false) ? { done: true, result: latest.id } : { done: false };
+  addsUp: (earlier, next) => unitOf(earlier) !== unitOf(next),
+  request: ({ id, payValue, unit }) => ({ path: `voucher-order/seckill/${id}`, query: { payValue, unit } }),
+  find: async (input) => {
+    const orders = await myOrders({ voucherId: input.id }, { timeout: quickTimeout });
+    const placed = orders.find((order) => isLive(order) && unitOf(order) === unitOf(input))
+      // A new order that has been cancelled since no longer names its unit. It counts, or asking again could place another.
+      ?? orders.find((order) => !isLive(order) && input.earlier?.includes(order.id) === false);
+    return placed ? { done: true, result: placed.id } : { done: false };
   },
 });
 
 /**
- * Orders a voucher, and opens the order.
+ * Orders a voucher, and opens the order. Of a flash sale, it orders the lowest unit that the screen shows as not held.
  * @param {Voucher} voucher
  * @param {Order[] | undefined} orders The buyer's orders of it.
  * @param {Element} origin
@@ -50,14 +57,18 @@ const grab = defineAction({
  */
 export async function buy(voucher, orders, origin) {
   needLogin();
-  const { id, shopId, type, title, payValue } = voucher;
+  const { id, shopId, type, title, payValue, limitPerBuyer = 1 } = voucher;
+  const input = { id, shopId, title, payValue, unit: holding(voucher, orders).nextUnit, earlier: orders?.map((order) => order.id) };
   try {
-    const orderId = await (type === flashSale ? grab : buyOrdinary)({ id, shopId, title, payValue, earlier: orders?.map((order) => order.id) }, origin);
-    toast(t('下单成功', 'Order placed'));
+    const orderId = await (type === flashSale ? grab : buyOrdinary)(input, origin);
+    toast(payValue ? t('下单成功', 'Order placed') : t('领取成功', 'It is yours'));
     await go(`/orders/${orderId}`);
   } catch (error) {
     const { code, data } = asRefusal(error);
-    if (code === 'already_ordered') {
+    if (code === 'already_ordered' && limitPerBuyer > 1) {
+      // The screen was behind, and is catching up. Only the buyer knows whether they want one more than they now see.
+      throw new Refusal(code, t('这一份你已经下过单了，可能是在别的设备上。这次没有再下单。', 'You had already ordered this one, perhaps on another device. Nothing more was ordered.'));
+    } else if (code === 'already_ordered') {
       await go(`/orders/${data}`);
     } else if (code === 'price_changed') {
       await acceptNewPrice(voucher, Number(data));

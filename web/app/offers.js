@@ -1,77 +1,59 @@
-import { asRefusal, get, request } from '../shared/api.js';
+// The cards from which vouchers are bought.
 import { h } from '../shared/dom.js';
-import { inPlace } from '../shared/follow.js';
 import { t } from '../shared/language.js';
-import { isLive, statusName } from '../shared/order.js';
+import { statusBadge, statusName } from '../shared/order.js';
 import { askForLogin, token } from '../shared/session.js';
-import { button, empty } from '../shared/ui.js';
-import { buyLabel, flashSale, paused, phaseName, phaseOf, runningFirst, voucherCard } from '../shared/voucher.js';
+import { button } from '../shared/ui.js';
+import { buyLabel, phaseName, phaseOf, voucherCard } from '../shared/voucher.js';
 import { buy } from './buy.js';
+import { holding } from './holdings.js';
 
 /**
- * A shop's vouchers in the order of their cards, and the buyer's orders there, unless they could not be read.
- * @typedef {{vouchers: Voucher[], orders?: Order[]}} Offers
+ * @param {import('./holdings.js').Offers} offers
+ * @param {{linked: boolean}} how Whether each card leads to its voucher's page.
  */
-
-/**
- * @param {string} shopId
- * @param {Offers | undefined} shown
- * @param {boolean} prompted
- * @returns {Promise<Offers>}
- */
-export async function loadOffers(shopId, shown, prompted) {
-  /** @type {Voucher[]} */
-  const listed = await get(`voucher/list/${shopId}`);
-  // A voucher that is paused leaves the list. Its card stays, or those below it would move.
-  const ids = new Set(listed.map(({ id }) => id));
-  const gone = shown?.vouchers.filter(({ id }) => !ids.has(id)).map((v) => ({ ...v, status: paused })) ?? [];
-  const vouchers = inPlace(shown?.vouchers, runningFirst([...listed, ...gone]));
-  // The list comes from the server's memory, but orders from SQL, which a waiting crowd must not poll.
-  // Nobody gains a unit while the stock stands still. Orders are read second, so that they account for that stock.
-  const unchanged = !prompted && JSON.stringify(vouchers) === JSON.stringify(shown?.vouchers);
-  if (unchanged && shown?.orders && !vouchers.some((v) => heldOrder(v, shown.orders))) return shown;
-  const orders = token() && vouchers.some((v) => v.type === flashSale) ? await myOrders(shopId).catch((error) => void asRefusal(error)) : [];
-  return { vouchers, orders };
-}
-
-/** @param {string} shopId */
-async function myOrders(shopId) {
-  /** @type {Order[]} */
-  const orders = [];
-  for (let current = 1; ; current++) {
-    // A login that has expired leaves the shop open to look at.
-    const { data, total } = await request('GET', 'voucher-order/of/me', { query: { shopId, current, size: 100 }, login: token() });
-    if (orders.push(...data) >= total || !data.length) return orders;
-  }
-}
+export const drawOffers = ({ vouchers, orders }, { linked }) => h('div', { class: 'tiles offers' }, vouchers.map((voucher) => {
+  const { action, ...parts } = controls(voucher, orders);
+  return voucherCard(voucher, action, { ...parts, href: linked ? `#/voucher/${voucher.id}` : undefined });
+}));
 
 /**
  * @param {Voucher} voucher
  * @param {Order[] | undefined} orders
+ * @returns {{action: Child, note?: string, mine?: Child}}
  */
-const heldOrder = ({ id, type }, orders) => (type === flashSale ? orders?.find((order) => order.voucherId === id && isLive(order)) : undefined);
-
-/** @param {Offers} offers */
-export const drawOffers = ({ vouchers, orders }) => h('div', { class: 'tiles offers' },
-  vouchers.length ? vouchers.map((voucher) => offer(voucher, orders)) : empty(t('本店暂时没有优惠券', 'This shop has no vouchers just now')));
-
-/**
- * @param {Voucher} voucher
- * @param {Order[] | undefined} orders
- */
-function offer(voucher, orders) {
-  const [held, phase] = [heldOrder(voucher, orders), phaseOf(voucher)];
-  if (held) {
-    const link = h('a', { class: 'button primary', href: `#/orders/${held.id}` }, t('我的订单', 'Your order'));
-    return voucherCard(voucher, link, statusName(held.status));
+function controls(voucher, orders) {
+  const [{ held, more, nextUnit }, phase] = [holding(voucher, orders), phaseOf(voucher)];
+  if (held.length === 1 && !more) {
+    return { action: h('a', { class: 'button primary', href: `#/orders/${held[0].id}` }, t('我的订单', 'Your order')), note: statusName(held[0].status) };
   }
   if (phase === 'upcoming' && !token()) {
-    return voucherCard(voucher, button(t('先登录', 'Log in first'), () => askForLogin(), 'primary'), t('开抢前请登录', 'before it opens'));
+    return { action: button(t('先登录', 'Log in first'), () => askForLogin(), 'primary'), note: t('开抢前请登录', 'before it opens') };
   }
-  const mayHold = !orders && token() && phase !== 'upcoming';
-  const label = phase === 'open' ? buyLabel(voucher) : mayHold ? t('查询中…', 'Checking…') : phaseName(voucher);
   // The buyer waits for as long as they stay with the list, whatever becomes of this button.
   const press = (/** @type {Element} */ origin) => buy(voucher, orders?.filter((order) => order.voucherId === voucher.id), origin.closest('.offers') ?? origin);
-  // Its key makes it the same button when the sale opens, so that the first tap counts, and a new one when the price changes.
-  return voucherCard(voucher, button(label, press, 'primary', { disabled: phase !== 'open', 'data-key': voucher.payValue }));
+  // Its key makes it the same button when the sale opens, so that the first tap counts, and a new one for another price or unit.
+  const attributes = { disabled: phase !== 'open' || !more, 'data-key': `${voucher.payValue} ${nextUnit}` };
+  return { action: button(label(voucher, orders), press, 'primary', attributes), mine: held.length > 0 && heldUnits(held, phase === 'open' ? more : 0) };
 }
+
+/**
+ * @param {Voucher} voucher
+ * @param {Order[] | undefined} orders
+ */
+function label(voucher, orders) {
+  const [{ held, more }, phase] = [holding(voucher, orders), phaseOf(voucher)];
+  if (!more) return t('已达上限', 'Limit reached');
+  if (phase !== 'open') return !orders && token() && phase !== 'upcoming' ? t('查询中…', 'Checking…') : phaseName(voucher);
+  if (!held.length) return buyLabel(voucher);
+  return voucher.payValue ? t('再买一份', 'Buy another') : t('再领一份', 'Claim another');
+}
+
+/**
+ * @param {Order[]} held
+ * @param {number} more
+ */
+const heldUnits = (held, more) => h('div', { class: 'held' },
+  h('strong', {}, t(`你已有 ${held.length} 份`, `You have ${held.length}`), more > 0 && t(`，还可再得 ${more} 份`, `, and may get ${more} more`)),
+  h('div', { class: 'actions' }, held.map(({ id, status }, index) =>
+    h('a', { class: 'button', href: `#/orders/${id}` }, t(`订单 ${index + 1}`, `Order ${index + 1}`), statusBadge(status)))));

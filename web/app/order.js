@@ -3,6 +3,7 @@ import { countdown, until } from '../shared/clock.js';
 import { h } from '../shared/dom.js';
 import { follow } from '../shared/follow.js';
 import { money } from '../shared/format.js';
+import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { payButton, withdrawButton } from '../shared/order-actions.js';
 import { orderFacts, orderHistory, orderPayments, paid, payDeadline, statusBadge, unpaid } from '../shared/order.js';
@@ -10,9 +11,10 @@ import { card, facts, heading, notice } from '../shared/ui.js';
 import { checkoutPanel, checkoutStage, payableQR } from './checkout-panel.js';
 import { checkoutPace, resumeCheckout } from './checkout.js';
 import { waysHere } from './pay-ways.js';
+import { chainBalanceNote, loadPlaces, placesCard } from './places.js';
 import { refundNotices } from './refund-notices.js';
 
-/** @typedef {{order: Order, balance: ReadBalance, qr?: string}} State */
+/** @typedef {{order: Order, balance: ReadBalance, qr?: string, places?: Shop[]}} State */
 /** @typedef {{amount: number, readAt: number}} ReadBalance */
 
 /** A balance costs the server several times what an order does, so mere polls read it less often. */
@@ -43,11 +45,12 @@ export async function orderView({ params, query }) {
 async function load(id, shown, prompted) {
   /** @type {Order} */
   const order = await get(`voucher-order/${id}`);
-  const [balance, qr] = await Promise.all([
+  const [balance, qr, places] = await Promise.all([
     loadBalance(order, prompted ? undefined : shown?.balance),
     shown?.qr ?? (usableCode(order) && loadQR(id)),
+    shown?.places ?? (usableCode(order) && order.allBranches ? loadBranches(order) : undefined),
   ]);
-  return { order, balance, qr };
+  return { order, balance, qr, places };
 }
 
 /**
@@ -69,6 +72,12 @@ async function loadBalance({ status, shopId }, shown) {
 const loadQR = (id) => request('GET', `voucher-order/${id}/qr`, { timeout: quickTimeout })
   .then((image) => URL.createObjectURL(image), (error) => void asRefusal(error));
 
+/**
+ * Like the image, they are not worth holding the code back for.
+ * @param {Order} order
+ */
+const loadBranches = (order) => loadPlaces(order, { timeout: quickTimeout }).catch((error) => void asRefusal(error));
+
 /** @param {Order} order */
 const usableCode = ({ status, redeemCode }) => ([unpaid, paid].includes(status) ? redeemCode : undefined);
 
@@ -79,14 +88,16 @@ function timeLeft(order) {
 }
 
 /** @param {State} state */
-function draw({ order, balance, qr }) {
+function draw({ order, balance, qr, places }) {
   const digits = usableCode(order);
   return h('div', { class: 'stack narrow' },
     heading(order.title, { back: '#/orders', note: [statusBadge(order.status), ' ', h('a', { href: `#/shop/${order.shopId}` }, order.shopName)] }),
     refundNotices(order),
     order.status === unpaid && payment(order, balance.amount),
     digits && pass(order, digits, qr),
-    card(t('订单信息', 'Details'), orderFacts({ ...order, buyer: undefined })),
+    card(t('订单信息', 'Details'), orderFacts({ ...order, buyer: undefined }),
+      h('a', { class: 'with-icon', href: `#/voucher/${order.voucherId}` }, t('查看这张券', 'See the voucher'), icon('next'))),
+    digits && places && placesCard(places),
     orderPayments(order),
     orderHistory(order),
     withdrawButton(order));
@@ -101,7 +112,9 @@ function payment(order, balance) {
   return card(t('支付', 'Payment'),
     left && h('p', { class: 'notice warn', role: 'timer' }, t(`请在 ${left} 内支付，超时自动取消`, `Pay within ${left}, or the order is cancelled`)),
     facts([t('应付', 'To pay'), money(order.payValue)],
-      [t('本店余额', 'Your balance here'), h('a', { href: `#/shop/${order.shopId}/balance` }, money(balance))]),
+      [order.allBranches ? t('总店余额', 'Your balance at the head shop') : t('本店余额', 'Your balance here'),
+        h('a', { href: `#/shop/${order.shopId}/balance` }, money(balance))]),
+    order.allBranches && balance < order.payValue && chainBalanceNote({ id: order.shopId, name: order.shopName }),
     checkoutPanel(order),
     balance >= order.payValue ? payButton(order)
       : !waysHere().length && notice('info', t('余额不足。可到店充值，或出示券码到店付款。', 'Your balance is too low. Top up at the shop, or show the code and pay at the counter.')));

@@ -3,7 +3,7 @@ import { h } from '../shared/dom.js';
 import { follow, seldom } from '../shared/follow.js';
 import { minute, money } from '../shared/format.js';
 import { t } from '../shared/language.js';
-import { statusBadge, statusChoices } from '../shared/order.js';
+import { free, payTypes, statusBadge, statusChoices } from '../shared/order.js';
 import { loadPage, pager } from '../shared/paging.js';
 import { chips, empty, heading } from '../shared/ui.js';
 
@@ -17,7 +17,7 @@ export async function ordersView(place) {
       load: () => loadPage(place, (page) => getPage('voucher-order/of/me', { status: place.query.status, ...page })),
       draw: (page) => [
         page.rows.length ? h('div', { class: 'card lines' }, page.rows.map(orderLine))
-          : empty(t('这里还没有订单', 'No orders here yet'), h('a', { class: 'button', href: '#/' }, t('去逛逛', 'Browse the shops'))),
+          : empty(t('这里还没有订单', 'No orders here yet'), h('a', { class: 'button', href: '#/' }, t('去逛逛', 'See what is on now'))),
         pager(place, page),
       ],
       every: seldom,
@@ -29,5 +29,5 @@ export async function ordersView(place) {
 function orderLine(order) {
   return h('a', { href: `#/orders/${order.id}` },
     h('div', {}, h('strong', {}, order.title), h('p', { class: 'muted' }, order.shopName), h('p', { class: 'muted' }, minute(order.createTime))),
-    h('div', { class: 'tail' }, statusBadge(order.status), h('strong', {}, money(order.payValue))));
+    h('div', { class: 'tail' }, statusBadge(order.status), h('strong', {}, order.payValue ? money(order.payValue) : payTypes[free])));
 }

@@ -4,34 +4,59 @@ import { follow } from '../shared/follow.js';
 import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { isUpload, picture, picturesOf } from '../shared/shop.js';
-import { heading } from '../shared/ui.js';
-import { voucherClock } from '../shared/voucher.js';
-import { drawOffers, loadOffers } from './offers.js';
+import { empty, heading } from '../shared/ui.js';
+import { paused, runningFirst, voucherClock } from '../shared/voucher.js';
+import { withOrders } from './holdings.js';
+import { drawOffers } from './offers.js';
+import { chainBalanceNote, loadWithHead, openHours } from './places.js';
+import { standsForItsSeries } from './series.js';
 import { rating, whereabouts } from './shops.js';
 
-/** @typedef {[Shop, import('./offers.js').Offers]} State */
+/** @typedef {import('./holdings.js').Offers} Offers */
+/** @typedef {[{shop: Shop, head?: Shop}, Offers]} State */
 
 /** @param {Place} place */
 export const shopView = ({ params: { id } }) => follow({
   load: (/** @type {State | undefined} */ shown, prompted) => Promise.all([
-    shown && !prompted ? shown[0] : get(`shop/${id}`), loadOffers(id, shown?.[1], prompted),
+    shown && !prompted ? shown[0] : loadWithHead(id), loadOffers(id, shown?.[1], prompted),
   ]),
-  draw: ([shop, offers]) => [about(shop), h('h2', {}, t('优惠券', 'Vouchers')), drawOffers(offers)],
+  draw: ([{ shop, head }, offers]) => [
+    about(shop, head),
+    h('h2', {}, t('优惠券', 'Vouchers')),
+    head && offers.vouchers.some((v) => v.shopId === head.id && v.payValue) && chainBalanceNote(head),
+    offers.vouchers.length ? drawOffers(offers, { linked: true }) : empty(t('本店暂时没有优惠券', 'This shop has no vouchers just now')),
+  ],
   clock: ([, offers]) => offers.vouchers.map(voucherClock),
   crowded: true,
   partial: ([, offers]) => !offers.orders,
 });
 
-/** @param {Shop} shop */
-function about(shop) {
+/**
+ * @param {string} shopId
+ * @param {Offers | undefined} shown
+ * @param {boolean} prompted
+ */
+async function loadOffers(shopId, shown, prompted) {
+  /** @type {Voucher[]} */
+  const listed = await get(`voucher/list/${shopId}`);
+  // A card that is on screen stays, or those below it would move: also when its voucher is paused, and so leaves the list.
+  const kept = shown?.vouchers.map((old) => listed.find(({ id }) => id === old.id) ?? { ...old, status: paused }) ?? [];
+  const added = listed.filter((v) => !kept.includes(v) && standsForItsSeries(v, listed));
+  return withOrders([...kept, ...runningFirst(added)], shown, prompted);
+}
+
+/**
+ * @param {Shop} shop
+ * @param {Shop | undefined} head
+ */
+function about(shop, head) {
   const pictures = picturesOf(shop).filter(isUpload);
   return [
-    heading(shop.name, { back: '#/' }),
+    heading(shop.name, { back: '#/shops', note: head && [t('所属连锁：', 'A branch of '), h('a', { href: `#/shop/${head.id}` }, head.name)] }),
     pictures.length > 1 && h('div', { class: 'gallery', tabindex: 0, role: 'group', 'aria-label': t('店铺图片', 'Pictures') },
       pictures.map((address) => picture(shop, address))),
     h('section', { class: 'card tile' }, pictures.length <= 1 && picture(shop),
-      h('div', {}, rating(shop), h('p', { class: 'muted' }, whereabouts(shop)),
-        shop.openHours && h('p', { class: 'muted' }, t(`营业时间 ${shop.openHours}`, `Open ${shop.openHours}`)),
+      h('div', {}, rating(shop), h('p', { class: 'muted' }, whereabouts(shop)), openHours(shop),
         h('a', { class: 'with-icon', href: `#/shop/${shop.id}/balance` }, icon('wallet'), t('我在本店的余额', 'My balance here')))),
   ];
 }

@@ -9,7 +9,13 @@ import { picture, shopTypes } from '../shared/shop.js';
 import { chips, empty, heading } from '../shared/ui.js';
 
 /** @param {Place} place */
-export async function shopsView(place) {
+export const shopsView = async (place) => [heading(t('店铺', 'Shops')), searchForm(place), await shopDirectory(place)];
+
+/**
+ * The types, and a page of shops.
+ * @param {Place} place
+ */
+export async function shopDirectory(place) {
   const { name, typeId } = place.query;
   const [types, shops] = await Promise.all([shopTypes(), follow({
     load: () => loadPage(place, (page) => (name ? getPage('shop/of/name', { name, ...page }) : getPage('shop/of/type', { typeId, ...page }))),
@@ -19,7 +25,7 @@ export async function shopsView(place) {
     ],
     every: seldom,
   })]);
-  return [heading(t('店铺', 'Shops')), searchForm(place), chips(place, 'typeId', t('分类', 'Types'), [['', t('全部', 'All')], ...types]), shops];
+  return [chips(place, 'typeId', t('分类', 'Types'), [['', t('全部', 'All')], ...types]), shops];
 }
 
 /** @param {Shop} shop */

@@ -19,7 +19,8 @@ import { userId } from './session.js';
  * @property {(input: Input) => string} describe Names an attempt, as in "Top-up of ¥50.00 for 13800000001".
  *   Two attempts with one name are tries at the same thing.
  * @property {(input: Input) => string | number} subject What it acts on. A new attempt waits for the outcome of earlier ones on that subject.
- * @property {boolean} [addsUp] Whether doing it twice has twice the effect, so that the earlier outcome must be seen first.
+ * @property {boolean | ((earlier: Input, next: Input) => boolean)} [addsUp]
+ *   Whether doing it twice has twice the effect, so that the earlier outcome must be seen first.
  * @property {(input: Input) => Promise<Outcome>} [find] Reads the outcome off the server's state, for a route that takes no key.
  * @property {(input: Input, outcome: Outcome) => Child} [sequel] What else to say of an outcome that is learnt late.
  */
@@ -36,6 +37,22 @@ export const attempts = () => stored().filter((attempt) => actions.has(attempt.a
 
 /** @param {Attempt} attempt */
 export const actionOf = (attempt) => /** @type {Action<any>} */ (actions.get(attempt.action));
+
+/**
+ * Whether a new attempt would come on top of an earlier one, and not just repeat it.
+ * @param {Attempt} earlier
+ * @param {unknown} input
+ */
+function addsTo(earlier, input) {
+  const { addsUp } = actionOf(earlier);
+  return typeof addsUp === 'function' ? addsUp(earlier.input, input) : addsUp;
+}
+
+/**
+ * Without a key to close, only a refusal is a final no.
+ * @param {Attempt} attempt
+ */
+export const mayStillArrive = (attempt) => attempt.outcome?.done === false && !attempt.outcome.why && actionOf(attempt).find;
 
 /** The attempts that this tab is sending. */
 const sending = new Set();
@@ -59,7 +76,8 @@ export function defineAction(action) {
   return async (input, origin) => {
     await identify();
     const worked = await settleEarlier(action, input);
-    if (action.addsUp && worked.length && origin.isConnected) await confirmBoth(worked.map((other) => action.describe(other.input)), action.describe(input));
+    const unseen = worked.filter((other) => addsTo(other, input));
+    if (unseen.length && origin.isConnected) await confirmBoth(unseen.map((other) => action.describe(other.input)), action.describe(input));
     // crypto.randomUUID is missing on plain-HTTP origins.
     const key = crypto.getRandomValues(new Uint32Array(4)).join('-');
     const attempt = { key, user: userId(), action: action.name, input, heldUntil: Date.now() + holdFor };
@@ -163,6 +181,7 @@ export async function inquire(attempt) {
 async function settleEarlier({ name, subject, describe }, input) {
   const earlier = attempts().filter((other) => other.action === name && subject(other.input) === subject(input));
   for (const other of earlier) {
+    if (mayStillArrive(other) && addsTo(other, input)) other.outcome = undefined; // it may have arrived since the page last asked
     other.outcome ??= await inquire(other).catch((error) => {
       if (!asRefusal(error).uncertain) throw error;
       throw new Refusal('not_sent', t(`上一次操作（${describe(other.input)}）还没有结果，所以这次没有发出。请检查网络后再试。`,

@@ -24,6 +24,15 @@ export const price = (fen) => money(fen).replace(/\.00$/, '');
  */
 export const minute = (time) => time.slice(0, 16).replace('T', ' ');
 
+/**
+ * A time by which something must be done. Midnight is written as the end of the day before, which is the last that counts.
+ * @param {string} time
+ */
+export function deadline(time) {
+  const [date, clock] = minute(time).split(' ');
+  return clock === '00:00' ? `${new Date(Date.parse(date) - 1).toISOString().slice(0, 10)} 24:00` : minute(time);
+}
+
 /** @param {string} time */
 export const second = (time) => time.slice(0, 19).replace('T', ' ');
 

@@ -1,5 +1,5 @@
 import { h } from './dom.js';
-import { earlier, minute, money, second } from './format.js';
+import { deadline, earlier, minute, money, second } from './format.js';
 import { t } from './language.js';
 import { termsList } from './terms.js';
 import { badge, card, facts } from './ui.js';
@@ -99,12 +99,12 @@ const figures = (order) => facts(
   [t('面值', 'Worth'), money(order.actualValue)],
   order.payType && [t('支付方式', 'Paid by'), payTypes[order.payType]],
   payDeadline(order) && [t('支付期限', 'Pay by'), second(payDeadline(order) ?? '')],
-  order.useBy && [t('使用期限', 'Use by'), minute(order.useBy)]);
+  order.useBy && [t('使用期限', 'Use by'), deadline(order.useBy)]);
 
 /** @param {Order} order */
 export const orderHistory = (order) => card(t('订单记录', 'History'), h('ol', { class: 'history' },
   order.events?.map((event) => h('li', {},
-    h('strong', {}, moves[event.move] ?? event.move),
+    h('strong', {}, event.move === 'pay' && event.payType === free ? t('免费领取', 'Claimed for free') : moves[event.move] ?? event.move),
     h('span', { class: 'muted' }, [second(event.time), event.branchName, event.actorName].filter(Boolean).join(' · ')),
     event.override && h('span', { class: 'muted' }, t('店主特许，不受使用时间限制', 'The owner set the terms aside'))))));
 

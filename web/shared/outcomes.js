@@ -1,6 +1,6 @@
 import { asRefusal } from './api.js';
 import { forget, update } from './attempt-store.js';
-import { actionOf, attempts, inquire, isBeingSent } from './attempts.js';
+import { actionOf, attempts, inquire, isBeingSent, mayStillArrive } from './attempts.js';
 import { every, h } from './dom.js';
 import { catchUp } from './follow.js';
 import { t } from './language.js';
@@ -31,12 +31,6 @@ export function showAttempts() {
   patch(outcomes, all.map((attempt) => (attempt.outcome || attempt.unanswered || !isBeingSent(attempt)) && line(attempt)));
   all.filter((attempt) => !attempt.outcome && !isBeingSent(attempt)).forEach(settle);
 }
-
-/**
- * Without a key to close, only a refusal is a final no.
- * @param {Attempt} attempt
- */
-const mayStillArrive = (attempt) => attempt.outcome?.done === false && !attempt.outcome.why && actionOf(attempt).find;
 
 /** @param {Attempt} attempt */
 async function settle(attempt) {

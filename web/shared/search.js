@@ -5,9 +5,9 @@ import { go } from './router.js';
 /**
  * A box that puts a shop's name into the view's query.
  * @param {Place} place
+ * @param {string} [label]
  */
-export function searchForm({ path, query }) {
-  const label = t('搜索店名', 'Search by name');
+export function searchForm({ path, query }, label = t('搜索店名', 'Search by name')) {
   const element = form((values) => go(path, values),
     field(label, input('name', { type: 'search', value: query.name, placeholder: label, maxlength: 128 })),
     submit(t('搜索', 'Search'), ''));

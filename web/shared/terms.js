@@ -1,7 +1,7 @@
 // The terms of a voucher, or those that an order was bought under, as a buyer would say them.
 import { daysAgo } from './clock.js';
 import { h } from './dom.js';
-import { minute } from './format.js';
+import { deadline, minute } from './format.js';
 import { t } from './language.js';
 
 /** Monday comes first, so the API's day N is at N - 1. */
@@ -31,7 +31,7 @@ export function termsInWords(of) {
     useHours?.length && t('可用时段：', 'Usable ') + useHours.map(hoursInWords).join(t('；', '; ')),
     closedInWords(closedStretches(of)),
     allBranches && t('所有门店通用', 'Usable at all branches'),
-    useBy && t(`${minute(useBy)} 前使用`, `Use by ${minute(useBy)}`) + (payValue ? t('，过期自动退款', ', or it is refunded') : ''),
+    useBy && t(`${deadline(useBy)} 前使用`, `Use by ${deadline(useBy)}`) + (payValue ? t('，过期自动退款', ', or it is refunded') : ''),
   ].flatMap((sentence) => sentence || []);
 }
 
@@ -111,11 +111,14 @@ const closedStretches = ({ closedDates = [] }) => stretches(closedDates.map(dayN
 function closedInWords(closed) {
   if (!closed.length) return '';
   const [named, rest] = [commas(closed.slice(0, closedInSentence).map(stretchInWords)), closed.slice(closedInSentence).flat().length];
-  return t(`不可用日期：${named}`, `Not usable on ${named}`) + (rest ? t(`，另有 ${rest} 天`, ` and ${rest} more`) : '');
+  return t(`不可用日期：${named}`, `Not usable on ${named}`) + (rest ? t(`，另有 ${rest} 天`, rest > 1 ? ` and ${rest} more days` : ' and 1 more day') : '');
 }
 
 /** @param {number[]} days */
-const stretchInWords = (days) => [...new Set([days[0], days[days.length - 1]])].map(dateInWords).join(t('至', ' – '));
+function stretchInWords(days) {
+  const [first, last] = [days[0], days[days.length - 1]];
+  return first === last ? dateInWords(first) : t(`${dateInWords(first)}至${dateInWords(last)}`, `${dateInWords(first)} to ${dateInWords(last)}`);
+}
 
 /** @param {number} day */
 function dateInWords(day) {

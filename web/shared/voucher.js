@@ -2,6 +2,7 @@ import { root } from './api.js';
 import { countdown, until } from './clock.js';
 import { h } from './dom.js';
 import { count, duration, earlier, price } from './format.js';
+import { icon } from './icon.js';
 import { t } from './language.js';
 import { publicUrl } from './meta.js';
 import { termsList } from './terms.js';
@@ -88,23 +89,32 @@ export const voucherLink = (id) => `${(publicUrl() || root.href).replace(/\/+$/,
  * A voucher as buyers see it. The console's preview is this same card.
  * @param {Voucher} v
  * @param {Child} action
- * @param {string} [note] It stands under the action, in place of the stock.
+ * @param {object} [parts]
+ * @param {string} [parts.note] It stands under the action, in place of the stock.
+ * @param {string} [parts.href] Where the title leads.
+ * @param {Child} [parts.mine] What the buyer already has of it.
  */
-export function voucherCard(v, action, note) {
+export function voucherCard(v, action, { note, href, mine } = {}) {
   const flash = v.type === flashSale;
-  const stock = v.stock !== undefined && t(`剩余 ${count(v.stock)} 份`, `${count(v.stock)} left`);
-  return h('article', { class: 'voucher', 'data-key': v.id },
-    flash && h('p', { class: 'strip' }, h('strong', {}, t('限时秒杀', 'Flash sale')), h('span', { role: 'timer' }, timing(v))),
+  const kind = v.seriesId ? t('限时秒杀 · 定期开抢', 'Flash sale · repeats') : t('限时秒杀', 'Flash sale');
+  return h('article', { class: 'voucher', 'data-key': v.id, 'data-phase': phaseOf(v) },
+    flash && h('p', { class: 'strip' }, h('strong', {}, kind), h('span', { role: 'timer' }, timing(v))),
     h('div', { class: 'face' },
-      h('div', {}, h('h3', {}, v.title), v.subTitle && h('p', { class: 'muted' }, v.subTitle),
-        h('p', { class: 'prices' }, h('strong', {}, priceOrFree(v.payValue)),
-          h('span', { class: 'muted' }, t(`价值 ${price(v.actualValue)}`, `worth ${price(v.actualValue)}`)))),
-      h('div', { class: 'buy' }, action, flash && h('span', { class: 'muted' }, note ?? stock))),
+      h('div', {}, h('h3', {}, href ? h('a', { href }, v.title, icon('next')) : v.title), v.subTitle && h('p', { class: 'muted' }, v.subTitle), prices(v)),
+      h('div', { class: 'buy' }, action, flash && h('span', { class: 'muted' }, note ?? stockLeft(v)))),
+    mine,
     termsList(v, v.payValue ? [paymentInWords(v)] : []));
 }
 
+/** @param {Voucher} v */
+export const prices = (v) => h('p', { class: 'prices' }, h('strong', {}, priceOrFree(v.payValue)),
+  h('span', { class: 'muted' }, t(`价值 ${price(v.actualValue)}`, `worth ${price(v.actualValue)}`)));
+
 /** @param {number} fen */
 export const priceOrFree = (fen) => (fen ? price(fen) : t('免费', 'Free'));
+
+/** @param {Voucher} v */
+export const stockLeft = ({ stock }) => stock !== undefined && t(`剩余 ${count(stock)} 份`, `${count(stock)} left`);
 
 /** @param {Voucher} v */
 const paymentInWords = ({ payWithin }) => (payWithin
