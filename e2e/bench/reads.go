@@ -26,6 +26,18 @@ func readList(b *build) {
 	s.recordReads(reading("", fmt.Sprint("/voucher/list/", s.shopIDs[0])))
 }
 
+// readDeals reads as many vouchers as readList, from among 100 shops' sales.
+func readDeals(b *build) {
+	s := b.site(siteEmpty)
+	s.sales(100)
+	s.recordReads(reading("", "/voucher/deals?size=3"))
+}
+
+func readVoucher(b *build) {
+	s := b.site(siteEmpty)
+	s.recordReads(reading("", fmt.Sprint("/voucher/", s.sales(1)[0].id)))
+}
+
 // readMissing never asks for an ID twice, so no cache can help.
 func readMissing(b *build) {
 	l := asking(func(i int) request { return request{method: "GET", path: fmt.Sprint("/shop/", 10*million+i)} })

@@ -92,9 +92,13 @@ var sections = []section{
 	{"Reads and IDs", []row{
 		{title: "`GET /shop/:id`", figure: "shop", unit: "/s", beside: emptyGin, target: atLeast(0.4)},
 		{title: "`GET /voucher/list/:shopId`, 3 vouchers", figure: "list", unit: "/s", beside: emptyGin, target: atLeast(0.4)},
+		{title: "`GET /voucher/deals`, a page of 3", figure: "deals", unit: "/s", beside: yardstick{"list", "a shop's list of 3"}, target: atLeast(0.8)},
+		{title: "`GET /voucher/:id`", figure: "voucher", unit: "/s", beside: emptyGin},
 		{title: "`GET /shop/:id`, IDs that do not exist", figure: "missing", unit: "/s", beside: emptyGin},
 		{title: "SQL statements for 1,000 shop reads", figure: "shop sql"},
 		{title: "SQL statements for 1,000 list reads", figure: "list sql"},
+		{title: "SQL statements for 1,000 reads of deals", figure: "deals sql"},
+		{title: "SQL statements for 1,000 reads of a voucher", figure: "voucher sql"},
 		{title: "SQL statements for 1,000 missing IDs", figure: "missing sql"},
 		{title: "winners retrying", figure: "retry", unit: "/s", beside: emptyGin},
 		{title: "nearby shops among the many, median", figure: "nearby", unit: " ms"},

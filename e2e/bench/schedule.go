@@ -62,7 +62,8 @@ var repeated = [][]benchCase{
 
 // once cases run one time, after the rounds.
 var once = [][]benchCase{
-	{{name: "shop", run: readShop}, {name: "list", run: readList}, empty, {name: "missing", run: readMissing}, {name: "retry", run: retries}},
+	{{name: "shop", run: readShop}, {name: "list", run: readList}, {name: "deals", run: readDeals}, empty,
+		{name: "voucher", run: readVoucher}, {name: "missing", run: readMissing}, {name: "retry", run: retries}},
 	{{name: "incr", run: incrIDs, unpaired: true}, {name: "ids", run: workerIDs, unpaired: true}},
 	{{name: "nearby", run: searchNearby}, {name: "name", run: searchName}},
 	{
