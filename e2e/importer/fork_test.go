@@ -152,7 +152,7 @@ func TestMoneyInDoubtIsNeitherMadeNorForgotten(t *testing.T) {
 
 		const day = "/shop/1000/statement?from=2024-05-01&to=2024-05-01"
 		assert.Equal(t, M{"count": 4.0, "amount": 32000.0}, s.Admin().Get(day).OK().At("0.paidBy.other"))
-		assert.True(t, strings.HasSuffix(string(s.Admin().Get(day+"&format=csv").Body), ",4,320.00\r\n"))
+		assert.True(t, strings.HasSuffix(string(s.Admin().Get(day+"&format=csv").Body), ",4,320.00,0,0.00\r\n"))
 		for _, line := range []string{"in a stand-in shop, where alone it can be redeemed [7]", "1 paid and unused orders, of ¥10.03 in all",
 			"paused, with the price 0 [1001, 1002]", "type_id is no ID: the row is kept, with 0 there [1000]"} {
 			assert.Contains(t, report, line)
