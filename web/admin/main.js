@@ -2,6 +2,7 @@ import { get, needLogin, Refusal } from '../shared/api.js';
 import { t } from '../shared/language.js';
 import { passwordView } from '../shared/password.js';
 import { redirect, startRouter } from '../shared/router.js';
+import { chainView, runsChain } from './chain.js';
 import { counterView } from './counter.js';
 import { dailyView } from './daily.js';
 import { detailsView } from './details.js';
@@ -10,6 +11,7 @@ import { orderView } from './order.js';
 import { ordersView } from './orders.js';
 import { outboxView } from './outbox.js';
 import { paymentsView } from './payments.js';
+import { posterView } from './poster.js';
 import { reconciliationsView } from './reconciliations.js';
 import { refundsView } from './refunds.js';
 import { may, roleAt } from './roles.js';
@@ -46,7 +48,7 @@ const atShop = (least, view) => async (place) => {
   /** @type {Shop} */
   const shop = await get(`shop/${place.params.shop}`);
   const role = roleAt(me, shop.id);
-  if (role) working.shop = shop;
+  if (role) Object.assign(working, { shop, chain: await runsChain(me, shop) });
   if (!role || !may(role, least)) throw forbidden();
   return view({ ...place, me, shop, role, base: `/shop/${shop.id}` });
 };
@@ -85,6 +87,8 @@ startRouter({
     '/shop/:shop/vouchers/new': atShop('owner', newVoucherView),
     '/shop/:shop/vouchers/:id': atShop('cashier', saleView),
     '/shop/:shop/vouchers/:id/edit': atShop('owner', editVoucherView),
+    '/shop/:shop/vouchers/:id/copy': atShop('owner', newVoucherView),
+    '/shop/:shop/vouchers/:id/poster': atShop('owner', posterView),
     '/shop/:shop/orders': atShop('owner', ordersView),
     '/shop/:shop/orders/:id': atShop('owner', orderView),
     '/shop/:shop/statement': atShop('owner', statementView),
@@ -92,5 +96,6 @@ startRouter({
     '/shop/:shop/refunds': atShop('owner', refundsView),
     '/shop/:shop/staff': atShop('owner', staffView),
     '/shop/:shop/details': atShop('owner', detailsView),
+    '/shop/:shop/branches': atShop('owner', chainView),
   },
 });

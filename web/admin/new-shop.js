@@ -21,7 +21,7 @@ export async function newShopView() {
     const id = await createShop(values, editor);
     toast(t('店铺已创建', 'The shop is created'));
     await go(`/shop/${id}/staff`);
-  }, await shopFields({}), h('div', { class: 'actions' }, submit(t('创建', 'Create'))));
+  }, await shopFields({}, true), h('div', { class: 'actions' }, submit(t('创建', 'Create'))));
   return [
     heading(t('新建店铺', 'New shop'), { back: '#/shops', note: t('下一步指定店主。', 'You name its owner next.') }),
     h('div', { class: 'beside' }, card('', editor)),

@@ -34,7 +34,8 @@ async function voucherChoices({ shop, query: { voucherId } }) {
   const vouchers = await get(`shop/${shop.id}/vouchers`, { sort: 'running' });
   const choices = new Map([['', t('全部', 'All')]]);
   if (voucherId) choices.set(voucherId, `#${voucherId}`);
-  for (const { id, title } of vouchers) choices.set(String(id), title);
+  // The sales of a series have one title.
+  for (const { id, title, seriesId, beginTime } of vouchers) choices.set(String(id), seriesId ? `${beginTime?.slice(5, 10)} ${title}` : title);
   return [...choices];
 }
 

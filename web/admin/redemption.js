@@ -11,12 +11,15 @@ export const ticketName = ({ title, buyer }) => `${title} · ${buyer.phone}`;
 /** @param {import('../shared/attempts.js').Outcome} outcome */
 const cashOwed = (outcome) => outcome.done && outcome.result.handBack && handBack(outcome.result.handBack);
 
-/** @typedef {{shopId: number, orderId: string, name: string, code?: string, cash?: number}} Redemption `cash` is what the cashier took. */
+/**
+ * `shopId` is the counter's, which at a branch is not the order's. `cash` is what the cashier took.
+ * @typedef {{shopId: number, orderId: string, name: string, code?: string, cash?: number, override?: true}} Redemption
+ */
 
 export const redeem = defineAction({
   name: 'redeem',
-  request: (/** @type {Redemption} */ { shopId, orderId, code, cash }) => ({
-    path: `shop/${shopId}/redeem`, body: { ...(code ? { code } : { orderId }), collected: cash !== undefined },
+  request: (/** @type {Redemption} */ { shopId, orderId, code, cash, override }) => ({
+    path: `shop/${shopId}/redeem`, body: { ...(code ? { code } : { orderId }), collected: cash !== undefined, override },
   }),
   describe: ({ name }) => t(`核销 ${name}`, `Redeeming ${name}`),
   subject: ({ orderId }) => orderId,

@@ -1,4 +1,4 @@
-import { get, Refusal, send } from '../shared/api.js';
+import { get, Refusal } from '../shared/api.js';
 import { defineAction } from '../shared/attempts.js';
 import { ask } from '../shared/dialog.js';
 import { h } from '../shared/dom.js';
@@ -6,13 +6,19 @@ import { catchUp, follow } from '../shared/follow.js';
 import { field, input, readWhole } from '../shared/form.js';
 import { count, duration, money } from '../shared/format.js';
 import { t } from '../shared/language.js';
+import { termsList } from '../shared/terms.js';
 import { button, card, heading, toast } from '../shared/ui.js';
 import { flashSale, listed, paused, phaseBadge, timing, voucherClock } from '../shared/voucher.js';
 import { barChart, splitBar, stats } from './chart.js';
 import { may } from './roles.js';
+import { changeVoucher, laterThan, loadSeries, scopeChoice, scopeField, seriesCard, unitsSold, whichSale } from './series.js';
 import { kindOf } from './vouchers.js';
 
 const pollEvery = 2000;
+/** The figures of a whole series cost more to count, so only every fifth poll reads them. */
+const pollsPerSeries = 5;
+
+/** @typedef {{sale: Progress, series: StaffVoucher[], polls: number}} Shown */
 
 /**
  * @param {ShopPlace} place
@@ -26,22 +32,27 @@ export async function loadSale({ shop, params }) {
 
 /** @param {ShopPlace} place */
 export const saleView = (place) => follow({
-  load: () => loadSale(place),
-  draw: (sale) => [
+  load: async (/** @type {Shown | undefined} */ shown, prompted) => {
+    const sale = await loadSale(place);
+    const polls = shown && !prompted ? (shown.polls + 1) % pollsPerSeries : 0;
+    return { sale, polls, series: shown && polls ? shown.series : await loadSeries(sale) };
+  },
+  draw: ({ sale, series }) => [
     heading(sale.title, {
       back: `#${place.base}/vouchers`,
-      note: [phaseBadge(sale), ' ', timing(sale) || kindOf(sale)],
-      actions: may(place.role, 'owner') && controls(sale, place.base),
+      note: [phaseBadge(sale), ' ', timing(sale) ? [whichSale(sale), timing(sale)].filter(Boolean).join(' · ') : kindOf(sale)],
+      actions: may(place.role, 'owner') && controls(sale, laterThan(sale, series), place.base),
     }),
-    h('div', { class: 'stack' }, figures(sale)),
+    h('div', { class: 'stack' }, figures(sale), seriesCard(sale, series, place.base), termsCard(sale)),
   ],
-  clock: voucherClock,
+  clock: ({ sale }) => voucherClock(sale),
   every: pollEvery,
 });
 
 /** @param {Progress} sale */
-function figures({ stock, total = 0, orders, payValue, actualValue, points, stepSeconds }) {
-  const sold = orders.unpaid + orders.paid + orders.redeemed;
+function figures(sale) {
+  const { stock, total = 0, orders, payValue, actualValue, points, stepSeconds } = sale;
+  const sold = unitsSold(sale);
   const withdrawn = count(orders.cancelled + orders.refunding + orders.refunded);
   const oneDay = points[0]?.time.slice(0, 10) === points.at(-1)?.time.slice(0, 10);
   const [start, end] = stepSeconds >= 86_400 ? [5, 10] : [oneDay ? 11 : 5, stepSeconds < 60 ? 19 : 16];
@@ -61,23 +72,44 @@ function figures({ stock, total = 0, orders, payValue, actualValue, points, step
   ];
 }
 
+/** @param {Voucher} voucher */
+function termsCard(voucher) {
+  const terms = termsList(voucher);
+  return terms && card(t('使用条款', 'Terms'), h('div', { class: 'sale-terms' }, terms));
+}
+
 /**
  * @param {Voucher} voucher
+ * @param {number} later How many sales of its series come after it.
  * @param {string} base
  */
-function controls(voucher, base) {
+function controls(voucher, later, base) {
   const { id, type, status } = voucher;
-  const selling = status === listed;
-  const toggle = async () => {
-    await send('PATCH', `voucher/${id}`, { status: selling ? paused : listed }).finally(catchUp);
+  /** @type {(view: string, label: string) => Child} */
+  const link = (view, label) => h('a', { class: 'button', href: `#${base}/${view}` }, label);
+  return [
+    link(`orders?voucherId=${id}`, t('查看订单', 'See orders')),
+    link(`vouchers/${id}/edit`, t('编辑', 'Edit')),
+    link(`vouchers/${id}/copy`, t('复制', 'Copy')),
+    link(`vouchers/${id}/poster`, t('海报', 'Poster')),
+    type === flashSale && button(t('调整库存', 'Restock'), () => askForUnits(voucher)),
+    pauseButton(voucher, status === listed, later),
+  ];
+}
+
+/**
+ * @param {Voucher} voucher
+ * @param {boolean} selling
+ * @param {number} later
+ */
+function pauseButton(voucher, selling, later) {
+  const label = selling ? t('暂停', 'Pause') : t('恢复销售', 'Resume');
+  const toggle = async (/** @type {Values} */ { scope }) => {
+    await changeVoucher(voucher, { status: selling ? paused : listed }, scope).finally(catchUp);
     toast(selling ? t('已暂停销售', 'Selling is paused') : t('已恢复销售', 'Selling has resumed'));
   };
-  return [
-    h('a', { class: 'button', href: `#${base}/orders?voucherId=${id}` }, t('查看订单', 'See orders')),
-    h('a', { class: 'button', href: `#${base}/vouchers/${id}/edit` }, t('编辑', 'Edit')),
-    type === flashSale && button(t('调整库存', 'Restock'), () => askForUnits(voucher)),
-    button(selling ? t('暂停', 'Pause') : t('恢复销售', 'Resume'), toggle, selling ? '' : 'primary'),
-  ];
+  const title = selling ? t('暂停哪些场次？', 'Pause which sales?') : t('恢复哪些场次？', 'Resume which sales?');
+  return button(label, () => (later ? ask({ title, body: scopeField(scopeChoice(later)), yes: label }, toggle) : toggle({})), selling ? '' : 'primary');
 }
 
 const restock = defineAction({

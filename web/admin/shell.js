@@ -12,8 +12,8 @@ import { may, roleAt, roleNames } from './roles.js';
 export const siteName = t('商家后台', 'Shop console');
 
 /**
- * Who is at work, and at which shop they last were.
- * @type {{me?: Me, shop?: Shop}}
+ * Who is at work, at which shop they last were, and whether that is in a chain that they run.
+ * @type {{me?: Me, shop?: Shop, chain?: boolean}}
  */
 export const working = {};
 
@@ -47,12 +47,13 @@ document.body.prepend(side, main);
  * @param {boolean} loggingIn
  */
 export function showShell({ path }, loggingIn) {
-  const { me, shop } = loggingIn ? {} : working;
+  const { me, shop, chain } = loggingIn ? {} : working;
   const role = me && shop && roleAt(me, shop.id);
   /** @type {(to: string, picture: IconName, label: string) => Child} */
   const link = (to, picture, label) => h('a', { href: `#${to}`, 'aria-current': `${path}/`.startsWith(`${to}/`) && 'page' }, icon(picture), label);
   const menu = me && h('nav', { 'aria-label': t('主菜单', 'Main') },
     role && shopSections.map(([to, least, picture, label]) => may(role, least) && link(`/shop/${shop.id}/${to}`, picture, label)),
+    role && chain && link(`/shop/${shop.id}/branches`, 'grid', t('连锁门店', 'Branches')),
     (me.admin || me.roles.length > 1) && [role && h('hr'), link('/shops', 'grid', t('全部店铺', 'All shops'))],
     me.admin && adminSections.map((section) => link(...section)));
   document.body.classList.toggle('bare', !me);

@@ -3,10 +3,14 @@ import { confirm } from '../shared/dialog.js';
 import { field, input, row, select } from '../shared/form.js';
 import { t } from '../shared/language.js';
 import { shopTypes } from '../shared/shop.js';
+import { headPicker } from './head-picker.js';
 
-/** @param {Partial<Shop>} shop */
-export async function shopFields(shop) {
-  const types = await shopTypes();
+/**
+ * @param {Partial<Shop>} shop
+ * @param {boolean} admin Only the admin makes a shop a branch.
+ */
+export async function shopFields(shop, admin) {
+  const [types, head] = await Promise.all([shopTypes(), admin && headPicker(shop)]);
   const nearby = t('用于“附近的店”', 'For finding shops nearby');
   return [
     field(t('店名', 'Name'), input('name', { required: true, value: shop.name })),
@@ -18,6 +22,7 @@ export async function shopFields(shop) {
     row(
       field(t('经度', 'Longitude'), input('x', { value: shop.x || undefined }), nearby),
       field(t('纬度', 'Latitude'), input('y', { value: shop.y || undefined }), nearby)),
+    head,
   ];
 }
 
@@ -26,7 +31,7 @@ export async function shopFields(shop) {
  * @param {Values} values
  */
 export const shopBody = (values) => Object.fromEntries(Object.entries(values)
-  .map(([name, value]) => [name, value === '' && ['avgPrice', 'x', 'y'].includes(name) ? 0 : value]));
+  .map(([name, value]) => [name, value === '' && ['avgPrice', 'x', 'y', 'headId'].includes(name) ? 0 : value]));
 
 /** @param {string} text */
 const plain = (text) => text.normalize('NFKC').replace(/\s/g, '').toLowerCase();

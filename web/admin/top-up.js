@@ -9,6 +9,7 @@ import { t } from '../shared/language.js';
 import { loadPage, pager } from '../shared/paging.js';
 import { reveal } from '../shared/taps.js';
 import { card, heading } from '../shared/ui.js';
+import { branchNotice } from './chain.js';
 import { may } from './roles.js';
 import { personCell, table, twoLines } from './table.js';
 import { verdict } from './verdict.js';
@@ -57,6 +58,8 @@ export async function topUpView(place) {
   });
   return [
     heading(t('余额充值', 'Top-ups')),
+    await branchNotice(place.shop, (head) => t(`在这里充值计入本分店的余额，不能用来购买总店“${head}”的券。`,
+      `A top-up here goes to this branch’s own balance. That does not pay for vouchers of the head shop, “${head}”.`)),
     h('div', { class: 'counter single' }, card('', editor), screen),
     h('h2', {}, t('充值记录', 'Past top-ups')),
     past.element,

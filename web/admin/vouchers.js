@@ -5,13 +5,18 @@ import { count, minute, money, price } from '../shared/format.js';
 import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { loadPage, pager } from '../shared/paging.js';
-import { heading } from '../shared/ui.js';
-import { phaseBadge, phaseOf } from '../shared/voucher.js';
+import { badge, heading } from '../shared/ui.js';
+import { listed, phaseBadge, phaseOf } from '../shared/voucher.js';
+import { branchNotice, headVouchersAddress } from './chain.js';
 import { may } from './roles.js';
 import { table, twoLines } from './table.js';
 
 /** The figures of a page of vouchers cost more to count than those of one. */
 const pollEvery = 10_000;
+/** As many as the server gives, since a series of 31 sales takes only one row. */
+const size = 100;
+
+/** @typedef {{id: number, lead: StaffVoucher, sales: StaffVoucher[]}} Row A voucher, or a series by the sale that matters now. */
 
 /** @param {ShopPlace} place */
 export async function vouchersView(place) {
@@ -20,31 +25,58 @@ export async function vouchersView(place) {
     heading(t('优惠券', 'Vouchers'), {
       actions: may(role, 'owner') && h('a', { class: 'button primary', href: `#${base}/vouchers/new` }, icon('plus'), t('发布优惠券', 'New voucher')),
     }),
+    await branchNotice(shop, (head) => [
+      t(`总店“${head}”的通用券也在本店核销，但不列在这里。`, `Vouchers of the head shop, “${head}”, that are for all branches are also redeemed here. `),
+      h('a', { href: headVouchersAddress(place) }, t('去查看', 'See them')),
+    ]),
     await follow({
-      load: async (/** @type {import('../shared/paging.js').Page<StaffVoucher> | undefined} */ shown) => {
-        const page = await loadPage(place, (query) => getPage(`shop/${shop.id}/vouchers`, { sort: 'running', ...query }));
-        return { ...page, rows: inPlace(shown?.rows, page.rows) };
+      load: async (/** @type {import('../shared/paging.js').Page<Row> | undefined} */ shown) => {
+        const page = await loadPage(place, (query) => getPage(`shop/${shop.id}/vouchers`, { sort: 'running', ...query }), size);
+        return { ...page, rows: inPlace(shown?.rows, bySeries(page.rows)) };
       },
       draw: (page) => [list(base, page.rows), pager(place, page)],
-      clock: (page) => page.rows.map(phaseOf),
+      clock: (page) => page.rows.map(({ lead }) => phaseOf(lead)),
       every: pollEvery,
     }),
   ];
 }
 
 /**
- * @param {string} base
  * @param {StaffVoucher[]} vouchers
+ * @returns {Row[]}
  */
-const list = (base, vouchers) => table(vouchers, 'id', [
-  [t('名称', 'Title'), (v) => twoLines(h('a', { href: `#${base}/vouchers/${v.id}` }, v.title), kindOf(v))],
-  [t('状态', 'Status'), phaseBadge],
-  [t('售价', 'Price'), (v) => twoLines(money(v.payValue), t(`面值 ${price(v.actualValue)}`, `worth ${price(v.actualValue)}`)), 'number'],
-  [t('剩余', 'Left'), (v) => (v.stock === undefined ? t('不限', 'No limit') : `${count(v.stock)} / ${count(v.total ?? 0)}`), 'number'],
-  [t('未支付', 'Unpaid'), (v) => count(v.orders.unpaid), 'number'],
-  [t('已支付', 'Paid'), (v) => count(v.orders.paid), 'number'],
-  [t('已核销', 'Redeemed'), (v) => count(v.orders.redeemed), 'number'],
+function bySeries(vouchers) {
+  const rowOf = (/** @type {Voucher} */ v) => v.seriesId ?? v.id;
+  return [...new Set(vouchers.map(rowOf))].map((id) => {
+    const sales = vouchers.filter((v) => rowOf(v) === id).sort((a, b) => a.id - b.id);
+    const left = sales.filter((v) => phaseOf(v) !== 'ended');
+    return { id, sales, lead: left.find((v) => v.status === listed) ?? left[0] ?? sales[sales.length - 1] };
+  });
+}
+
+/**
+ * @param {string} base
+ * @param {Row[]} rows
+ */
+const list = (base, rows) => table(rows, 'id', [
+  [t('名称', 'Title'), ({ lead, sales }) => twoLines(h('a', { href: `#${base}/vouchers/${lead.id}` }, lead.title), [kindOf(lead), seriesLine(lead, sales)])],
+  [t('状态', 'Status'), ({ lead }) => phaseBadge(lead)],
+  [t('售价', 'Price'), ({ lead }) => twoLines(money(lead.payValue), t(`面值 ${price(lead.actualValue)}`, `worth ${price(lead.actualValue)}`)), 'number'],
+  [t('剩余', 'Left'), ({ lead }) => (lead.stock === undefined ? t('不限', 'No limit') : `${count(lead.stock)} / ${count(lead.total ?? 0)}`), 'number'],
+  [t('未支付', 'Unpaid'), ({ lead }) => count(lead.orders.unpaid), 'number'],
+  [t('已支付', 'Paid'), ({ lead }) => count(lead.orders.paid), 'number'],
+  [t('已核销', 'Redeemed'), ({ lead }) => count(lead.orders.redeemed), 'number'],
 ], t('还没有发布过优惠券', 'No vouchers have been published yet'));
+
+/**
+ * It counts the sales of this page, which in a long list may not be all of them.
+ * @param {Voucher} lead
+ * @param {Voucher[]} sales
+ */
+function seriesLine({ seriesId }, sales) {
+  const more = sales.length - 1;
+  return seriesId && [h('br'), badge('plain', more ? t(`系列：另有 ${more} 场`, `Series: ${more} more`) : t('系列', 'Series'))];
+}
 
 /** @param {Voucher} v */
 export function kindOf({ beginTime, endTime }) {
