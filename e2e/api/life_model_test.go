@@ -7,11 +7,12 @@ import (
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
-// paperShop is a shop's books as one would keep them by hand. It shares no code
+const byFree int64 = 5
+
+// paperShop is a chain's books as one would keep them by hand. It shares no code
 // with the server. Each operation returns the code that the API should give, or "".
 type paperShop struct {
-	now      func() time.Time
-	today    func() string
+	now      func() time.Time // in the business zone
 	orders   []*paperOrder
 	balances map[*Client]int64
 	owed     []paperDebt
@@ -19,18 +20,42 @@ type paperShop struct {
 }
 
 type paperVoucher struct {
-	id, price, stock int64
-	flash            bool
-	payWithin        time.Duration // 0: none
-	useBy            time.Time     // zero: none
+	paperTerms
+	id, stock int64
+	flash     bool
 }
 
 type paperOrder struct {
+	paperTerms            // as they were at the purchase, but that paying may bring useBy forward
 	id, code, transaction string
 	buyer                 *Client
 	voucher               *paperVoucher
+	unit                  int
 	status, payType       int64
 	placed, used          time.Time
+	usedAt                *paperCounter
+}
+
+// heldUnit is 0 for an ordinary voucher, and once the unit has gone back.
+func (o *paperOrder) heldUnit() int {
+	if o.status > isRedeemed {
+		return 0
+	}
+	return o.unit
+}
+
+// paperCounter is one shop of the chain.
+type paperCounter struct {
+	id   int64
+	name string
+	head bool
+}
+
+// paperClerk is someone at a counter.
+type paperClerk struct {
+	*Client
+	at    *paperCounter
+	owner bool
 }
 
 type paperDebt struct {
@@ -42,43 +67,70 @@ type paperDebt struct {
 type paperSum struct{ count, amount int64 }
 
 func (s *paperSum) add(n int64, o *paperOrder) {
-	s.count, s.amount = s.count+n, s.amount+n*o.voucher.price
+	s.count, s.amount = s.count+n, s.amount+n*o.price
 }
 func (s paperSum) json() M { return M{"count": float64(s.count), "amount": float64(s.amount)} }
 
 type paperDay struct {
 	orders                           int64
 	paid, redeemed, refunded, unused paperSum
-	paidBy                           [5]paperSum
+	paidBy                           [byFree + 1]paperSum
+	redeemedAt                       map[*paperCounter]paperSum
 }
 
 func (p *paperShop) day() *paperDay {
-	if p.days[p.today()] == nil {
-		p.days[p.today()] = &paperDay{}
+	today := p.now().Format(time.DateOnly)
+	if p.days[today] == nil {
+		p.days[today] = &paperDay{redeemedAt: map[*paperCounter]paperSum{}}
 	}
-	return p.days[p.today()]
+	return p.days[today]
 }
 
 func (p *paperShop) past(t time.Time) bool { return !t.IsZero() && !p.now().Before(t) }
 
 func (p *paperShop) overdue(o *paperOrder) bool {
-	v := o.voucher
-	return o.status <= isPaid && p.past(v.useBy) || o.status == isUnpaid && v.payWithin > 0 && p.past(o.placed.Add(v.payWithin))
+	return o.status <= isPaid && p.past(o.useBy) || o.status == isUnpaid && o.payWithin > 0 && p.past(o.placed.Add(o.payWithin))
 }
 
-func (p *paperShop) buy(buyer *Client, v *paperVoucher) string {
+// held returns the buyer's live orders of a flash sale, lowest unit first.
+func (p *paperShop) held(buyer *Client, v *paperVoucher) []*paperOrder {
+	held := slices.DeleteFunc(slices.Clone(p.orders), func(o *paperOrder) bool { return o.buyer != buyer || o.voucher != v || o.heldUnit() == 0 })
+	slices.SortFunc(held, func(a, b *paperOrder) int { return a.unit - b.unit })
+	return held
+}
+
+// closed is why nobody can buy the voucher, if so.
+func (p *paperShop) closed(v *paperVoucher) string {
 	switch {
-	case v.flash && slices.ContainsFunc(p.orders, func(o *paperOrder) bool { return o.buyer == buyer && o.voucher == v && o.status <= isRedeemed }):
-		return "already_ordered"
 	case p.past(v.useBy):
 		return "ended"
 	case v.flash && v.stock == 0:
 		return "sold_out"
 	}
+	return ""
+}
+
+// buy also returns the order that the reply should name. An ordinary voucher's unit is 0.
+func (p *paperShop) buy(buyer *Client, v *paperVoucher, unit int) (string, *paperOrder) {
+	held, limit := p.held(buyer, v), max(1, v.limit)
+	switch i := slices.IndexFunc(held, func(o *paperOrder) bool { return o.unit == unit }); {
+	case i >= 0:
+		return "already_ordered", held[i]
+	case unit > limit, limit > 1 && len(held) >= limit:
+		return "limit_reached", nil
+	case len(held) >= limit:
+		return "already_ordered", held[0]
+	case p.closed(v) != "":
+		return p.closed(v), nil
+	}
+	o := &paperOrder{paperTerms: v.paperTerms, buyer: buyer, voucher: v, unit: unit, status: isUnpaid, placed: p.now()}
 	v.stock--
 	p.day().orders++
-	p.orders = append(p.orders, &paperOrder{buyer: buyer, voucher: v, status: isUnpaid, placed: p.now()})
-	return ""
+	p.orders = append(p.orders, o)
+	if o.price == 0 {
+		p.take(1, o, byFree)
+	}
+	return "", o
 }
 
 func (p *paperShop) topUp(buyer *Client, amount int64) string {
@@ -89,21 +141,26 @@ func (p *paperShop) topUp(buyer *Client, amount int64) string {
 	return ""
 }
 
-// take books the order's price as coming in (n = 1) or as handed back over the counter (n = -1).
+// take books the order's price as coming in (n = 1) or as never paid after all (n = -1).
 func (p *paperShop) take(n int64, o *paperOrder, payType int64) {
 	p.day().paid.add(n, o)
 	p.day().paidBy[payType].add(n, o)
 	o.status, o.payType = isPaid, payType
 	if n < 0 {
 		o.status, o.payType = isUnpaid, 0
+	} else if payType != byCounter {
+		o.useBy = o.useByIfPaid(p.now())
 	}
 }
 
 func (p *paperShop) pay(o *paperOrder) string {
+	if o.status == isPaid && o.payType == byFree {
+		return ""
+	}
 	if o.status != isUnpaid {
 		return "wrong_state"
 	}
-	refusal := p.topUp(o.buyer, -o.voucher.price)
+	refusal := p.topUp(o.buyer, -o.price)
 	if refusal == "" {
 		p.take(1, o, byBalance)
 	}
@@ -116,7 +173,7 @@ func (p *paperShop) gatewayPaid(d paperDebt) {
 		d.reason = "late"
 	case o.status != isUnpaid:
 		d.reason = "second"
-	case d.amount != o.voucher.price:
+	case d.amount != o.price:
 		d.reason = "wrong_amount"
 	default:
 		o.transaction = d.transaction
@@ -127,6 +184,9 @@ func (p *paperShop) gatewayPaid(d paperDebt) {
 }
 
 func (p *paperShop) cancel(o *paperOrder) string {
+	if o.status == isPaid && o.payType == byFree {
+		p.take(-1, o, byFree)
+	}
 	if o.status != isUnpaid {
 		return "wrong_state"
 	}
@@ -141,12 +201,12 @@ func (p *paperShop) refund(o *paperOrder) string {
 	}
 	o.voucher.stock++
 	p.day().refunded.add(1, o)
-	if o.payType == byBalance {
+	if o.payType == byBalance || o.payType == byFree {
 		o.status = isRefunded
-		return p.topUp(o.buyer, o.voucher.price)
+		return p.topUp(o.buyer, o.price)
 	}
 	o.status = isRefunding
-	p.owed = append(p.owed, paperDebt{o, o.transaction, "refund", o.voucher.price, o.payType})
+	p.owed = append(p.owed, paperDebt{o, o.transaction, "refund", o.price, o.payType})
 	return ""
 }
 
@@ -157,24 +217,51 @@ func (p *paperShop) sent(i int) {
 	p.owed = slices.Delete(p.owed, i, i+1)
 }
 
-func (p *paperShop) redeem(o *paperOrder, collected bool) string {
-	if o.status == isUnpaid && collected {
+func (c paperClerk) sees(o *paperOrder) bool { return c.at.head || o.allBranches }
+
+func (p *paperShop) redeem(o *paperOrder, by paperClerk, collected, override bool) string {
+	switch {
+	case override && !by.owner:
+		return "forbidden"
+	case !by.sees(o):
+		return "not_found"
+	case o.status > isPaid:
+		return "wrong_state"
+	case !override && o.obstacle(p.now()) != "":
+		return "not_usable_now"
+	case o.status == isUnpaid && !collected:
+		return "wrong_state"
+	case o.status == isUnpaid:
 		p.take(1, o, byCounter)
 	}
-	if o.status != isPaid {
-		return "wrong_state"
-	}
-	o.status, o.used = isRedeemed, p.now()
-	p.day().redeemed.add(1, o)
+	o.status, o.used, o.usedAt = isRedeemed, p.now(), by.at
+	p.use(1, o)
 	return ""
 }
 
-func (p *paperShop) undo(o *paperOrder) string {
-	if o.status != isRedeemed || p.now().Sub(o.used) > 10*time.Minute {
+// use books a redemption (n = 1) or its undoing (n = -1), at the counter that made it.
+func (p *paperShop) use(n int64, o *paperOrder) {
+	there := p.day().redeemedAt[o.usedAt]
+	there.add(n, o)
+	p.day().redeemedAt[o.usedAt] = there
+	p.day().redeemed.add(n, o)
+}
+
+func (p *paperShop) undoable(o *paperOrder) bool {
+	return o.status == isRedeemed && p.now().Sub(o.used) <= 10*time.Minute
+}
+
+func (c paperClerk) mayUndo(o *paperOrder) bool { return c.at == o.usedAt || c.at.head && c.owner }
+
+func (p *paperShop) undo(o *paperOrder, by paperClerk) string {
+	if !by.sees(o) {
+		return "not_found"
+	}
+	if !p.undoable(o) || !by.mayUndo(o) {
 		return "wrong_state"
 	}
 	o.status = isPaid
-	p.day().redeemed.add(-1, o)
+	p.use(-1, o)
 	if o.payType == byCounter {
 		p.take(-1, o, byCounter)
 	}
@@ -182,14 +269,18 @@ func (p *paperShop) undo(o *paperOrder) string {
 }
 
 // sweep expires what is overdue, and counts what is paid but unused so far today.
-func (p *paperShop) sweep() {
+func (p *paperShop) sweep() (refunded []*paperOrder) {
 	p.day().unused = paperSum{}
 	for _, o := range p.orders {
-		if p.overdue(o) && p.cancel(o) != "" {
+		if p.overdue(o) && o.status == isUnpaid {
+			p.cancel(o)
+		} else if p.overdue(o) {
 			p.refund(o)
+			refunded = append(refunded, o)
 		}
 		if o.status == isPaid {
 			p.day().unused.add(1, o)
 		}
 	}
+	return refunded
 }

@@ -6,11 +6,14 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/voucherd/voucherd/config"
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
@@ -21,6 +24,9 @@ type randomLife struct {
 	rand     *rand.Rand
 	buyers   []*Client
 	vouchers []*paperVoucher
+	counters []*paperCounter // the head, and then its branches
+	clerks   []paperClerk
+	firstDay string
 	step     int
 	outcomes map[string]int
 }
@@ -33,42 +39,75 @@ func testSeed() uint64 {
 	return seed
 }
 
-// VOUCHERD_TEST_SEED tries another run.
-func TestRandomOperationsAgreeWithAModel(t *testing.T) {
-	l, seed := startLife(t), testSeed()
-	l.Clock.Advance(-12*time.Hour - 20*time.Minute) // midnight comes soon
-	firstDay := l.today()
-	r := &randomLife{
-		life: l, rand: rand.New(rand.NewPCG(seed, 0)), buyers: l.Users(4), outcomes: map[string]int{},
-		paper: &paperShop{now: l.Clock.Now, today: l.today, balances: map[*Client]int64{}, days: map[string]*paperDay{}},
-	}
-	r.publish()
-	r.buy()
-	operations := []func(){r.buy, r.buy, r.buy, r.topUp, r.buyerMove, r.buyerMove, r.buyerMove, r.gatewayPays, r.settle, r.atCounter, r.atCounter, r.wait}
+// lifeOutcomes are what the default run must come to: an operation with its refusal, or a case that is worth a name.
+var lifeOutcomes = []string{
+	"publish", "publish invalid", "edit", "limit raised", "limit lowered",
+	"buy", "buy sold_out", "buy already_ordered", "buy ended", "buy limit_reached",
+	"a further unit", "a unit held above the limit", "full under a lowered limit", "full under a limit lowered to 1",
+	"pay", "pay insufficient_balance", "cancel", "refund", "settle",
+	"free pay", "free pay wrong_state", "free cancel", "free refund", "free order expired", "free order redeemed by ID", "free order undone",
+	"valid days ran out", "useBy came before the valid days' end",
+	"redeem", "redeem forbidden", "redeem not_found", "redeem wrong_state", "redeem not_usable_now",
+	"not_yet", "closed_date", "outside_hours", "never usable again", "usable after the clocks change", "unpaid and not usable",
+	"redeemed after midnight in yesterday's hours", "redeemed under terms since edited", "refused under terms since edited",
+	"override", "late override wrong_state", "redeemed at Branch 1", "redeemed at Branch 2",
+	"undo", "undo wrong_state", "undone at a branch", "undone by the head's owner", "not undone at another counter",
+}
 
-	for r.step = range 400 {
-		if r.step%20 == 0 {
+// VOUCHERD_TEST_SEED tries another run. The dates are fixed, since terms name days of the week.
+func TestRandomOperationsAgreeWithAModel(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	require.NoError(t, err)
+	// Midnight comes soon, and the clocks change in the night after it.
+	starts := []time.Time{time.Date(2025, time.March, 28, 23, 40, 0, 0, berlin), time.Date(2025, time.October, 24, 23, 40, 0, 0, berlin)}
+	seed, outcomes, finished := testSeed(), map[string]int{}, 0
+	for i, start := range starts {
+		t.Run(start.Month().String(), func(t *testing.T) {
+			newRandomLife(t, start, rand.New(rand.NewPCG(seed, uint64(i))), outcomes).run()
+			finished++
+		})
+	}
+
+	if t.Log(outcomes); seed != 1 || finished < len(starts) {
+		return
+	}
+	for _, outcome := range lifeOutcomes {
+		assert.Positive(t, outcomes[outcome], "the run never came to %q", outcome)
+	}
+}
+
+func newRandomLife(t *testing.T, start time.Time, random *rand.Rand, outcomes map[string]int) *randomLife {
+	s := StartAt(t, start, func(c *config.Config) { c.Zone = start.Location() })
+	r := &randomLife{life: &life{Server: s, t: t, shop: s.NewShop()}, rand: random, buyers: s.Users(4), outcomes: outcomes}
+	r.paper = &paperShop{now: s.Clock.Now, balances: map[*Client]int64{}, days: map[string]*paperDay{}}
+	r.firstDay = r.today()
+	r.openCounters()
+	return r
+}
+
+func (r *randomLife) run() {
+	for len(r.paper.orders) == 0 {
+		r.publish()
+		r.buy()
+	}
+	operations := []func(){
+		r.buy, r.buy, r.buy, r.buy, r.edit, r.topUp, r.buyerMove, r.buyerMove, r.buyerMove, r.gatewayPays, r.settle,
+		r.atCounter, r.atCounter, r.atCounter, r.atCounter, r.wait,
+	}
+	for r.step = range 600 {
+		if r.step%25 == 0 {
 			r.publish()
 		}
 		if r.step%150 == 140 {
-			l.Clock.Advance(24 * time.Hour)
+			r.pass(24 * time.Hour)
 		} else {
 			anyOf(r, operations...)()
 		}
-		l.after(0)
-		r.paper.sweep()
+		r.pass(0)
 		if r.step%40 == 39 {
 			r.compareState()
-			r.compareStatement(firstDay)
+			r.compareStatement()
 		}
-	}
-
-	if t.Log(r.outcomes); seed != 1 {
-		return
-	}
-	for _, outcome := range []string{"buy ", "buy sold_out", "buy already_ordered", "buy ended", "pay ", "pay insufficient_balance",
-		"cancel ", "refund ", "redeem ", "undo ", "undo wrong_state", "settle "} {
-		require.Positive(t, r.outcomes[outcome], "the run never came to %q", outcome)
 	}
 }
 
@@ -90,40 +129,57 @@ func (r *randomLife) anOrder() *paperOrder {
 
 func (r *randomLife) expect(operation, want string, reply *Reply) {
 	r.t.Helper()
-	require.Equal(r.t, want, reply.Code, "step %d: %s", r.step, reply)
-	r.outcomes[operation+" "+want]++
+	require.Equal(r.t, want, reply.Code, "step %d at %v: %s", r.step, r.Clock.Now(), reply)
+	r.outcomes[strings.TrimSpace(operation+" "+want)]++
 }
 
-func (r *randomLife) publish() {
-	v := &paperVoucher{price: anyOf[int64](r, 0, 100, 2500, 8000), stock: 2, flash: r.rand.IntN(2) == 0}
-	terms := M{"payValue": v.price}
-	if v.payWithin = anyOf(r, 0, 5*time.Minute, 15*time.Minute); v.payWithin > 0 {
-		terms["payWithin"] = v.payWithin.Seconds()
+func (r *randomLife) cameTo(outcome string, did bool) {
+	if did {
+		r.outcomes[outcome]++
 	}
-	if lasts := anyOf(r, 0, 20*time.Minute, 12*time.Hour); lasts > 0 {
-		v.useBy = r.Clock.Now().Add(lasts)
-		terms["useBy"] = v.useBy
-	}
-	if v.flash {
-		v.id = r.shop.Sale(int(v.stock), terms)
-	} else {
-		v.id = r.shop.Ordinary(terms)
-	}
-	r.vouchers = append(r.vouchers, v)
 }
 
 func (r *randomLife) buy() {
 	buyer, v := anyOf(r, r.buyers...), recent(r, r.vouchers)
-	var reply *Reply
-	if v.flash {
-		reply = buyer.Buy(v.id)
-	} else {
-		reply = buyer.Post(M{"voucherId": v.id}, "/voucher-order")
+	if len(r.paper.orders) > 0 && r.rand.IntN(3) == 0 {
+		o := r.anOrder()
+		buyer, v = o.buyer, o.voucher
 	}
-	if r.expect("buy", r.paper.buy(buyer, v), reply); reply.Success {
-		o := r.paper.orders[len(r.paper.orders)-1]
+	unit := 0
+	if v.flash {
+		unit = anyOf(r, 1, 1+r.rand.IntN(max(1, v.limit)), 1+r.rand.IntN(mostUnits+1))
+	}
+	r.buyUnit(buyer, v, unit)
+}
+
+func (r *randomLife) buyUnit(buyer *Client, v *paperVoucher, unit int) {
+	var reply *Reply
+	switch {
+	case !v.flash:
+		reply = buyer.Post(M{"voucherId": v.id}, "/voucher-order")
+	case unit == 1 && anyOf(r, true, false):
+		reply = buyer.Buy(v.id)
+	default:
+		reply = buyer.BuyUnit(v.id, unit)
+	}
+	held, limit := len(r.paper.held(buyer, v)), max(1, v.limit)
+	want, o := r.paper.buy(buyer, v, unit)
+	if closed := r.paper.closed(v); want == "limit_reached" && held == 0 && closed != "" && reply.Code == closed {
+		want = closed // the gate may answer first
+	}
+	switch r.expect("buy", want, reply); want {
+	case "":
 		o.id = reply.Text("")
-		o.code = buyer.Get("/voucher-order/%s", o.id).Text("redeemCode")
+		view := buyer.Get("/voucher-order/%s", o.id)
+		o.code = view.Text("redeemCode")
+		r.compareOrder(o, view)
+		r.cameTo("a further unit", held > 0)
+	case "already_ordered":
+		require.Equal(r.t, o.id, reply.Data, "step %d", r.step)
+		r.cameTo("a unit held above the limit", unit > limit)
+		r.cameTo("full under a limit lowered to 1", o.unit != unit)
+	case "limit_reached":
+		r.cameTo("full under a lowered limit", unit <= limit)
 	}
 }
 
@@ -136,12 +192,18 @@ func (r *randomLife) topUp() {
 func (r *randomLife) buyerMove() {
 	o, move := r.anOrder(), anyOf(r, "pay", "pay", "cancel", "refund", "refund")
 	onPaper := map[string]func(*paperOrder) string{"pay": r.paper.pay, "cancel": r.paper.cancel, "refund": r.paper.refund}[move]
-	r.expect(move, onPaper(o), o.buyer.Post(nil, "/voucher-order/%s/%s", o.id, move))
+	reply := o.buyer.Post(nil, "/voucher-order/%s/%s", o.id, move)
+	if o.price == 0 {
+		move = "free " + move
+	}
+	if r.expect(move, onPaper(o), reply); reply.Success {
+		r.compareOrder(o, reply)
+	}
 }
 
 func (r *randomLife) gatewayPays() {
 	o := r.anOrder()
-	d := paperDebt{order: o, transaction: fmt.Sprint("T", r.step), amount: o.voucher.price + anyOf[int64](r, 0, 0, 0, 1), payType: anyOf(r, byAlipay, byWeChat)}
+	d := paperDebt{order: o, transaction: fmt.Sprint("T", r.step), amount: o.price + anyOf[int64](r, 0, 0, 0, 1), payType: anyOf(r, byAlipay, byWeChat)}
 	r.paper.gatewayPaid(d)
 	for range anyOf(r, 1, 2) {
 		r.expect("notify", "", r.notify("paid", o.id, d.transaction, M{"amount": d.amount, "payType": d.payType}))
@@ -162,54 +224,31 @@ func (r *randomLife) settle() {
 	}
 }
 
-func (r *randomLife) atCounter() {
-	o, collected := r.anOrder(), anyOf(r, true, true, false)
-	if undo := anyOf(r, o.status == isRedeemed, o.status == isRedeemed, true, false); undo {
-		r.expect("undo", r.paper.undo(o), r.counter("redeem/undo", M{"code": o.code}))
+// wait moves by whole ticks, and so often lands exactly on a deadline. At times it goes to where an order's fate turns, or just short of that.
+func (r *randomLife) wait() {
+	o, now := r.anOrder(), r.Clock.Now()
+	turn := anyOf(r, o.useBy, o.nextChange(now), o.nextChange(now))
+	if left := turn.Sub(now); left > 0 && left < 16*time.Hour && anyOf(r, true, false) {
+		r.pass(left - anyOf(r, 0, 0, paperTick))
+		r.preview(o, r.clerks[0])
 	} else {
-		r.expect("redeem", r.paper.redeem(o, collected), r.counter("redeem", M{"code": o.code, "collected": collected}))
+		r.pass(anyOf(r, paperTick, paperTick, 2*paperTick))
 	}
 }
 
-// wait uses multiples of five minutes, and so often lands exactly on a deadline.
-func (r *randomLife) wait() { r.Clock.Advance(anyOf(r, 5*time.Minute, 5*time.Minute, 10*time.Minute)) }
-
-func (r *randomLife) compareState() {
-	var orders, debts, owed []string
-	for _, o := range r.paper.orders {
-		orders = append(orders, fmt.Sprint(o.id, " ", o.status, " ", o.payType))
+// pass sweeps at least once in each day, even one of 23 hours.
+func (r *randomLife) pass(d time.Duration) {
+	const stride = 12 * time.Hour
+	r.Clock.Advance(min(d, stride))
+	r.overrideTooLate()
+	r.after(0)
+	for _, o := range r.paper.sweep() {
+		byDays := o.useBy.Format(paperClock) == "00:00"
+		r.cameTo("valid days ran out", o.validDays > 0 && byDays)
+		r.cameTo("useBy came before the valid days' end", o.validDays > 0 && !byDays)
+		r.cameTo("free order expired", o.price == 0)
 	}
-	require.Equal(r.t, orders, Column[string](r.t, r.SQL, "SELECT CONCAT(id, ' ', status, ' ', pay_type) FROM tb_voucher_order ORDER BY id"), "step %d", r.step)
-	for _, v := range r.vouchers {
-		if v.flash {
-			require.Equal(r.t, v.stock, r.Stock(v.id), "step %d", r.step)
-		}
-	}
-	for _, buyer := range r.buyers {
-		require.Equal(r.t, r.paper.balances[buyer], buyer.Get("/shop/%d/balance", r.shop.ID).Int("amount"), "step %d", r.step)
-	}
-	for _, d := range r.paper.owed {
-		debts = append(debts, fmt.Sprintln(d.order.id, d.transaction, d.reason, d.amount))
-	}
-	for _, entry := range r.owed().Data.([]any) {
-		d := entry.(M)
-		owed = append(owed, fmt.Sprintln(d["orderId"], d["transactionId"], d["reason"], d["amount"]))
-	}
-	require.ElementsMatch(r.t, debts, owed, "step %d", r.step)
-}
-
-func (r *randomLife) compareStatement(firstDay string) {
-	days := r.shop.Owner.Get("/shop/%d/statement?from=%s", r.shop.ID, firstDay).OK().Data.([]any)
-	require.Len(r.t, days, len(r.paper.days))
-	for _, entry := range days {
-		got := entry.(M)
-		d := r.paper.days[got["date"].(string)]
-		delete(got, "date")
-		delete(got, "closed")
-		require.Equal(r.t, M{
-			"orders": float64(d.orders), "paid": d.paid.json(), "redeemed": d.redeemed.json(), "refunded": d.refunded.json(), "unused": d.unused.json(),
-			"paidBy": M{"balance": d.paidBy[byBalance].json(), "alipay": d.paidBy[byAlipay].json(),
-				"wechat": d.paidBy[byWeChat].json(), "counter": d.paidBy[byCounter].json()},
-		}, got, "step %d", r.step)
+	if d > stride {
+		r.pass(d - stride)
 	}
 }
