@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/voucherd/voucherd/e2e/faults/history"
 	"github.com/voucherd/voucherd/e2e/harness"
 )
 
@@ -66,8 +67,12 @@ func TestEveryMoveAddsUpUnderFaults(t *testing.T) {
 	lost, emptied := c.loseReplies(c.sqlLinks(), commit), emptyRedis(c.rig)
 	c.await("every kind of move", func() bool {
 		kinds := c.Int(t, `SELECT COUNT(DISTINCT move, pay_type) FROM tb_order_event WHERE create_time > ? AND (move, pay_type) IN
-			(('pay', 1), ('pay', 2), ('cancel', 0), ('expire', 0), ('redeem', 1), ('refund', 1), ('refund', 2))`, began)
-		return kinds == 7 && lost.shown() && emptied.shown()
+			(('pay', 1), ('pay', 2), ('cancel', 0), ('expire', 0), ('redeem', 1), ('refund', 1), ('refund', 2), ('pay', 5), ('refund', 5))`, began)
+		return kinds == 9 && lost.shown() && emptied.shown()
+	})
+	c.await("a later unit in doubt, and one above the limit", func() bool {
+		inDoubt := c.count(func(try history.Try) bool { return try.Unit > 1 && try.Outcome() == history.Unknown })
+		return inDoubt > 0 && c.saw("limit_reached")()
 	})
 	lost.end()
 	emptied.end()

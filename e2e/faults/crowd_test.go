@@ -27,15 +27,18 @@ const (
 const (
 	steadyUnits, scarceUnits = 400, 10
 	scarceShops              = 5
+	// freeUnits is more than scarceUnits, since a free order does not expire.
+	freeUnits = 30
 	// steadyPerScarce is how many buyers come to the steady sale for each who comes to the scarce ones.
 	steadyPerScarce = 8
-	// maxVisitors bounds those who are still waiting for an answer: at the steady sale, and at the scarce ones together.
+	// maxVisitors bounds those who are still waiting for an answer: at the steady sale, at the scarce ones together, and at those of several units.
 	maxVisitors = 40
 )
 
 // crowd keeps several shops' sales busy. The steady one outlasts any fault. The scarce ones hover
 // about sold out, while their orders are paid, cancelled, redeemed, refunded and left to expire.
 // A buyer comes to all the scarce ones at the same moment, so that batches span shops.
+// Two more sales, one of them free, let each buyer have several units.
 type crowd struct {
 	*rig
 	steady     *sale
@@ -50,16 +53,25 @@ func newCrowd(r *rig, pace time.Duration, seed uint64) *crowd {
 	for i := range scarce {
 		scarce[i] = r.newSale(scarceUnits, harness.M{"payWithin": 1})
 	}
+	several := []*sale{
+		r.newSale(scarceUnits, harness.M{"limitPerBuyer": 3, "payWithin": 1}),
+		r.newSale(freeUnits, harness.M{"limitPerBuyer": 2, "payValue": 0}),
+	}
 	var open context.Context
 	open, c.closeDoors = context.WithCancel(r.t.Context())
 	r.t.Cleanup(c.visits.Wait)
 	// Leaves enough to be bought after the fault, however long that takes.
 	c.admit(open, []*sale{c.steady}, pace, steadyUnits-2*rushers, func(v visit) { v.buyTwice() })
-	c.admit(open, scarce, steadyPerScarce*pace, population/2, func(v visit) {
-		plans[rand.New(rand.NewPCG(seed, uint64(v.buyer.id*scarceShops+v.sale.shop%scarceShops))).IntN(len(plans))](v)
-	})
+	c.admit(open, scarce, steadyPerScarce*pace, population/2, anyPlan(plans, seed))
+	c.admit(open, several, steadyPerScarce*pace, population/2, anyPlan(unitPlans, seed))
 	r.awaitOrders(30)
 	return c
+}
+
+func anyPlan(plans []func(visit), seed uint64) func(visit) {
+	return func(v visit) {
+		plans[rand.New(rand.NewPCG(seed, uint64(v.buyer.id*scarceShops+v.sale.shop%scarceShops))).IntN(len(plans))](v)
+	}
 }
 
 func (c *crowd) admit(open context.Context, shops []*sale, pace time.Duration, most int64, behave func(visit)) {

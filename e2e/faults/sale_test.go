@@ -31,7 +31,8 @@ const retryPause = 200 * time.Millisecond
 type sale struct {
 	rig                     *rig
 	shop, voucher, ordinary int64
-	price                   int64 // differs from shop to shop
+	price                   int64 // differs from shop to shop, unless it is 0
+	limit                   int
 	arrived                 atomic.Int64
 
 	mu     sync.Mutex
@@ -42,6 +43,7 @@ type request struct {
 	action       history.Action
 	buyer        buyer
 	order        int64
+	unit         int
 	key          string // as the history has it
 	method, path string // the method is POST unless set
 	token        string
@@ -57,9 +59,15 @@ type answer struct {
 // final reports whether a client would stop asking.
 func (a answer) final() bool { return a.Outcome() != history.Unknown && a.Code != "busy" }
 
+// newSale takes the price and the limit from terms, if they are there as ints.
 func (r *rig) newSale(units int64, terms harness.M) *sale {
 	price := harness.Price + int64(len(r.sales))
-	s := &sale{rig: r, price: price, record: history.History{Units: units, Price: price}}
+	if named, ok := terms["payValue"].(int); ok {
+		price = int64(named)
+	}
+	limit, _ := terms["limitPerBuyer"].(int)
+	limit = max(1, limit)
+	s := &sale{rig: r, price: price, limit: limit, record: history.History{Units: units, Limit: limit, Price: price}}
 	s.shop = r.create("/shop", harness.M{"name": "Test shop", "typeId": 1, "address": "1 Test Road"})
 	body := harness.M{"shopId": s.shop, "title": "100 yuan voucher", "payValue": price, "actualValue": 10000}
 	s.ordinary = r.create("/voucher", body)
@@ -127,6 +135,12 @@ func (s *sale) purchase(b buyer) request {
 	return request{action: history.Buy, buyer: b, path: fmt.Sprintf("/voucher-order/seckill/%d", s.voucher)}
 }
 
+func (s *sale) purchaseOfUnit(b buyer, unit int) request {
+	q := s.purchase(b)
+	q.unit, q.path = unit, fmt.Sprint(q.path, "?unit=", unit)
+	return q
+}
+
 // try sends one request and records it.
 func (s *sale) try(in *instance, q request) answer {
 	start := time.Now()
@@ -135,7 +149,7 @@ func (s *sale) try(in *instance, q request) answer {
 }
 
 func (s *sale) note(in *instance, q request, start time.Time, reply harness.Envelope, err error) answer {
-	try := history.Try{Action: q.action, Buyer: q.buyer.id, Order: q.order, Key: q.key,
+	try := history.Try{Action: q.action, Buyer: q.buyer.id, Order: q.order, Unit: q.unit, Key: q.key,
 		Instance: in.index, Start: start, End: time.Now(), Code: reply.Code}
 	switch {
 	case err != nil:

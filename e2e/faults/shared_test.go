@@ -3,6 +3,8 @@
 package faults_test
 
 import (
+	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/voucherd/voucherd/e2e/faults/history"
+	"github.com/voucherd/voucherd/e2e/harness"
 )
 
 // severalShops is how many must have rows in a transaction for it to count as shared.
@@ -46,7 +49,8 @@ func (s *street) strike(commit string, w work, act func(*wire)) struckWave {
 		wave := struckWave{street: s, errands: prepare(s.sales, w), began: time.Now()}
 		var hit atomic.Pointer[string]
 		s.in.sql.onEach(commit, func(_ int64, w *wire) {
-			if shopsIn(w.request) >= severalShops && hit.CompareAndSwap(nil, new(string(w.request))) {
+			missing := slices.ContainsFunc(s.special, func(shop *sale) bool { return !bytes.Contains(w.request, fmt.Append(nil, shop.shop)) })
+			if shopsIn(w.request) >= severalShops+len(s.special) && !missing && hit.CompareAndSwap(nil, new(string(w.request))) {
 				act(w)
 			}
 		})
@@ -87,13 +91,14 @@ func TestCommitOfManyShopsIsInDoubt(t *testing.T) {
 		name, commit   string
 		work           work
 		stored, absent string // what its requests hear when a COMMIT has failed, by what it did
+		specialShops   []harness.M
 	}{
-		{"flash purchases", commitSale, flashPurchases, history.OK, "busy"},
-		{"ordinary purchases", commitSale, ordinaryPurchases, "order_pending", "order_pending"},
-		{"moves", commitMove, moves, "busy", "busy"},
+		{"flash purchases", commitSale, flashPurchases, history.OK, "busy", severalUnits},
+		{"ordinary purchases", commitSale, ordinaryPurchases, "order_pending", "order_pending", nil},
+		{"moves", commitMove, moves, "busy", "busy", nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			s := newStreet(t)
+			s := newStreet(t, c.specialShops...)
 
 			replyLost := s.strike(c.commit, c.work, func(w *wire) { w.onCommitted(w.hangUp) })
 			replyLost.heard(c.stored)

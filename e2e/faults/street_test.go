@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/voucherd/voucherd/e2e/faults/history"
+	"github.com/voucherd/voucherd/e2e/harness"
 )
 
 const (
@@ -24,14 +25,17 @@ const (
 type street struct {
 	*rig
 	in *instance
+	// special are the shops with terms of their own. A COMMIT is struck only if it has their rows too.
+	special []*sale
 }
 
-func newStreet(t *testing.T) *street {
+// newStreet has a special shop for each of the terms. They stand in the middle, since those at the ends tend to go ahead of a wave.
+func newStreet(t *testing.T, special ...harness.M) *street {
 	r := newRig(t, "mysql")
-	for range streetShops {
-		r.newSale(streetUnits, nil).win(t.Context(), r.instances[0])
+	for _, terms := range slices.Insert(make([]harness.M, streetShops), streetShops/2, special...) {
+		r.newSale(streetUnits, terms).win(t.Context(), r.instances[0])
 	}
-	return &street{r, r.instances[0]}
+	return &street{r, r.instances[0], r.sales[streetShops/2:][:len(special)]}
 }
 
 // errand is a request that is ready to be sent, with the code that it gets when nothing goes wrong.
@@ -44,8 +48,16 @@ type errand struct {
 // work prepares what a shop adds to a wave.
 type work func(*sale) []errand
 
+// flashPurchases takes two buyers at every shop. One that fell behind would get buyers whose tokens are cached, and go ahead of the wave.
 func flashPurchases(s *sale) []errand {
-	return []errand{{s, s.purchase(s.newBuyer()), history.OK}, {s, s.purchase(s.newBuyer()), history.OK}}
+	first, second := s.newBuyer(), s.newBuyer()
+	if s.limit == 1 {
+		return []errand{{s, s.purchase(first), history.OK}, {s, s.purchase(second), history.OK}}
+	}
+	return []errand{
+		{s, s.purchase(first), history.OK}, {s, s.purchaseOfUnit(first, 2), history.OK},
+		{s, s.purchaseOfUnit(second, s.limit+1), "limit_reached"},
+	}
 }
 
 func ordinaryPurchases(s *sale) []errand {

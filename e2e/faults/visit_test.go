@@ -16,9 +16,16 @@ import (
 type visit struct {
 	sale  *sale
 	buyer buyer
+	on    []*instance
 }
 
-func (s *sale) newVisit() visit { return visit{s, s.newBuyer()} }
+func (s *sale) newVisit() visit { return visit{s, s.newBuyer(), s.rig.instances[:]} }
+
+// elsewhere is the same buyer on a second device, whose first try goes to the other instance.
+func (v visit) elsewhere() visit {
+	v.on = []*instance{v.on[1], v.on[0]}
+	return v
+}
 
 // plans are what a buyer of a scarce sale may do. Few of them use a unit up for good.
 var plans = []func(visit){
@@ -36,9 +43,24 @@ var plans = []func(visit){
 	func(v visit) { v.withTwoOrders(v.notify) },
 }
 
+// unitPlans are for a sale with a limit above 1. They move no money, so they suit a free one too.
+var unitPlans = []func(visit){
+	func(v visit) { v.with(v.buy(), func(int64) { v.buyUnit(1) }, v.cancel) },
+	func(v visit) { v.buyUnit(2); v.with(v.buyUnit(2), v.pay, v.pay, v.refund) },
+	func(v visit) { v.buyOnTwoDevices(1) },
+	func(v visit) { v.with(v.buyOnTwoDevices(2)[0], v.cancel) },
+	func(v visit) {
+		for _, order := range v.buyOnTwoDevices(v.sale.limit + 1) {
+			v.with(order, v.cancel)
+		}
+	},
+	func(v visit) { v.keepOneOfTwo(1, 2) },
+	func(v visit) { v.keepOneOfTwo(2, 1) },
+}
+
 func (v visit) ask(q request) answer {
 	q.buyer = v.buyer
-	return v.sale.insist(v.sale.rig.t.Context(), v.sale.rig.instances[:], q)
+	return v.sale.insist(v.sale.rig.t.Context(), v.on, q)
 }
 
 func (v visit) buy() int64 { return v.ask(v.sale.purchase(v.buyer)).Order }
@@ -47,6 +69,26 @@ func (v visit) buy() int64 { return v.ask(v.sale.purchase(v.buyer)).Order }
 func (v visit) buyTwice() {
 	v.buy()
 	v.buy()
+}
+
+func (v visit) buyUnit(unit int) int64 { return v.ask(v.sale.purchaseOfUnit(v.buyer, unit)).Order }
+
+// buyOnTwoDevices asks each instance for each of the first units, all at once. It returns the orders that one device was told of.
+func (v visit) buyOnTwoDevices(units int) []int64 {
+	wanted := make([]int, units)
+	for i := range wanted {
+		wanted[i] = i + 1
+	}
+	return inParallel([]visit{v, v.elsewhere()}, func(device visit) []int64 { return inParallel(wanted, device.buyUnit) })[0]
+}
+
+// keepOneOfTwo asks for the kept unit again after each thing that might make the gate forget its holder.
+func (v visit) keepOneOfTwo(kept, dropped int) {
+	v.buyUnit(kept)
+	v.with(v.buyUnit(dropped), v.cancel)
+	v.elsewhere().buyUnit(kept)
+	v.buyUnit(v.sale.limit + 1)
+	v.with(v.buyUnit(kept), v.cancel)
 }
 
 func (v visit) buyOrdinary(key string) int64 { return v.ask(v.ordinaryRequest(key)).Order }

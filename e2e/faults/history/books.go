@@ -10,7 +10,7 @@ import (
 // The numbers in tb_voucher_order's status and pay_type.
 const (
 	unpaid, paid, redeemed, cancelled, refunding, refunded = 1, 2, 3, 4, 5, 6
-	byBalance, byAlipay                                    = 1, 2
+	byBalance, byAlipay, free                              = 1, 2, 5
 )
 
 // Books is what SQL holds of one shop, at one moment.
@@ -27,6 +27,7 @@ type Books struct {
 type Order struct {
 	ID, Buyer       int64
 	Status, PayType int
+	Unit            int // which of its buyer's units it holds; 0 if none
 	Created         time.Time
 	Price           int64
 	Ordinary        bool // rather than of the flash sale
@@ -88,9 +89,9 @@ func Read(ctx context.Context, db *sql.DB, shop int64) (Books, error) {
 	)
 	err = errors.Join(
 		tx.QueryRowContext(ctx, "SELECT stock FROM tb_seckill_voucher WHERE shop_id = ?", shop).Scan(&b.Stock),
-		each(`SELECT id, user_id, status, pay_type, create_time, pay_value, pay_by,
+		each(`SELECT id, user_id, status, pay_type, COALESCE(live, 0), create_time, pay_value, pay_by,
 			voucher_id NOT IN (SELECT voucher_id FROM tb_seckill_voucher s WHERE s.shop_id = o.shop_id) FROM tb_voucher_order o WHERE shop_id = ?`,
-			func() { b.Orders = append(b.Orders, o) }, &o.ID, &o.Buyer, &o.Status, &o.PayType, &o.Created, &o.Price, &o.PayBy, &o.Ordinary),
+			func() { b.Orders = append(b.Orders, o) }, &o.ID, &o.Buyer, &o.Status, &o.PayType, &o.Unit, &o.Created, &o.Price, &o.PayBy, &o.Ordinary),
 		each("SELECT order_id, move, from_status, to_status, create_time FROM tb_order_event WHERE shop_id = ? ORDER BY id",
 			func() { b.Events = append(b.Events, e) }, &e.Order, &e.Move, &e.From, &e.To, &e.Time),
 		each("SELECT order_id, transaction_id, amount, status = 1 FROM tb_payment WHERE shop_id = ?",

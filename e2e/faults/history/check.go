@@ -10,14 +10,11 @@ import (
 // Rule names something that must hold.
 type Rule string
 
-// The rules of selling. Those of an order's later life are in life.go, and those of money in money.go.
+// The rules of selling. Those of a buyer's units are in units.go, of an order's later life in life.go, and of money in money.go.
 const (
 	Acknowledged Rule = "an acknowledged ID is that buyer's row"
 	OneOwner     Rule = "no ID goes to two buyers"
-	Explained    Rule = "a refused try places no order"
-	Truthful     Rule = "a buyer who has an order is not told that it is sold out"
 	AddsUp       Rule = "live orders plus stock are what was put on sale"
-	OneEach      Rule = "no buyer holds two"
 	OnePerKey    Rule = "an ordinary purchase's key places one order"
 	OwnShop      Rule = "a shop's rows are about its own orders, at its own price"
 	NotStranded  Rule = "the rest is sold soon after the stores are back"
@@ -32,13 +29,14 @@ type Breach struct {
 }
 
 // expectedCodes are those that a logged-in buyer can meet in a running sale.
-var expectedCodes = []string{OK, NoAnswer, "busy", "order_pending", "already_ordered", "sold_out", "wrong_state", "insufficient_balance", "invalid"}
+var expectedCodes = []string{OK, NoAnswer, "busy", "order_pending", "already_ordered", "limit_reached", "sold_out", "wrong_state", "insufficient_balance", "invalid"}
 
 type judge struct {
 	History
 	Books
 	byID     map[int64]Order
 	byBuyer  map[int64][]Order // those of the flash sale, oldest first
+	unitOf   map[int64]int     // by order; 0 if it has ended and nobody was told of it
 	events   map[int64][]Event
 	asked    map[subject]bounds
 	breaches []Breach
@@ -56,9 +54,11 @@ func Check(h History, b Books) []Breach {
 	for _, e := range b.Events {
 		j.events[e.Order] = append(j.events[e.Order], e)
 	}
+	j.unitOf = unitsOf(h.Tries, b.Orders)
 	for _, check := range []func(){
-		j.ids, j.causes, j.refusals, j.units, j.keys, j.ownRows, j.recovery, j.answers,
-		j.moves, j.replies, j.statuses, j.grounds, j.balances, j.ledger, j.payments,
+		j.ids, j.stock, j.keys, j.ownRows, j.recovery, j.answers,
+		j.holdings, j.causes, j.repeats, j.refusals,
+		j.births, j.moves, j.replies, j.statuses, j.grounds, j.balances, j.ledger, j.payments,
 	} {
 		check()
 	}
@@ -74,7 +74,7 @@ func (j *judge) require(holds bool, rule Rule, format string, args ...any) {
 func (j *judge) ids() {
 	toldTo := map[int64]int64{}
 	for _, try := range j.Tries {
-		if try.Action != Buy && try.Action != BuyOrdinary || try.Code != OK && try.Code != "already_ordered" {
+		if !try.gaveOrder() {
 			continue
 		}
 		row, found := j.byID[try.Order]
@@ -86,55 +86,12 @@ func (j *judge) ids() {
 	}
 }
 
-// causes finds a try of its own for each order: the one that won it, or an unknown one that began before it.
-func (j *judge) causes() {
-	wins := map[int64]int{}
-	unknown := map[int64][]time.Time{}
-	for _, try := range j.Tries {
-		switch {
-		case try.Action != Buy:
-		case try.Outcome() == Won:
-			wins[try.Order]++
-		case try.Outcome() == Unknown:
-			unknown[try.Buyer] = append(unknown[try.Buyer], try.Start.Truncate(time.Millisecond)) // as SQL keeps times
-		}
-	}
-	for buyer, orders := range j.byBuyer {
-		starts := slices.SortedFunc(slices.Values(unknown[buyer]), time.Time.Compare)
-		for _, o := range orders {
-			if wins[o.ID] > 0 {
-				continue
-			}
-			j.require(len(starts) > 0 && !starts[0].After(o.Created), Explained, "no try of buyer %d can have placed %d", buyer, o.ID)
-			starts = starts[min(1, len(starts)):]
-		}
-	}
-}
-
-func (j *judge) refusals() {
-	for _, try := range j.Tries {
-		if try.Code != "sold_out" {
-			continue
-		}
-		for _, o := range j.byBuyer[try.Buyer] {
-			placed := o.Created.Before(try.Start.Truncate(time.Millisecond))
-			ended := slices.ContainsFunc(j.events[o.ID], func(e Event) bool { return !holdsUnit(e.To) && !e.Time.After(try.End) })
-			j.require(!placed || ended, Truthful, "buyer %d held %d", try.Buyer, o.ID)
-		}
-	}
-}
-
-func (j *judge) units() {
+func (j *judge) stock() {
 	var live int64
-	for buyer, orders := range j.byBuyer {
-		var held int64
-		for _, o := range orders {
-			if holdsUnit(o.Status) {
-				held++
-			}
+	for _, o := range j.Orders {
+		if !o.Ordinary && holdsUnit(o.Status) {
+			live++
 		}
-		j.require(held <= 1, OneEach, "buyer %d has %+v", buyer, orders)
-		live += held
 	}
 	j.require(j.Stock >= 0 && live+j.Stock == j.Units, AddsUp, "%d live orders and stock %d, of %d", live, j.Stock, j.Units)
 }

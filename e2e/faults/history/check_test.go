@@ -24,11 +24,15 @@ func keyed(key string, t Try) Try {
 }
 
 func row(id, buyer int64, status, payType int, second float64) Order {
-	return Order{ID: id, Buyer: buyer, Status: status, PayType: payType, Created: at(second), Price: 80}
+	o := Order{ID: id, Buyer: buyer, Status: status, PayType: payType, Created: at(second), Price: 80}
+	if holdsUnit(status) {
+		o.Unit = 1
+	}
+	return o
 }
 
 func ordinary(o Order) Order {
-	o.Ordinary = true
+	o.Ordinary, o.Unit = true, 0
 	return o
 }
 
@@ -43,7 +47,7 @@ type sale struct {
 func soundSale() *sale {
 	return &sale{
 		History{
-			Units: 3, Price: 80, Back: at(4), SoldOut: at(14),
+			Units: 3, Limit: 1, Price: 80, Back: at(4), SoldOut: at(14),
 			Outages: []Outage{{Instance: 0, From: at(2.2), To: at(2.8)}},
 			Tries: []Try{
 				try(TopUp, 1, 0, 0, "busy"), try(TopUp, 1, 0, 1, OK), try(Buy, 1, 101, 1, OK),
@@ -91,8 +95,9 @@ func (s *sale) recode(buyer int64, from, to string) {
 }
 
 func TestSoundHistoryPasses(t *testing.T) {
-	s := soundSale()
-	assert.Empty(t, Check(s.History, s.Books))
+	for _, s := range []*sale{soundSale(), soundSaleOfUnits(), soundFreeSale()} {
+		assert.Empty(t, Check(s.History, s.Books))
+	}
 }
 
 func TestOrderPastItsDeadlineMayBeRefusedBeforeItExpires(t *testing.T) {
@@ -102,12 +107,29 @@ func TestOrderPastItsDeadlineMayBeRefusedBeforeItExpires(t *testing.T) {
 	assert.Empty(t, Check(s.History, s.Books))
 }
 
+// spoilings are ways to spoil a sound history, each with the rules that it breaks.
+type spoilings map[string]struct {
+	spoil func(*sale)
+	rules []Rule
+}
+
+func (cases spoilings) run(t *testing.T, sound func() *sale) {
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			s := sound()
+			c.spoil(s)
+			broken := map[Rule]bool{}
+			for _, breach := range Check(s.History, s.Books) {
+				broken[breach.Rule] = true
+			}
+			assert.ElementsMatch(t, c.rules, slices.Collect(maps.Keys(broken)))
+		})
+	}
+}
+
 func TestBrokenHistoryBreaksExactlyItsRules(t *testing.T) {
 	late := Try{Action: Buy, Buyer: 4, Start: at(20), End: at(22.001), Code: "busy"}
-	for name, c := range map[string]struct {
-		spoil func(*sale)
-		rules []Rule
-	}{
+	spoilings{
 		"an acknowledged order is lost":   {func(s *sale) { s.Orders, s.Stock = slices.Delete(s.Orders, 4, 5), 1 }, []Rule{Acknowledged}},
 		"a repeat buyer gets a wrong ID":  {func(s *sale) { s.add(try(Buy, 2, 999, 20, "already_ordered")) }, []Rule{Acknowledged}},
 		"two buyers get one ID":           {func(s *sale) { s.add(try(Buy, 4, 106, 20, OK)) }, []Rule{Acknowledged, OneOwner}},
@@ -119,7 +141,7 @@ func TestBrokenHistoryBreaksExactlyItsRules(t *testing.T) {
 		"the stock is negative":           {func(s *sale) { s.Units, s.Stock = 2, -1 }, []Rule{AddsUp}},
 		"one unknown try places two": {func(s *sale) {
 			s.Units, s.Orders = 4, append(s.Orders, row(107, 2, unpaid, 0, 2))
-		}, []Rule{Explained, OneEach}},
+		}, []Rule{Explained, OneEach, WithinLimit, SameOrder}},
 		"the rest is never sold":           {func(s *sale) { s.SoldOut = time.Time{} }, []Rule{NotStranded}},
 		"the rest is sold late":            {func(s *sale) { s.SoldOut = at(14.001) }, []Rule{NotStranded}},
 		"an answer is late":                {func(s *sale) { s.add(late) }, []Rule{Answered}},
@@ -132,6 +154,7 @@ func TestBrokenHistoryBreaksExactlyItsRules(t *testing.T) {
 		"a refused redemption happened":    {func(s *sale) { s.Tries[5].Code = "wrong_state" }, []Rule{MovedOnce}},
 		"an order expires twice":           {func(s *sale) { s.Events = append(s.Events, s.Events[2]) }, []Rule{MovedOnce, EventsLead}},
 		"a status has no event":            {func(s *sale) { s.Orders[4].Status = paid }, []Rule{EventsLead}},
+		"a priced order is free":           {func(s *sale) { s.Orders[4].PayType = free }, []Rule{BornPaid}},
 		"a retried top-up counts twice":    {func(s *sale) { s.credit(1, 80) }, []Rule{Balanced}},
 		"an acknowledged top-up is lost":   {func(s *sale) { s.add(try(TopUp, 4, 0, 20, OK)) }, []Rule{Balanced}},
 		"a stranger has money":             {func(s *sale) { s.credit(9, 1) }, []Rule{Balanced}},
@@ -182,15 +205,5 @@ func TestBrokenHistoryBreaksExactlyItsRules(t *testing.T) {
 			s.Tries = slices.DeleteFunc(s.Tries, func(t Try) bool { return t.Action == Notify })
 			s.Payments = nil
 		}, []Rule{PaidOnce}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := soundSale()
-			c.spoil(s)
-			broken := map[Rule]bool{}
-			for _, breach := range Check(s.History, s.Books) {
-				broken[breach.Rule] = true
-			}
-			assert.ElementsMatch(t, c.rules, slices.Collect(maps.Keys(broken)))
-		})
-	}
+	}.run(t, soundSale)
 }

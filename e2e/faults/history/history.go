@@ -48,6 +48,7 @@ type Try struct {
 	Action     Action
 	Buyer      int64
 	Order      int64  // the one acted on, or the one that a purchase's reply named
+	Unit       int    // which of the buyer's units a flash-sale purchase named; 0 if none, which means the first
 	Key        string // an ordinary purchase's idempotency key, or a notification's transaction ID
 	Shown      int64  // the order that the reply to a buyer's move showed
 	Instance   int
@@ -68,6 +69,13 @@ func (t Try) Outcome() Outcome {
 	}
 }
 
+func (t Try) unit() int { return max(1, t.Unit) }
+
+// gaveOrder reports whether a purchase's reply named an order, new or not.
+func (t Try) gaveOrder() bool {
+	return (t.Action == Buy || t.Action == BuyOrdinary) && (t.Code == OK || t.Code == "already_ordered")
+}
+
 // Outage is a time in which an instance was dead, frozen or stopping. To is zero while it lasts.
 type Outage struct {
 	Instance int
@@ -77,7 +85,8 @@ type Outage struct {
 // History is all that was seen of one shop, which has one flash sale and may have an ordinary voucher.
 type History struct {
 	Units   int64 // put on sale
-	Price   int64 // of either voucher; also the amount of each top-up and gateway payment
+	Limit   int   // the sale's limitPerBuyer, which nobody edits
+	Price   int64 // of either voucher; also the amount of each top-up and gateway payment. A free sale has neither
 	Tries   []Try
 	Outages []Outage
 	Back    time.Time // when the stores were back

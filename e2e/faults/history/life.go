@@ -8,6 +8,7 @@ const (
 	EventsLead Rule = "an order's events lead to its status"
 	OwnReply   Rule = "a move is acknowledged to one request, with its own order"
 	Grounded   Rule = "a request is refused only for a reason of its own"
+	BornPaid   Rule = "a free order is stored together with its payment"
 )
 
 // expire is the one move that nobody asks for.
@@ -47,6 +48,21 @@ func boundsOf(tries []Try) map[subject]bounds {
 	return asked
 }
 
+func (j *judge) births() {
+	for _, o := range j.Orders {
+		if o.Price != 0 {
+			j.require(o.PayType != free, BornPaid, "%+v was not free", o)
+			continue
+		}
+		events, payType := j.events[o.ID], free
+		if o.Status == cancelled {
+			payType = 0
+		}
+		j.require(len(events) > 0 && events[0].Move == Pay && events[0].Time.Equal(o.Created) && o.PayType == payType, BornPaid,
+			"%+v has the events %+v", o, events)
+	}
+}
+
 func (j *judge) moves() {
 	for _, o := range j.Orders {
 		made := map[Action]int64{}
@@ -58,6 +74,9 @@ func (j *judge) moves() {
 		}
 		for _, move := range []Action{Pay, Cancel, Redeem, Refund} {
 			want := j.asked[subject{action: move, id: o.ID}]
+			if move == Pay && o.Price == 0 {
+				want = bounds{1, 1} // its birth, however often it is paid after that
+			}
 			j.require(want.allow(made[move]), MovedOnce, "order %d has %d %s events, for %+v", o.ID, made[move], move, want)
 		}
 		j.require(made[expire] <= 1, MovedOnce, "order %d expired %d times", o.ID, made[expire])
@@ -69,7 +88,7 @@ func (j *judge) replies() {
 	for _, try := range j.Tries {
 		if try.Code == OK && slices.Contains([]Action{Pay, Cancel, Refund}, try.Action) {
 			j.require(try.Shown == try.Order, OwnReply, "%s of order %d showed order %d", try.Action, try.Order, try.Shown)
-			j.require(!told[try.subject()], OwnReply, "%s of order %d succeeded twice", try.Action, try.Order)
+			j.require(!told[try.subject()] || try.Action == Pay && j.Price == 0, OwnReply, "%s of order %d succeeded twice", try.Action, try.Order)
 			told[try.subject()] = true
 		}
 	}
@@ -82,8 +101,10 @@ func (j *judge) grounds() {
 		switch try.Code {
 		case "wrong_state":
 			grounded = j.mayBeInWrongState(try)
+		case "limit_reached":
+			grounded = try.Action == Buy && try.unit() > j.Limit
 		case "insufficient_balance":
-			grounded = try.Action == Pay && j.mayLackMoney(try)
+			grounded = try.Action == Pay && j.Price > 0 && j.mayLackMoney(try)
 		case "invalid":
 			grounded = try.Action == Notify && j.reusesTransaction(try)
 		}
@@ -95,6 +116,9 @@ func (j *judge) grounds() {
 func (j *judge) mayBeInWrongState(try Try) bool {
 	left := func(status int) bool {
 		return slices.ContainsFunc(j.events[try.Order], func(e Event) bool { return e.From == status && !e.Time.After(try.End) })
+	}
+	if j.Price == 0 { // such an order is ready for every move from its birth
+		return left(paid)
 	}
 	switch o := j.byID[try.Order]; try.Action {
 	case Pay, Cancel:

@@ -25,7 +25,7 @@ func (j *judge) balances() {
 	for buyer, held := range spent {
 		balance, want := j.Balances[buyer], j.asked[subject{action: TopUp, id: buyer}]
 		paidIn := balance + held
-		j.require(balance >= 0 && paidIn%j.Price == 0 && want.allow(paidIn/j.Price), Balanced,
+		j.require(balance >= 0 && (paidIn == want.least*j.Price || paidIn == want.most*j.Price), Balanced,
 			"buyer %d has %d and has spent %d, after top-ups %+v", buyer, balance, held, want)
 	}
 }
