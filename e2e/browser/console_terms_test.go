@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -45,6 +46,27 @@ func TestTermsAreReadAsTypedQuestionedAndRemoved(t *testing.T) {
 	sale = s.Anonymous().Get("/voucher/list/%d", shop.ID).OK()
 	for _, term := range []string{"useFrom", "validDays", "useHours", "closedDates"} {
 		assert.Nil(t, sale.At("0."+term), term)
+	}
+}
+
+func TestTimesAndDatesAreReadAsPeopleWriteThem(t *testing.T) {
+	b := newTab(t, start(t).URL, "en").open("/admin/")
+	read := func(expression, typed string) string {
+		return eval[string](b, fmt.Sprintf(`import('./typed-times.js').then((m, typed = %q) => %s ?? '').catch((refusal) => refusal.code)`, typed, expression))
+	}
+	for typed, want := range map[string]string{
+		"9": "09:00", "930": "09:30", "１１：３０": "11:30", "11.30": "11:30", "2:15 PM": "14:15", "12am": "00:00", "中午1点": "13:00",
+		"晚上12点": "00:00", "24:00": "00:00", "24:01": "", "11:60": "", "11.5": "", "": "",
+	} {
+		assert.Equal(t, want, read("m.parseTimeOfDay(typed)", typed), typed)
+	}
+	const week = "2080-02-06 ~ 2080-02-12"
+	for typed, want := range map[string]string{
+		week: week, "2080.2.6-2.12": week, "2080 年 2 月 6 日-12日": week, "2080/2/6 to 2080/2/12, 20800207": week,
+		"2080-12-31～1-1": "2080-12-31 ~ 2081-01-01", "2080-3-1、2080-1-1；": "2080-01-01, 2080-03-01",
+		"2080-02-30": "invalid", "2080-02-12 ~ 2080-02-06": "invalid", "2080-01-01 ~ 9999-01-01": "invalid", "6": "invalid",
+	} {
+		assert.Equal(t, want, read("m.writeDates(m.readDates({typed}, 'typed'))", typed), typed)
 	}
 }
 

@@ -16,12 +16,12 @@ const twoDigits = (n) => String(n).padStart(2, '0');
  */
 export function parseTimeOfDay(typed) {
   const text = typed.normalize('NFKC').toLowerCase().replace(/\s/g, '').replace(/半$/, '30');
-  const match = /^(上午|早上|下午|晚上)?(\d{1,2})[:.。,点时]?(?:(\d\d)分?)?(am|pm)?$/.exec(text);
+  const match = /^(凌晨|早上|上午|中午|下午|晚上)?(\d{1,2})[:.。,点时]?(?:(\d\d)分?|整)?(am|pm)?$/.exec(text);
   if (!match) return undefined;
   const [, before = '', typedHour, minutes = '00', after = ''] = match;
   let hour = Number(typedHour);
-  if (hour < 12 && /下午|晚上|pm/.test(before + after)) hour += 12;
-  else if (hour === 12 && /晚上|am/.test(before + after)) hour = 0;
+  if (hour < 12 && /下午|晚上|pm/.test(before + after) || hour < 3 && /中午/.test(before)) hour += 12;
+  else if (hour === 12 && /凌晨|晚上|am/.test(before + after)) hour = 0;
   return Number(minutes) < 60 && hour * 60 + Number(minutes) <= 24 * 60 ? `${twoDigits(hour % 24)}:${minutes}` : undefined;
 }
 
@@ -45,11 +45,14 @@ function parseDate(text, earliest) {
  * @param {string} name
  */
 export function readDates(values, name) {
-  const text = values[name].normalize('NFKC').replace(/\s*(?:[~〜–—至到]+|\bto\b|\s-\s|[日号]-)\s*/gi, '~');
+  const text = values[name].normalize('NFKC')
+    .replace(/\s*([年月])\s*|\s+(?=[日号])/g, '$1')
+    .replace(/\s*(?:[~〜–—至到]+|\bto\b|\s-\s)\s*/gi, '~')
+    .replace(/([./月]\d\d?[日号]?)-/g, '$1~'); // a hyphen joins two dates only where they are not written with hyphens
   const dates = new Set(text.split(/[\s,;、。]+/).filter(Boolean).flatMap((part) => {
     const ends = part.split('~');
     const first = parseDate(ends[0], daysAgo(0));
-    const last = first && parseDate(ends[ends.length - 1], first);
+    const last = first && parseDate(ends[ends.length - 1].replace(/^(?=\d\d?[日号]?$)/, first.slice(0, 8)), first); // an end may be just a day
     if (!first || !last || last < first || ends.length > 2) {
       throw new Refusal('invalid', t(`“${part}”不是日期，请写成 2027-02-06`, `“${part}” is not a date such as 2027-02-06`), name);
     }
