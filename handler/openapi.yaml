@@ -1553,6 +1553,7 @@ components:
       properties:
         shopId: {type: integer}
         shopName: {type: string}
+        headId: {type: integer, description: "The shop's head, if it is a branch."}
         role: {$ref: "#/components/schemas/Role"}
     Person:
       type: object

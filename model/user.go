@@ -36,6 +36,7 @@ type Me struct {
 type ShopRole struct {
 	ShopID   int64  `json:"shopId"`
 	ShopName string `json:"shopName"`
+	HeadID   int64  `json:"headId,omitzero"`
 	Role     Role   `json:"role"`
 }
 

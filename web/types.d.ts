@@ -15,7 +15,7 @@ type Channel = 'h5' | 'page' | 'qr' | 'jsapi';
 interface PayWay { payType: number; channel: Channel }
 interface Meta { time: string; timezone: string; payChannels: PayWay[]; publicUrl?: string }
 
-interface Me { id: number; nickName: string; phone: string; admin: boolean; roles: { shopId: number; shopName: string; role: Role }[] }
+interface Me { id: number; nickName: string; phone: string; admin: boolean; roles: { shopId: number; shopName: string; headId?: number; role: Role }[] }
 interface Person { id: number; nickName: string; phone: string }
 interface Staff { userId: number; nickName: string; phone: string; role: Role }
 interface ShopType { id: number; name: string }

@@ -51,6 +51,7 @@ func TestHeadsOwnerManagesEveryBranchAndABranchsStaffOnlyTheirOwn(t *testing.T) 
 	roles := head.Owner.Get("/user/me").OK()
 	assert.Equal(t, []any{"Test shop", "East", "West"}, roles.Each("roles", "shopName"))
 	assert.Equal(t, []any{"owner", "owner", "owner"}, roles.Each("roles", "role"))
+	assert.Equal(t, []any{nil, float64(head.ID), float64(head.ID)}, roles.Each("roles", "headId"))
 	head.Owner.Post(east.SaleBody(1), "/voucher/seckill").OK()
 	head.Owner.Do(http.MethodDelete, nil, "/shop/%d/staff/%d", west.ID, accountID(west.Owner)).OK()
 

@@ -136,7 +136,7 @@ func TestNoticesOfAttemptsFitAndAreTranslated(t *testing.T) {
 		v.outwait()
 		p.mend()
 		v.seeIn(".outcomes .good", "¥80.00")
-		v.seeIn(".voucher a", "")
+		v.seeIn(".voucher a.button", "")
 		v.inspect("app-went-through")
 	}
 }

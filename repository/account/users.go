@@ -97,9 +97,9 @@ const maxRoles = 1000
 // Roles lists the shops on whose staff the user is, and the branches of those that they own.
 func (r *Users) Roles(ctx context.Context, userID int64) ([]model.ShopRole, error) {
 	var roles []model.ShopRole
-	err := r.db.Read(ctx).Raw(`SELECT s.id AS shop_id, s.name AS shop_name, st.role, 0 AS own FROM tb_shop_staff st
+	err := r.db.Read(ctx).Raw(`SELECT s.id AS shop_id, s.name AS shop_name, s.head_id, st.role, 0 AS own FROM tb_shop_staff st
 		JOIN tb_shop s ON s.head_id = st.shop_id WHERE st.user_id = ? AND st.role = ?
-		UNION ALL SELECT s.id, s.name, st.role, 1 FROM tb_shop_staff st JOIN tb_shop s ON s.id = st.shop_id WHERE st.user_id = ?
+		UNION ALL SELECT s.id, s.name, s.head_id, st.role, 1 FROM tb_shop_staff st JOIN tb_shop s ON s.id = st.shop_id WHERE st.user_id = ?
 		ORDER BY shop_id, own LIMIT ?`, userID, model.RoleOwner, userID, maxRoles).Scan(&roles).Error
 	return slices.CompactFunc(roles, func(a, b model.ShopRole) bool { return a.ShopID == b.ShopID }), err
 }

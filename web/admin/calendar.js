@@ -1,6 +1,5 @@
 // Sums on dates and times as the business zone writes them. They count days on the wall, so daylight saving cannot shift them.
-import { daysAgo } from '../shared/clock.js';
-import { t } from '../shared/language.js';
+import { nearDay } from '../shared/clock.js';
 import { weekdayNames } from '../shared/terms.js';
 
 const dayLength = 86_400_000;
@@ -35,6 +34,6 @@ export const withWeekday = (time) => `${weekdayOf(time)} ${time.slice(0, 16).rep
  * @param {string} time
  */
 export function whenAhead(time) {
-  const day = [t('今天', 'today'), t('明天', 'tomorrow')][daysBetween(daysAgo(0), time)];
+  const day = nearDay(time);
   return day ? `${day} ${time.slice(11, 16)}` : withWeekday(time);
 }

@@ -65,7 +65,9 @@ const forAdmin = (view) => async (place) => {
 /** @type {View} */
 async function home() {
   const me = await whoAmI();
-  return redirect(!me.admin && me.roles.length === 1 ? `/shop/${me.roles[0].shopId}` : '/shops');
+  // A chain's owner starts at its head, from where its branches are a step away.
+  const starts = me.roles.filter(({ headId }) => !me.roles.some(({ shopId, role }) => shopId === headId && role === 'owner'));
+  return redirect(!me.admin && starts.length === 1 ? `/shop/${starts[0].shopId}` : '/shops');
 }
 
 startRouter({

@@ -1,10 +1,11 @@
 import { root } from '../shared/api.js';
+import { copyLink } from '../shared/clipboard.js';
 import { h, withVariable } from '../shared/dom.js';
 import { minute, price } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { publicUrl } from '../shared/meta.js';
 import { termsInWords } from '../shared/terms.js';
-import { button, card, heading, notice, toast } from '../shared/ui.js';
+import { button, card, heading, notice } from '../shared/ui.js';
 import { listed, phaseOf, priceOrFree, voucherLink } from '../shared/voucher.js';
 import { addDays, weekdayOf, withWeekday } from './calendar.js';
 import { loadSale } from './sale.js';
@@ -15,7 +16,7 @@ export async function posterView(place) {
   const voucher = await loadSale(place);
   const later = (await loadSeries(voucher)).filter(({ id, status }) => id > voucher.id && status === listed);
   const link = h('p', { class: 'link' }, voucherLink(voucher.id));
-  const actions = [button(t('复制链接', 'Copy link'), () => copy(link)), button(t('打印', 'Print'), () => print(), 'primary')];
+  const actions = [button(t('复制链接', 'Copy link'), () => copyLink(link)), button(t('打印', 'Print'), () => print(), 'primary')];
   return h('div', { class: 'stack poster-view' },
     heading(t('海报', 'Poster'), { back: `#${place.base}/vouchers/${voucher.id}`, note: t('打印为一页 A4。', 'It prints on one A4 page.'), actions }),
     [...addressWarnings(), !later.length && closedWarnings[phaseOf(voucher)]].map((warning) => warning && notice('warn', warning)),
@@ -93,14 +94,4 @@ function onPaper(sheet) {
     }
   }).observe(frame);
   return frame;
-}
-
-/**
- * Copies by selecting, since navigator.clipboard is missing on plain-HTTP origins.
- * @param {Element} link
- */
-function copy(link) {
-  getSelection()?.selectAllChildren(link);
-  if (document.execCommand('copy')) toast(t('链接已复制', 'The link is copied'));
-  else toast(t('请手动复制选中的链接', 'Copy the selected link yourself'), 'bad');
 }

@@ -53,7 +53,7 @@ export function showShell({ path }, loggingIn) {
   const link = (to, picture, label) => h('a', { href: `#${to}`, 'aria-current': `${path}/`.startsWith(`${to}/`) && 'page' }, icon(picture), label);
   const menu = me && h('nav', { 'aria-label': t('主菜单', 'Main') },
     role && shopSections.map(([to, least, picture, label]) => may(role, least) && link(`/shop/${shop.id}/${to}`, picture, label)),
-    role && chain && link(`/shop/${shop.id}/branches`, 'grid', t('连锁门店', 'Branches')),
+    role && chain && link(`/shop/${shop.id}/branches`, 'branches', t('连锁门店', 'Branches')),
     (me.admin || me.roles.length > 1) && [role && h('hr'), link('/shops', 'grid', t('全部店铺', 'All shops'))],
     me.admin && adminSections.map((section) => link(...section)));
   document.body.classList.toggle('bare', !me);

@@ -1,6 +1,6 @@
 // The flash sales of all shops. Their cards only lead to the vouchers' pages, so these lists never read anyone's orders.
 import { getPage } from '../shared/api.js';
-import { daysAgo } from '../shared/clock.js';
+import { nearDay } from '../shared/clock.js';
 import { h } from '../shared/dom.js';
 import { follow, inPlace } from '../shared/follow.js';
 import { minute } from '../shared/format.js';
@@ -82,5 +82,5 @@ function dealCard(deal) {
  */
 export function opening({ beginTime = '' }) {
   const [date, time] = minute(beginTime).split(' ');
-  return `${{ [daysAgo(0)]: t('今天', 'today'), [daysAgo(-1)]: t('明天', 'tomorrow') }[date] ?? date} ${time}`;
+  return `${nearDay(date) ?? date} ${time}`;
 }

@@ -78,3 +78,10 @@ export function countdown(ms) {
   const clock = new Date(seconds * 1000).toISOString().slice(11, 19);
   return days ? t(`${days}天 ${clock}`, `${days}d ${clock}`) : clock;
 }
+
+/**
+ * Says "today" or "tomorrow", if a time is on one of them.
+ * @param {string} time
+ * @returns {string | undefined}
+ */
+export const nearDay = (time) => ({ [daysAgo(0)]: t('今天', 'today'), [daysAgo(-1)]: t('明天', 'tomorrow') })[time.slice(0, 10)];

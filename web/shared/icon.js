@@ -16,6 +16,7 @@ const strokes = {
   user: 'M12 4a4 4 0 100 8 4 4 0 000-8zM4.5 20.5c1-4 4-5.5 7.5-5.5s6.5 1.5 7.5 5.5',
   shop: 'M3.5 9l2-5h13l2 5c0 3.5-5.5 3.5-5.7 0-.3 3.5-5.3 3.5-5.6 0C9 12.5 3.5 12.5 3.5 9zM5 12v8h14v-8M10 20v-4.5h4V20',
   grid: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
+  branches: 'M9 3h6v5H9zM3 16h6v5H3zM15 16h6v5h-6zM12 8v4M6 16v-4h12v4',
   share: 'M12 15V4M7.5 8l4.5-4.5L16.5 8M5 13v7h14v-7',
   inbox: 'M3 13l3-8h12l3 8v6H3zM3 13h5l1.5 2.5h5L16 13h5',
 };

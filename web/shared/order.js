@@ -106,7 +106,7 @@ export const orderHistory = (order) => card(t('订单记录', 'History'), h('ol'
   order.events?.map((event) => h('li', {},
     h('strong', {}, event.move === 'pay' && event.payType === free ? t('免费领取', 'Claimed for free') : moves[event.move] ?? event.move),
     h('span', { class: 'muted' }, [second(event.time), event.branchName, event.actorName].filter(Boolean).join(' · ')),
-    event.override && h('span', { class: 'muted' }, t('店主特许，不受使用时间限制', 'The owner set the terms aside'))))));
+    event.override && h('span', { class: 'muted' }, t('店主破例核销', 'The owner set the terms aside'))))));
 
 /**
  * The money that gateways took for an order, also where it did not pay it.
