@@ -685,7 +685,7 @@ paths:
       summary: Undo a redemption within 10 minutes (cashier)
       description: |
         Send the `redemptionId` that the cashier saw. If the order has been redeemed again since, that is `wrong_state`.
-        Without it, whichever redemption stands is undone. In a chain, only the counter that made it can undo it, or the head's owner.
+        Without it, whichever redemption stands is undone. In a chain, only the counter that made it can undo it, or an owner at the head's counter.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true

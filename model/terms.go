@@ -94,7 +94,11 @@ func (o *Order) NotUsableAt(now time.Time, zone *time.Location) *NotUsable {
 	if why.Reason == "" {
 		return nil
 	}
-	if next := o.NextUse(now, zone); o.UseBy == nil || next.Before(*o.UseBy) {
+	expiry := o.UseBy
+	if o.Status == Unpaid && o.DueTime != nil { // at best it is paid at the last moment
+		expiry = earlier(expiry, o.ValidUntil(o.DueTime.Add(-time.Millisecond), zone))
+	}
+	if next := o.NextUse(now, zone); expiry == nil || next.Before(*expiry) {
 		why.Next = &next
 	}
 	return &why

@@ -23,6 +23,8 @@ func TestOnlyTheAdminJoinsShopsIntoAChainOfOneLevel(t *testing.T) {
 	setHead := func(who *Client, shop *Shop, headID any) *Reply {
 		return who.Do(http.MethodPut, M{"id": shop.ID, "headId": headID}, "/shop")
 	}
+	joiner := l.NewShop()
+	earlier := joiner.Ordinary(M{"allBranches": true})
 	setHead(other.Owner, other, head.ID).Refused("forbidden")
 	setHead(branch.Owner, branch, nil).Refused("forbidden")
 	setHead(branch.Owner, branch, head.ID).OK() // sending back what was read
@@ -35,7 +37,10 @@ func TestOnlyTheAdminJoinsShopsIntoAChainOfOneLevel(t *testing.T) {
 	assert.Equal(t, []any{"East", "West"}, l.Anonymous().Get("/shop/%d/branches", head.ID).Each("", "name"))
 	branch.Owner.Post(branch.SaleBody(1, M{"allBranches": true}), "/voucher/seckill").Invalid("allBranches")
 
-	for range 198 {
+	setHead(l.Admin(), joiner, head.ID).OK()
+	joiner.Owner.Do(http.MethodPatch, M{"allBranches": true, "title": "As it was read"}, "/voucher/%d", earlier).OK()
+
+	for range 197 {
 		l.Exec(t, "INSERT INTO tb_shop (name, type_id, address, head_id, create_time, update_time) VALUES ('x', 1, 'x', ?, ?, ?)", head.ID, l.Clock.Now().UTC(), l.Clock.Now().UTC())
 	}
 	assert.Contains(t, setHead(l.Admin(), other, head.ID).Invalid("headId").ErrorMsg, "200")

@@ -77,7 +77,7 @@ func TestOrderKeepsItsTermsWhateverIsEditedLater(t *testing.T) {
 	l.counter("redeem", M{"orderId": early, "collected": true}).Refused("not_usable_now")
 	l.counter("redeem", M{"orderId": late, "collected": true}).OK()
 	assert.Equal(t, first, termsAt(l.move(early, "cancel").OK(), ""))
-	assert.Equal(t, M{"rules": ""}, termsAt(l.view(l.order(l.shop.Ordinary())), ""), "an ordinary voucher has no limit")
+	assert.Equal(t, M{"rules": ""}, termsAt(l.view(l.order(l.shop.Ordinary(M{"limitPerBuyer": 1}))), ""), "an ordinary voucher has no limit")
 }
 
 func TestCounterSaysWhyAVoucherCannotBeUsedAndWhenItCan(t *testing.T) {
@@ -109,6 +109,8 @@ func TestCounterSaysWhyAVoucherCannotBeUsedAndWhenItCan(t *testing.T) {
 		assert.Equal(t, want, reply.Refused("not_usable_now").Data, c.at)
 		assert.Equal(t, want, ticket.At("notUsable"), c.at)
 	}
+	unpaid := l.order(l.shop.Ordinary(M{"payWithin": 900, "validDays": 1, "useHours": nights}))
+	assert.Equal(t, M{"reason": "outside_hours"}, l.counter("redeem/preview", M{"orderId": unpaid}).At("notUsable"), "paid or not, it is gone by Friday")
 	l.setClock("2025-03-14 23:00")
 	assert.Equal(t, "This voucher cannot be used today; it can next be used at 2025-03-15 00:00:00",
 		l.shop.Cashier.With("Accept-Language", "en").Post(code, "/shop/%d/redeem", l.shop.ID).ErrorMsg)
@@ -163,7 +165,7 @@ func TestTermsThatCouldNeverBeMetAreRefusedByName(t *testing.T) {
 	for field, bodies := range map[string][]M{
 		"limitPerBuyer": {{"limitPerBuyer": 0}, {"limitPerBuyer": 101}, {"limitPerBuyer": "two"}},
 		"useFrom":       {{"useFrom": "2025-04-01", "useBy": "2025-04-01"}, {"useFrom": "soon"}},
-		"validDays": {{"validDays": 0}, {"validDays": 3651}, {"validDays": 3, "useFrom": "2025-03-11", "endTime": "2025-03-08"},
+		"validDays": {{"validDays": 0}, {"validDays": 3651}, {"validDays": 3, "useFrom": "2025-03-11"},
 			{"validDays": 1, "useHours": hours([]int{1}, "11:00", "14:00"), "endTime": "2025-03-08 22:00"}},
 		"useHours": {
 			{"useHours": hours([]int{1}, "11:00", "14:00"), "useBy": "2025-03-10 11:00"},

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -72,6 +73,21 @@ func TestBidAboveTheLimitTakesNoUnitFromOthers(t *testing.T) {
 	}
 }
 
+// The mark is looked at, since the race that would show its loss cannot be brought about at will.
+func TestRefusedBidKeepsTheMarkUnderWhichAnotherMayBeWinning(t *testing.T) {
+	l := startLife(t)
+	sale := l.shop.Sale(1)
+	marked := func() bool {
+		return l.Redis.HExists(t.Context(), fmt.Sprintf("seckill:order:{%d}", sale), fmt.Sprint(accountID(l.buyer))).Val()
+	}
+	l.buyer.BuyUnit(sale, 2).Refused("limit_reached")
+	assert.True(t, marked())
+
+	l.User().Buy(sale).OK()
+	l.buyer.Buy(sale).Refused("sold_out")
+	assert.False(t, marked(), "or a sold-out crowd would keep reaching SQL")
+}
+
 func TestRevivedOrderTakesAFreeUnitWithinTheLimit(t *testing.T) {
 	l := startLife(t)
 	sale := l.shop.Sale(9, M{"limitPerBuyer": 2})
@@ -79,6 +95,11 @@ func TestRevivedOrderTakesAFreeUnitWithinTheLimit(t *testing.T) {
 	l.tell(revived, "paid T1, refunded T1")
 	l.tell(left, "paid T1, refunded T1")
 	l.win(sale)
+
+	l.edit(sale, M{"limitPerBuyer": 1}).OK()
+	l.tell(left, "paid T3")
+	assert.Equal(t, isRefunded, l.status(left), "the present limit counts too")
+	l.edit(sale, M{"limitPerBuyer": 3}).OK()
 
 	l.tell(revived, "paid T2")
 	l.tell(left, "paid T2")

@@ -25,11 +25,15 @@ func TestTermsAreReadAsTypedQuestionedAndRemoved(t *testing.T) {
 	assert.Contains(t, b.errorBeside("Closed dates"), "“next” is not a date")
 	b.fill("Closed dates", monday.AddDate(0, 0, 5).Format("1月2日")+" 至 "+monday.AddDate(0, 0, 7).Format("2006/1/2")+"，"+day(20))
 	b.click("Publish")
-	b.seeIn("dialog", "The price is 0, so buyers get it free. Bought on "+day(0)+", it runs out on "+day(2)+", before its first day")
+	b.seeIn("dialog", "The price is 0, so buyers get it free.")
+	b.click("Publish anyway")
+	b.seeIn(".error", "the first orders would expire before First day")
+	b.fill("Valid days", "3天")
+	b.click("Publish")
 	b.click("Publish anyway")
 	b.seeIn(".stats", "Units left 3")
 	sale := s.Anonymous().Get("/voucher/list/%d", shop.ID).OK()
-	assert.Equal(t, []any{"20:30", "00:00", 2.0, []any{day(5), day(6), day(7), day(20)}},
+	assert.Equal(t, []any{"20:30", "00:00", 3.0, []any{day(5), day(6), day(7), day(20)}},
 		[]any{sale.At("0.useHours.0.from"), sale.At("0.useHours.0.to"), sale.At("0.validDays"), sale.At("0.closedDates")})
 	assert.WithinDuration(t, monday.AddDate(0, 0, 3), sale.Time("0.useFrom"), 0)
 

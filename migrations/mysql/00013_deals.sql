@@ -1,5 +1,5 @@
--- Finds the sales of all shops that have not ended. A purchase does not touch this key.
+-- These find the running and the coming sales of all shops. A purchase touches neither.
 
 -- +goose NO TRANSACTION
 -- +goose Up
-ALTER TABLE tb_seckill_voucher ADD KEY ix_sale_end (end_time);
+ALTER TABLE tb_seckill_voucher ADD KEY ix_sale_end (end_time, begin_time), ADD KEY ix_sale_begin (begin_time);

@@ -30,7 +30,7 @@ type Hours struct {
 func (in Terms) apply(f *Form, v *model.Voucher) {
 	f.Text("rules", in.Rules, &v.Rules, 1024)
 	if v.Type == model.VoucherOrdinary {
-		f.onlyForSales("limitPerBuyer", in.LimitPerBuyer.Given)
+		f.onlyForSales("limitPerBuyer", in.LimitPerBuyer.Given && in.LimitPerBuyer.Value != 1) // a client may copy a sale's default unawares
 	} else if f.Int("limitPerBuyer", in.LimitPerBuyer, &v.LimitPerBuyer, 1, model.MaxLimitPerBuyer); in.LimitPerBuyer.Null {
 		v.LimitPerBuyer = 1
 	}
@@ -100,7 +100,7 @@ func ParseTimeOfDay(s string) (model.TimeOfDay, bool) {
 	return d, minute < 60 && d <= wholeDay
 }
 
-// CheckUsable refuses terms that leave nobody who buys from now on any time for using the voucher.
+// CheckUsable refuses terms that leave nobody who buys from now on any time for using the voucher, or that sell it too early to be used.
 // It looks only if the request, which has been applied to v, sent something that bears on that. So any voucher can be paused.
 func (in Voucher) CheckUsable(v *model.Voucher, now time.Time, zone *time.Location) error {
 	if !in.UseFrom.Given && !in.ValidDays.Given && !in.UseHours.Given && !in.ClosedDates.Given &&
@@ -118,6 +118,9 @@ func (in Voucher) CheckUsable(v *model.Voucher, now time.Time, zone *time.Locati
 		hoursAlone := model.Terms{UseFrom: v.UseFrom, UseHours: v.UseHours}
 		f.Check(hoursAlone.NextUse(opens, zone).Before(*v.UseBy), "useHours", "在 useBy 之前没有可用的时段", "leaves no time for use before useBy")
 		f.Check(first.Before(*v.UseBy), "closedDates", "排除了 useBy 之前所有可用的日期", "leaves no day for use before useBy")
+	}
+	if lapses := v.ValidUntil(opens, zone); lapses != nil && v.UseFrom != nil {
+		f.Check(v.UseFrom.Before(*lapses), "validDays", "太短：最早卖出的订单在 useFrom 之前就会过期", "is too short: the first orders would expire before useFrom")
 	}
 	if v.ValidDays != nil && v.Type == model.VoucherSeckill && v.Closes().After(opens) {
 		lastBuyer := v.Closes().Add(-time.Millisecond)

@@ -10,10 +10,14 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Holding returns a buyer's live orders of a flash sale. The answer stands while the stock row is locked.
-func (r *Writer) Holding(tx *sqldb.ShopTx, voucherID, userID int64) (model.Holding, error) {
-	return sqldb.All[model.Holder](tx.ShopRows().Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).
+// Holding returns a buyer's live orders of a flash sale, and its present limit. The answer stands while the stock row is locked.
+func (r *Writer) Holding(tx *sqldb.ShopTx, voucherID, userID int64) (held model.Holding, limit int64, err error) {
+	if err := tx.ShopRows().Table("tb_voucher").Select("limit_per_buyer").Where("id = ?", voucherID).Scan(&limit).Error; err != nil {
+		return nil, 0, err
+	}
+	held, err = sqldb.All[model.Holder](tx.ShopRows().Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).
 		Select("id, user_id, live AS unit").Where("user_id = ? AND voucher_id = ? AND live IS NOT NULL", userID, voucherID))
+	return held, limit, err
 }
 
 // LockStock is the read that locks the stock rows of those vouchers that are flash sales, and puts their units in stock.

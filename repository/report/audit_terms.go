@@ -10,69 +10,88 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// auditTimes holds orders to those of their terms that go by the zone's calendar, which SQL does not know.
-// It reads only the orders of vouchers that have, or have had, such terms.
-func (r *Reports) auditTimes(ctx context.Context, zone *time.Location) (findings []string, err error) {
-	const timed = "(use_from IS NOT NULL OR valid_days IS NOT NULL OR use_hours IS NOT NULL OR closed_dates IS NOT NULL)"
-	q := r.db.Report(ctx)
-	for _, table := range []struct{ name, voucherID string }{{"tb_voucher", "id"}, {"tb_past_terms", "voucher_id"}} {
-		for last := (model.PastTerms{}); ; {
-			versions, err := sqldb.All[model.PastTerms](q.Table(table.name).
-				Select(table.voucherID+" AS voucher_id, terms_version, shop_id, use_from, valid_days, use_hours, closed_dates").
-				Where(timed+" AND ("+table.voucherID+" > ? OR "+table.voucherID+" = ? AND terms_version > ?)", last.VoucherID, last.VoucherID, last.TermsVersion).
-				Order("voucher_id, terms_version").Limit(model.MaxPageSize))
-			if err != nil {
-				return nil, err
-			}
-			if len(versions) == 0 {
-				break
-			}
-			for _, last = range versions {
-				if err := (shopReader{r.db, q, last.ShopID}).auditVersion(last, zone, &findings); err != nil || len(findings) >= maxFindings {
-					return findings, err
-				}
-			}
-		}
-	}
-	return findings, nil
+// timeAudit holds orders to those of their terms that go by the zone's calendar, which SQL does not know.
+type timeAudit struct {
+	zone     *time.Location
+	findings []string
 }
 
-func (r shopReader) auditVersion(terms model.PastTerms, zone *time.Location, findings *[]string) error {
-	note := func(finding string, id model.OrderID) {
-		*findings = append(*findings, fmt.Sprintf("shop %d: "+finding, r.shopID, id))
+// auditTimes reads only the orders of vouchers that have, or have had, such terms.
+func (r *Reports) auditTimes(ctx context.Context, zone *time.Location) ([]string, error) {
+	timed := func(table string) string {
+		return fmt.Sprintf("(%s.use_from IS NOT NULL OR %[1]s.valid_days IS NOT NULL OR %[1]s.use_hours IS NOT NULL OR %[1]s.closed_dates IS NOT NULL)", table)
+	}
+	q, audit := r.db.Report(ctx), &timeAudit{zone: zone}
+	for after := int64(0); ; {
+		vouchers, err := sqldb.All[model.Voucher](q.Table("tb_voucher v").Where("v.id > ? AND ("+timed("v")+
+			" OR EXISTS (SELECT 1 FROM tb_past_terms t WHERE t.shop_id = v.shop_id AND t.voucher_id = v.id AND "+timed("t")+"))", after).
+			Order("v.id").Limit(model.MaxPageSize))
+		if err != nil || len(vouchers) == 0 {
+			return audit.findings, err
+		}
+		for _, v := range vouchers {
+			if err := audit.voucher(shopReader{r.db, q, v.ShopID}, v); err != nil || len(audit.findings) >= maxFindings {
+				return audit.findings, err
+			}
+			after = v.ID
+		}
+	}
+}
+
+func (a *timeAudit) voucher(shop shopReader, v model.Voucher) error {
+	versions, err := shop.termsVersions(v)
+	if err != nil {
+		return err
 	}
 	const ordersAtOnce = 500 // leaves room for their events within one result
-	for after := model.OrderID(0); len(*findings) < maxFindings; {
-		orders, err := sqldb.All[model.Order](r.orders(model.OrderQuery{VoucherID: terms.VoucherID}).
-			Where("terms_version = ? AND id > ?", terms.TermsVersion, after).Order("id").Limit(ordersAtOnce))
+	for after := model.OrderID(0); len(a.findings) < maxFindings; {
+		// An order of a version that is gone has a check of its own, and one of a newer version is left for the next audit.
+		orders, err := sqldb.All[model.Order](shop.orders(model.OrderQuery{VoucherID: v.ID}).Where("id > ?", after).Order("id").Limit(ordersAtOnce))
 		if err != nil || len(orders) == 0 {
 			return err
 		}
-		for _, o := range orders {
-			if after = o.ID; outlivesValidDays(o, &terms.Terms, zone) {
-				note("order %d outlives its valid days", o.ID)
-			}
-		}
-		redemptions, err := sqldb.All[model.Event](r.q.Table(r.db.WithIndex("tb_order_event", "ix_event_order")).
-			Where("shop_id = ? AND move = ? AND override = 0", r.shopID, model.MoveRedeem).
+		redemptions, err := sqldb.All[model.Event](shop.q.Table(shop.db.WithIndex("tb_order_event", "ix_event_order")).
+			Where("shop_id = ? AND move = ? AND override = 0", shop.shopID, model.MoveRedeem).
 			Where("order_id IN " + sqldb.IDList(seq.Map(orders, func(o model.Order) model.OrderID { return o.ID }))))
 		if err != nil {
 			return err
 		}
-		for _, e := range redemptions {
-			if terms.Forbids(e.CreateTime, zone) != "" {
-				note("order %d was redeemed outside its terms, and no owner set them aside", e.OrderID)
-			}
+		byOrder := seq.GroupBy(redemptions, func(e model.Event) model.OrderID { return e.OrderID })
+		for _, o := range orders {
+			after, o.Terms = o.ID, new(versions[o.TermsVersion])
+			a.order(o, byOrder[o.ID])
 		}
 	}
 	return nil
 }
 
-// outlivesValidDays leaves out an order that was paid at the counter, since that used it up.
-func outlivesValidDays(o model.Order, terms *model.Terms, zone *time.Location) bool {
-	if o.PayTime == nil || o.PayType == model.PayCounter {
-		return false
+// termsVersions returns the terms of a voucher that was read before, by version.
+func (r shopReader) termsVersions(v model.Voucher) (map[int64]model.Terms, error) {
+	versions := map[int64]model.Terms{v.TermsVersion: v.Terms}
+	for from := int64(0); from < v.TermsVersion; from += readRows {
+		past, err := sqldb.All[model.PastTerms](r.q.Where("shop_id = ? AND voucher_id = ? AND terms_version >= ? AND terms_version < ?", r.shopID, v.ID, from, from+readRows))
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range past {
+			versions[p.TermsVersion] = p.Terms
+		}
 	}
-	end := terms.ValidUntil(*o.PayTime, zone)
-	return end != nil && (o.UseBy == nil || o.UseBy.After(*end))
+	return versions, nil
+}
+
+func (a *timeAudit) order(o model.Order, redemptions []model.Event) {
+	note := func(finding string) {
+		a.findings = append(a.findings, fmt.Sprintf("shop %d: order %d %s, in the zone %s", o.ShopID, o.ID, finding, a.zone))
+	}
+	if o.PayTime != nil && o.PayType != model.PayCounter { // paying at the counter uses an order up
+		if end := o.ValidUntil(*o.PayTime, a.zone); end != nil && (o.UseBy == nil || o.UseBy.After(*end)) {
+			note("outlives its valid days")
+		}
+	}
+	for _, e := range redemptions {
+		if o.Forbids(e.CreateTime, a.zone) != "" {
+			note("was redeemed outside its terms without an override")
+		}
+	}
 }

@@ -76,11 +76,7 @@ func (r shopReader) ordersWithEvents(placed model.Period, index string, until ti
 
 // join reads first, and looks each of its rows up in second.
 func (r shopReader) join(first, second string, placed model.Period) *gorm.DB {
-	inThisOrder := " CROSS JOIN "
-	if r.db.IsMySQL() {
-		inThisOrder = " STRAIGHT_JOIN "
-	}
-	q := r.q.Table(first+inThisOrder+second+" ON o.shop_id = e.shop_id AND o.id = e.order_id").
+	q := r.q.Table(r.db.JoinInOrder(first, second)+" ON o.shop_id = e.shop_id AND o.id = e.order_id").
 		Where("e.shop_id = ? AND o.shop_id = ? AND o.create_time < ?", r.shopID, r.shopID, placed.To)
 	return whereTime(q, "o.create_time >= ?", placed.From)
 }

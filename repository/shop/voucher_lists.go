@@ -59,13 +59,15 @@ func (r *Vouchers) SeriesFrom(ctx context.Context, shopID, id int64) ([]int64, e
 
 // Deals returns the first listed sales of all shops: those that are running, by when they close but with the sold-out last; and those to come, by when they open.
 func (r *Vouchers) Deals(ctx context.Context, now time.Time, limit int) (running, coming []model.Voucher, err error) {
-	read := func(opens, order string) ([]model.Voucher, error) {
-		return listVouchers(r.db.Read(ctx), selectVouchers+r.db.WithIndex("tb_seckill_voucher s", "ix_sale_end")+" JOIN tb_voucher v"+withStock+
-			" WHERE s.end_time > ? AND (v.use_by IS NULL OR v.use_by > ?) AND v.status = ? AND s.begin_time "+opens+" ? ORDER BY "+order+", v.id LIMIT ?",
+	read := func(index, opens, order string) ([]model.Voucher, error) {
+		return listVouchers(r.db.Read(ctx), selectVouchers+r.db.JoinInOrder(r.db.WithIndex("tb_seckill_voucher s", index), "tb_voucher v")+withStock+
+			" WHERE s.end_time > ? AND (v.use_by IS NULL OR v.use_by > ?) AND v.status = ? AND s.begin_time "+opens+" ? ORDER BY "+order+", s.voucher_id LIMIT ?",
 			now, now, model.VoucherListed, now, limit)
 	}
-	if running, err = read("<=", "CASE WHEN s.stock > 0 THEN 0 ELSE 1 END, CASE WHEN v.use_by < s.end_time THEN v.use_by ELSE s.end_time END"); err == nil {
-		coming, err = read(">", "s.begin_time")
+	// The coming sales are the many, since a series has up to 30. Neither query reads their rows beyond the limit.
+	running, err = read("ix_sale_end", "<=", "CASE WHEN s.stock > 0 THEN 0 ELSE 1 END, CASE WHEN v.use_by < s.end_time THEN v.use_by ELSE s.end_time END")
+	if err == nil {
+		coming, err = read("ix_sale_begin", ">", "s.begin_time")
 	}
 	return running, coming, err
 }

@@ -34,6 +34,14 @@ func (db *DB) WithIndex(table, index string) string {
 	return table + " INDEXED BY " + index
 }
 
+// JoinInOrder joins two tables so that first is read first, whatever the planner thinks. An ON follows it.
+func (db *DB) JoinInOrder(first, second string) string {
+	if db.IsMySQL() {
+		return first + " STRAIGHT_JOIN " + second
+	}
+	return first + " CROSS JOIN " + second
+}
+
 // InsertIgnore is the one spelling of "unless the key exists" that Vitess takes.
 func (db *DB) InsertIgnore() string {
 	if db.IsMySQL() {

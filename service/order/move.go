@@ -114,8 +114,9 @@ func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType) (model.Or
 	case !tx.locked.hasStock(order.VoucherID): // an ordinary voucher
 		return tx.Move(order, act)
 	}
-	held, err := tx.locked.writer.Holding(tx.atShop(), order.VoucherID, order.UserID)
-	if act.Unit = held.FreeUnit(order.LimitPerBuyer); err != nil || act.Unit == 0 || tx.locked.stock[order.VoucherID]+tx.locked.returned[order.VoucherID] <= 0 {
+	held, limit, err := tx.locked.writer.Holding(tx.atShop(), order.VoucherID, order.UserID)
+	act.Unit = held.FreeUnit(min(limit, order.LimitPerBuyer))
+	if err != nil || act.Unit == 0 || tx.locked.stock[order.VoucherID]+tx.locked.returned[order.VoucherID] <= 0 {
 		return order, err
 	}
 	return tx.Move(order, act)

@@ -57,7 +57,9 @@ func (v *verdict) announce(placed []model.Holder) salerepo.Correction {
 			b.Err = model.PriceChanged(v.sale.PayValue)
 		}
 		// If the gate gave a unit to someone whom SQL refused, its count is wrong.
-		if correction.Reload = correction.Reload || b.In.tookUnit; len(held) == 0 {
+		correction.Reload = correction.Reload || b.In.tookUnit
+		// While units are on sale, another bid of this buyer may be winning one under the same mark.
+		if len(held) == 0 && v.closed != nil {
 			correction.Unmark = append(correction.Unmark, b.In.UserID)
 		}
 	}

@@ -1,11 +1,11 @@
 import { defineAction } from '../shared/attempts.js';
-import { daysAgo, until, zone } from '../shared/clock.js';
+import { until, zone } from '../shared/clock.js';
 import { confirm } from '../shared/dialog.js';
 import { h } from '../shared/dom.js';
 import { money } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { flashSale } from '../shared/voucher.js';
-import { addDays, daysBetween } from './calendar.js';
+import { addDays } from './calendar.js';
 import { daysApart } from './repeat.js';
 
 /** @typedef {import('./voucher-input.js').VoucherInput} VoucherInput */
@@ -27,8 +27,7 @@ export const publish = defineAction({
  */
 export async function checkMeant(changes, saved, yes) {
   const isPast = (/** @type {string | undefined} */ typed) => typed && until(typed + zone.offset) <= 0;
-  const voucher = { ...saved, ...changes };
-  const { payValue = 0, actualValue = 0 } = voucher;
+  const { payValue = 0, actualValue = 0 } = { ...saved, ...changes };
   const doubts = [
     isPast(changes.endTime) && t('结束时间已经过去，没有人能购买。', 'The end time has passed, so nobody can buy it.'),
     isPast(changes.useBy) && t('使用期限已经过去，没有人能购买。', 'The use-by time has passed, so nobody can buy it.'),
@@ -36,19 +35,9 @@ export async function checkMeant(changes, saved, yes) {
     changes.payValue === 0 && t('售价为 0，顾客无需付款即可领取。', 'The price is 0, so buyers get it free.'),
     ('payValue' in changes || 'actualValue' in changes) && payValue > actualValue
       && t(`售价 ${money(payValue)} 高于面值 ${money(actualValue)}。`, `The price, ${money(payValue)}, is above its worth of ${money(actualValue)}.`),
-    ['validDays', 'useFrom', 'beginTime'].some((name) => name in changes) && expiresUnused(voucher),
     salesOverlap(changes),
   ].filter(Boolean);
   if (doubts.length) await confirm({ title: t('确定没有填错？', 'Is this what you mean?'), body: doubts.map((doubt) => h('p', {}, doubt)), yes });
-}
-
-/** @param {VoucherInput} voucher */
-function expiresUnused({ validDays, useFrom, beginTime = '' }) {
-  const firstSold = [daysAgo(0), beginTime.slice(0, 10)].sort()[1];
-  if (!validDays || !useFrom || daysBetween(firstSold, useFrom) <= validDays) return '';
-  const [lastDay, firstDay] = [addDays(firstSold, validDays), useFrom.slice(0, 10)];
-  return t(`${firstSold} 购买的券有效至 ${lastDay}，还没到首个可用日 ${firstDay} 就会过期。`,
-    `Bought on ${firstSold}, it runs out on ${lastDay}, before its first day of ${firstDay}.`);
 }
 
 /** @param {VoucherInput} voucher */
