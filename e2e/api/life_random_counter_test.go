@@ -31,7 +31,9 @@ func (r *randomLife) atCounter() {
 	case undo:
 		r.undo(o, by)
 	default:
-		r.redeem(o, by)
+		if r.redeem(o, by); o.status == isRedeemed && r.rand.IntN(4) == 0 {
+			r.undo(o, anyOf(r, by, anyOf(r, r.clerks...)))
+		}
 	}
 }
 
@@ -117,6 +119,18 @@ func (r *randomLife) preview(o *paperOrder, by paperClerk) {
 	}
 }
 
+// previewEdges looks at each order whose terms have changed their answer at this very moment.
+func (r *randomLife) previewEdges() {
+	now := r.Clock.Now()
+	for _, o := range r.paper.orders {
+		if was, is := o.obstacle(now.Add(-paperTick)), o.obstacle(now); o.status <= isPaid && was != is {
+			r.preview(o, r.clerks[0])
+			r.cameTo("hours began just now", was == "outside_hours" && is == "")
+			r.cameTo("hours ended just now", was == "" && is == "outside_hours")
+		}
+	}
+}
+
 func (r *randomLife) compareNotUsable(o *paperOrder, reply *Reply, path string) {
 	now := r.Clock.Now()
 	next, told := o.nextUse(now), time.Time{}
@@ -126,7 +140,10 @@ func (r *randomLife) compareNotUsable(o *paperOrder, reply *Reply, path string) 
 	require.Equal(r.t, []any{o.obstacle(now), paperTime(next)}, []any{reply.At(path + "reason"), paperTime(told)},
 		"step %d at %v, under %+v", r.step, now, o.paperTerms)
 	r.cameTo("never usable again", next.IsZero())
-	r.cameTo("usable after the clocks change", !next.IsZero() && next.IsDST() != now.IsDST())
+	if _, change := now.ZoneBounds(); o.hours != nil {
+		r.cameTo("hours begin as the clocks change", next.Equal(change))
+		r.cameTo("hours begin after the clocks change", next.After(change) && next.Day() == change.Day())
+	}
 }
 
 // compareLastEvent checks that a redemption, or its undoing, names the branch that redeemed. It returns that event.

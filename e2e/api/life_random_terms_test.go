@@ -73,33 +73,40 @@ func (r *randomLife) usable(terms paperTerms) bool {
 	return !terms.nextUse(r.Clock.Now()).IsZero()
 }
 
-// publish draws terms until they can be met. On the way, those that never could must be refused.
-func (r *randomLife) publish() {
+// publishAny draws terms until they can be met. On the way, those that never could must be refused.
+func (r *randomLife) publishAny() {
 	for {
 		v := &paperVoucher{stock: anyOf[int64](r, 2, 4, 6), flash: r.rand.IntN(3) > 0}
 		for _, draw := range termDraws {
 			draw(r, &v.paperTerms)
 		}
-		body, path := M{"shopId": r.shop.ID, "title": "Voucher", "actualValue": 10000}, "/voucher"
 		if v.flash {
 			v.limit = anyOf(r, 0, 2, mostUnits, mostUnits)
-			body, path = r.shop.SaleBody(int(v.stock)), "/voucher/seckill"
 		}
-		maps.Copy(body, v.json())
-		maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
 		if r.usable(v.paperTerms) {
-			reply := r.shop.Owner.Post(body, path)
-			r.expect("publish", "", reply)
-			v.id, r.vouchers = reply.Int(""), append(r.vouchers, v)
+			r.publish(v, "")
 			return
 		}
 		if opens := r.Clock.Now().Add(-time.Hour); v.nextUse(opens).IsZero() {
-			r.expect("publish", "invalid", r.shop.Owner.Post(body, path))
+			r.publish(v, "invalid")
 		}
 	}
 }
 
-// edit changes some terms of a voucher that has an order. If the limit changes, that order's buyer tries their luck at once.
+func (r *randomLife) publish(v *paperVoucher, want string) {
+	body, path := M{"shopId": r.shop.ID, "title": "Voucher", "actualValue": 10000}, "/voucher"
+	if v.flash {
+		body, path = r.shop.SaleBody(int(v.stock)), "/voucher/seckill"
+	}
+	maps.Copy(body, v.json())
+	maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
+	reply := r.shop.Owner.Post(body, path)
+	if r.expect("publish", want, reply); reply.Success {
+		v.id, r.vouchers = reply.Int(""), append(r.vouchers, v)
+	}
+}
+
+// edit changes some terms of a voucher that has an order. If the limit changes, that order's buyer tries for units just before and after.
 func (r *randomLife) edit() {
 	o := r.anOrder()
 	v, terms := o.voucher, o.voucher.paperTerms
@@ -114,6 +121,11 @@ func (r *randomLife) edit() {
 	maps.DeleteFunc(changes, func(field string, value any) bool { return reflect.DeepEqual(value, before[field]) })
 	if len(changes) == 0 || !r.usable(terms) {
 		return
+	}
+	if terms.limit < v.limit { // the highest units, so that lower ones may be free under the new limit
+		for unit := v.limit; unit > v.limit-max(1, terms.limit); unit-- {
+			r.buyUnit(o.buyer, v, unit)
+		}
 	}
 	r.expect("edit", "", r.shop.Owner.Do(http.MethodPatch, changes, "/voucher/%d", v.id))
 	oldLimit := v.limit

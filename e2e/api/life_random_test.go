@@ -48,7 +48,8 @@ var lifeOutcomes = []string{
 	"free pay", "free pay wrong_state", "free cancel", "free refund", "free order expired", "free order redeemed by ID", "free order undone",
 	"valid days ran out", "useBy came before the valid days' end",
 	"redeem", "redeem forbidden", "redeem not_found", "redeem wrong_state", "redeem not_usable_now",
-	"not_yet", "closed_date", "outside_hours", "never usable again", "usable after the clocks change", "unpaid and not usable",
+	"not_yet", "closed_date", "outside_hours", "never usable again", "unpaid and not usable",
+	"hours began just now", "hours ended just now", "hours begin as the clocks change", "hours begin after the clocks change",
 	"redeemed after midnight in yesterday's hours", "redeemed under terms since edited", "refused under terms since edited",
 	"override", "late override wrong_state", "redeemed at Branch 1", "redeemed at Branch 2",
 	"undo", "undo wrong_state", "undone at a branch", "undone by the head's owner", "not undone at another counter",
@@ -86,17 +87,17 @@ func newRandomLife(t *testing.T, start time.Time, random *rand.Rand, outcomes ma
 }
 
 func (r *randomLife) run() {
-	for len(r.paper.orders) == 0 {
-		r.publish()
-		r.buy()
-	}
+	// The first order's hours begin within the hour that the clocks skip or repeat.
+	const sunday = 7
+	r.publish(&paperVoucher{paperTerms: paperTerms{price: Price, hours: []paperHours{{[]int{sunday}, "02:30", "04:00"}}}}, "")
+	r.buy()
 	operations := []func(){
 		r.buy, r.buy, r.buy, r.buy, r.edit, r.topUp, r.buyerMove, r.buyerMove, r.buyerMove, r.gatewayPays, r.settle,
 		r.atCounter, r.atCounter, r.atCounter, r.atCounter, r.wait,
 	}
 	for r.step = range 600 {
 		if r.step%25 == 0 {
-			r.publish()
+			r.publishAny()
 		}
 		if r.step%150 == 140 {
 			r.pass(24 * time.Hour)
@@ -173,6 +174,9 @@ func (r *randomLife) buyUnit(buyer *Client, v *paperVoucher, unit int) {
 		view := buyer.Get("/voucher-order/%s", o.id)
 		o.code = view.Text("redeemCode")
 		r.compareOrder(o, view)
+		if o.obstacle(o.placed) != "" {
+			r.preview(o, r.clerks[0])
+		}
 		r.cameTo("a further unit", held > 0)
 	case "already_ordered":
 		require.Equal(r.t, o.id, reply.Data, "step %d", r.step)
@@ -230,7 +234,6 @@ func (r *randomLife) wait() {
 	turn := anyOf(r, o.useBy, o.nextChange(now), o.nextChange(now))
 	if left := turn.Sub(now); left > 0 && left < 16*time.Hour && anyOf(r, true, false) {
 		r.pass(left - anyOf(r, 0, 0, paperTick))
-		r.preview(o, r.clerks[0])
 	} else {
 		r.pass(anyOf(r, paperTick, paperTick, 2*paperTick))
 	}
@@ -247,6 +250,9 @@ func (r *randomLife) pass(d time.Duration) {
 		r.cameTo("valid days ran out", o.validDays > 0 && byDays)
 		r.cameTo("useBy came before the valid days' end", o.validDays > 0 && !byDays)
 		r.cameTo("free order expired", o.price == 0)
+	}
+	if d > 0 {
+		r.previewEdges()
 	}
 	if d > stride {
 		r.pass(d - stride)
