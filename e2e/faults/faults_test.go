@@ -27,6 +27,7 @@ const (
 	commitMove = `(?s)INSERT INTO .?tb_order_event.*;COMMIT$`
 	commit     = "COMMIT$"
 	drawIDs    = "icr:order:"
+	unmarkOne  = `\r\n\$1\r\n1\r\n\$\d+\r\n%d\r\n$` // a correction of the gate ends with a count of buyers, and those buyers
 )
 
 // commitOf matches a COMMIT that changes the voucher's stock, and so comes from the holder of its row.

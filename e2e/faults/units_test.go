@@ -3,6 +3,8 @@
 package faults_test
 
 import (
+	"fmt"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -102,6 +104,30 @@ func TestHolderHearsOfTheKeptUnitAfterCancellingAnother(t *testing.T) {
 		}
 	}
 	mend(r.redisLinks())()
+	r.sellOut(time.Now(), r.instances[:]...)
+	r.judge()
+}
+
+// A buyer with no order is refused on one instance and wins on the other, before Redis hears of the refusal.
+func TestLateRefusalDoesNotCostAWinnerTheirMark(t *testing.T) {
+	r := newRig(t, "mysql")
+	slow, other := r.instances[0], r.instances[1]
+	s := r.newSale(2, severalUnits[0])
+	s.win(t.Context(), slow)
+	b := s.newBuyer()
+	var won answer
+	overtake := sync.OnceFunc(func() {
+		won = s.try(other, s.purchase(b))
+		for range 3 { // they make the gate count again, and read the winners from SQL
+			s.try(other, s.purchase(s.newBuyer()))
+		}
+	})
+	slow.redis.onNext(fmt.Sprintf(unmarkOne, b.id), func(*wire) { overtake() })
+	require.Equal(t, "limit_reached", s.try(slow, s.purchaseOfUnit(b, s.limit+1)).Code)
+	overtake() // in case the instance left the mark alone
+
+	require.Equal(t, history.OK, won.Code)
+	assert.Equal(t, "already_ordered", s.try(other, s.purchase(b)).Code)
 	r.sellOut(time.Now(), r.instances[:]...)
 	r.judge()
 }
