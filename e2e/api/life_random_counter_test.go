@@ -10,7 +10,7 @@ import (
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
-// openCounters gives the shop two branches. The head's cashier is the first clerk.
+// openCounters gives the shop two branches. The clerks are each shop's cashier and then an owner, the head's first.
 func (r *randomLife) openCounters() {
 	head := &paperCounter{id: r.shop.ID, name: "Test shop", head: true}
 	r.counters, r.clerks = []*paperCounter{head}, []paperClerk{{r.shop.Cashier, head, false}, {r.shop.Owner, head, true}}
@@ -31,7 +31,8 @@ func (r *randomLife) atCounter() {
 	case undo:
 		r.undo(o, by)
 	default:
-		if r.redeem(o, by); o.status == isRedeemed && r.rand.IntN(4) == 0 {
+		r.redeem(o, by, anyOf(r, true, true, false), anyOf(r, by.owner, false, false, r.rand.IntN(4) == 0))
+		if o.status == isRedeemed && r.rand.IntN(4) == 0 {
 			r.undo(o, anyOf(r, by, anyOf(r, r.clerks...)))
 		}
 	}
@@ -48,9 +49,9 @@ func (r *randomLife) present(o *paperOrder, by paperClerk, route string, body M)
 	return by.Post(body, "/shop/%d/%s", by.at.id, route)
 }
 
-func (r *randomLife) redeem(o *paperOrder, by paperClerk) {
+func (r *randomLife) redeem(o *paperOrder, by paperClerk, collected, override bool) {
 	now := r.Clock.Now()
-	collected, override, obstacle := anyOf(r, true, true, false), anyOf(r, by.owner, false, false, r.rand.IntN(4) == 0), o.obstacle(now)
+	obstacle := o.obstacle(now)
 	body := M{"collected": collected, "override": override}
 	reply := r.present(o, by, "redeem", body)
 	r.expect("redeem", r.paper.redeem(o, by, collected, override), reply)

@@ -117,24 +117,29 @@ func (r *randomLife) edit() {
 			anyOf(r, termDraws...)(r, &terms)
 		}
 	}
-	changes, before := terms.json(), v.json()
-	maps.DeleteFunc(changes, func(field string, value any) bool { return reflect.DeepEqual(value, before[field]) })
-	if len(changes) == 0 || !r.usable(terms) {
+	if reflect.DeepEqual(terms, v.paperTerms) || !r.usable(terms) {
 		return
 	}
+	oldLimit := v.limit
 	if terms.limit < v.limit { // the highest units, so that lower ones may be free under the new limit
 		for unit := v.limit; unit > v.limit-max(1, terms.limit); unit-- {
 			r.buyUnit(o.buyer, v, unit)
 		}
 	}
-	r.expect("edit", "", r.shop.Owner.Do(http.MethodPatch, changes, "/voucher/%d", v.id))
-	oldLimit := v.limit
-	v.paperTerms = terms
-	r.cameTo("limit raised", v.limit > oldLimit)
-	r.cameTo("limit lowered", v.limit < oldLimit)
+	r.change(v, terms)
 	if v.limit != oldLimit {
 		for _, unit := range r.rand.Perm(mostUnits)[1:] {
 			r.buyUnit(o.buyer, v, 1+unit)
 		}
 	}
+}
+
+// change sends only the terms that differ, with null for one that goes.
+func (r *randomLife) change(v *paperVoucher, terms paperTerms) {
+	changes, before := terms.json(), v.json()
+	maps.DeleteFunc(changes, func(field string, value any) bool { return reflect.DeepEqual(value, before[field]) })
+	r.expect("edit", "", r.shop.Owner.Do(http.MethodPatch, changes, "/voucher/%d", v.id))
+	r.cameTo("limit raised", max(1, terms.limit) > max(1, v.limit))
+	r.cameTo("limit lowered", max(1, terms.limit) < max(1, v.limit))
+	v.paperTerms = terms
 }

@@ -39,28 +39,16 @@ func testSeed() uint64 {
 	return seed
 }
 
-// lifeOutcomes are what the default run must come to: an operation with its refusal, or a case that is worth a name.
-var lifeOutcomes = []string{
-	"publish", "publish invalid", "edit", "limit raised", "limit lowered",
-	"buy", "buy sold_out", "buy already_ordered", "buy ended", "buy limit_reached",
-	"a further unit", "a unit held above the limit", "full under a lowered limit", "full under a limit lowered to 1",
-	"pay", "pay insufficient_balance", "cancel", "refund", "settle",
-	"free pay", "free pay wrong_state", "free cancel", "free refund", "free order expired", "free order redeemed by ID", "free order undone",
-	"valid days ran out", "useBy came before the valid days' end",
-	"redeem", "redeem forbidden", "redeem not_found", "redeem wrong_state", "redeem not_usable_now",
-	"not_yet", "closed_date", "outside_hours", "never usable again", "unpaid and not usable",
-	"hours began just now", "hours ended just now", "hours begin as the clocks change", "hours begin after the clocks change",
-	"redeemed after midnight in yesterday's hours", "redeemed under terms since edited", "refused under terms since edited",
-	"override", "late override wrong_state", "redeemed at Branch 1", "redeemed at Branch 2",
-	"undo", "undo wrong_state", "undone at a branch", "undone by the head's owner", "not undone at another counter",
-}
-
 // VOUCHERD_TEST_SEED tries another run. The dates are fixed, since terms name days of the week.
 func TestRandomOperationsAgreeWithAModel(t *testing.T) {
 	berlin, err := time.LoadLocation("Europe/Berlin")
 	require.NoError(t, err)
 	// Midnight comes soon, and the clocks change in the night after it.
 	starts := []time.Time{time.Date(2025, time.March, 28, 23, 40, 0, 0, berlin), time.Date(2025, time.October, 24, 23, 40, 0, 0, berlin)}
+	wanted := slices.Concat(commonOutcomes, rareOutcomes)
+	if Stack() != "" { // the rules are the same there, and each request is slower
+		starts, wanted = starts[:1], commonOutcomes
+	}
 	seed, outcomes, finished := testSeed(), map[string]int{}, 0
 	for i, start := range starts {
 		t.Run(start.Month().String(), func(t *testing.T) {
@@ -72,7 +60,7 @@ func TestRandomOperationsAgreeWithAModel(t *testing.T) {
 	if t.Log(outcomes); seed != 1 || finished < len(starts) {
 		return
 	}
-	for _, outcome := range lifeOutcomes {
+	for _, outcome := range wanted {
 		assert.Positive(t, outcomes[outcome], "the run never came to %q", outcome)
 	}
 }
@@ -87,10 +75,7 @@ func newRandomLife(t *testing.T, start time.Time, random *rand.Rand, outcomes ma
 }
 
 func (r *randomLife) run() {
-	// The first order's hours begin within the hour that the clocks skip or repeat.
-	const sunday = 7
-	r.publish(&paperVoucher{paperTerms: paperTerms{price: Price, hours: []paperHours{{[]int{sunday}, "02:30", "04:00"}}}}, "")
-	r.buy()
+	r.playOpening()
 	operations := []func(){
 		r.buy, r.buy, r.buy, r.buy, r.edit, r.topUp, r.buyerMove, r.buyerMove, r.buyerMove, r.gatewayPays, r.settle,
 		r.atCounter, r.atCounter, r.atCounter, r.atCounter, r.wait,
@@ -142,7 +127,7 @@ func (r *randomLife) cameTo(outcome string, did bool) {
 
 func (r *randomLife) buy() {
 	buyer, v := anyOf(r, r.buyers...), recent(r, r.vouchers)
-	if len(r.paper.orders) > 0 && r.rand.IntN(3) == 0 {
+	if r.rand.IntN(3) == 0 {
 		o := r.anOrder()
 		buyer, v = o.buyer, o.voucher
 	}
