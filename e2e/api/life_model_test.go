@@ -44,6 +44,15 @@ func (o *paperOrder) heldUnit() int {
 	return o.unit
 }
 
+// atBest gives an unpaid order the useBy that it would have if it were paid at the last tick.
+func (o *paperOrder) atBest() paperTerms {
+	terms := o.paperTerms
+	if o.status == isUnpaid && o.payWithin > 0 {
+		terms.useBy = o.useByIfPaid(o.placed.Add(o.payWithin - paperTick))
+	}
+	return terms
+}
+
 // paperCounter is one shop of the chain.
 type paperCounter struct {
 	id   int64

@@ -134,7 +134,7 @@ func (r *randomLife) previewEdges() {
 
 func (r *randomLife) compareNotUsable(o *paperOrder, reply *Reply, path string) {
 	now := r.Clock.Now()
-	next, told := o.nextUse(now), time.Time{}
+	next, told := o.atBest().nextUse(now), time.Time{}
 	if reply.At(path+"next") != nil {
 		told = reply.Time(path + "next")
 	}
