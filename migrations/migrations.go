@@ -34,10 +34,16 @@ var ErrForeign = errors.New("the database holds tables that voucherd did not mak
 // processes may call it at once on MySQL.
 func Up(ctx context.Context, t Target) (int64, error) {
 	provider, current, latest, err := t.inspect(ctx)
-	if err != nil || current == latest {
-		return latest, err
+	if err != nil {
+		return 0, err
 	}
-	if err := t.apply(ctx, provider); err != nil {
+	if current < latest {
+		err = t.apply(ctx, provider)
+	}
+	if err == nil && t.Qualifier != "" { // also if another process has only just migrated
+		err = t.awaitVitess(ctx)
+	}
+	if err != nil {
 		return 0, fmt.Errorf("migrate: %w", err)
 	}
 	return latest, nil

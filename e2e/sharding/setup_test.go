@@ -2,10 +2,12 @@ package sharding_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/voucherd/voucherd/app"
 	"github.com/voucherd/voucherd/config"
 	. "github.com/voucherd/voucherd/e2e/harness"
 	"github.com/voucherd/voucherd/repository"
@@ -37,4 +39,21 @@ func TestMissingTabletIsAnOutageAndAWrongStatementIsNot(t *testing.T) {
 	_, err = s.SQL.Exec("SELECT 1 FROM tb_missing")
 	require.ErrorContains(t, err, "Error 1105")
 	assert.False(t, repository.Unavailable(err), "%v", err)
+}
+
+func TestStartWaitsUntilVtgateKnowsANewColumn(t *testing.T) {
+	s := startSharded(t)
+	s.Exec(t, "ALTER TABLE tb_balance ADD COLUMN later INT")
+	defer func() {
+		s.Exec(t, "ALTER TABLE tb_balance DROP COLUMN later")
+		assert.Eventually(t, func() bool {
+			_, err := s.SQL.Exec("SELECT * FROM tb_balance")
+			return err == nil
+		}, 30*time.Second, 50*time.Millisecond)
+	}()
+
+	_, err := app.Migrate(t.Context(), s.Config)
+
+	require.NoError(t, err)
+	s.Exec(t, "SELECT b.later FROM tb_balance b JOIN tb_voucher v ON v.shop_id = b.shop_id")
 }
