@@ -89,10 +89,10 @@ func (r *Orders) Events(ctx context.Context, ids []model.OrderID) (map[model.Ord
 	var e model.Event
 	row := []any{
 		(*integer)(&e.ID), (*integer)(&e.ShopID), (*integer)(&e.OrderID), (*string)(&e.Move), (*int)(&e.FromStatus), (*int)(&e.ToStatus),
-		(*int)(&e.PayType), (*integer)(&e.Amount), (*integer)(&e.ActorID), (*integer)(&e.BranchID), &e.Override, &e.CreateTime,
+		(*int)(&e.PayType), (*integer)(&e.Amount), (*integer)(&e.ActorID), &e.CreateTime, (*integer)(&e.BranchID), &e.Override,
 	}
 	byOrder, err := sqldb.FirstOfEach(ids, maxEvents, func(ids, limit string) *gorm.DB {
-		return r.db.Read(ctx).Raw(sqldb.SelectMany + "id, " + eventColumns + " FROM " +
+		return r.db.Read(ctx).Raw(sqldb.SelectMany + "id, " + eventColumns + counterColumns + " FROM " +
 			r.db.WithIndex("tb_order_event", "ix_event_order") + " WHERE order_id IN " + ids + " ORDER BY order_id, " + sqldb.NewestFirst + limit)
 	}, row, func() (model.OrderID, model.Event) { return e.OrderID, e })
 	for _, events := range byOrder {

@@ -3,6 +3,7 @@ package order
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"github.com/voucherd/voucherd/model"
@@ -98,13 +99,23 @@ func assignIfChanged[T comparable](sql string, before, after *T) assignment {
 	return assignment{sql, *after}
 }
 
-const eventColumns = "shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, branch_id, override, create_time"
+// An event's columns. Only the counter sets the last two, so a crowd's events leave them out.
+const (
+	eventColumns   = "shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, create_time"
+	counterColumns = ", branch_id, override"
+)
 
 // AddEventsAtCommit records moves when the transaction commits.
 func (r *Writer) AddEventsAtCommit(tx *sqldb.ShopsTx, events []model.Event) {
-	tx.DeferToCommit(sqldb.Insert("tb_order_event", eventColumns,
-		events, func(args []any, e *model.Event) []any {
-			return append(args, e.ShopID, int64(e.OrderID), string(e.Move), int64(e.FromStatus), int64(e.ToStatus), int64(e.PayType),
-				e.Amount, e.ActorID, e.BranchID, e.Override, e.CreateTime)
-		}))
+	columns, atCounter := eventColumns, slices.ContainsFunc(events, func(e model.Event) bool { return e.BranchID != 0 || e.Override })
+	if atCounter {
+		columns += counterColumns
+	}
+	tx.DeferToCommit(sqldb.Insert("tb_order_event", columns, events, func(args []any, e *model.Event) []any {
+		args = append(args, e.ShopID, int64(e.OrderID), string(e.Move), int64(e.FromStatus), int64(e.ToStatus), int64(e.PayType), e.Amount, e.ActorID, e.CreateTime)
+		if atCounter {
+			args = append(args, e.BranchID, e.Override)
+		}
+		return args
+	}))
 }
