@@ -55,7 +55,10 @@ func queryStatus(r *httpx.Request) model.OrderStatus {
 
 // onOrder makes an endpoint of a method that takes the user and the order that the route's rule found.
 func onOrder[T any](method func(context.Context, int64, *model.Order) (T, error)) httpx.Endpoint {
-	return func(r *httpx.Request) (any, error) { return method(r.Ctx, r.UserID, r.Order) }
+	return func(r *httpx.Request) (any, error) {
+		reply, err := method(r.Ctx, r.UserID, r.Order)
+		return &reply, err // the encoder would copy a value once more
+	}
 }
 
 func (h *Handler) orderQR(r *httpx.Request) (any, error) {

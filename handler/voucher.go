@@ -13,7 +13,11 @@ func (h *Handler) listVouchers(r *httpx.Request) (any, error) {
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Catalog.Vouchers(r.Ctx, shopID)
+	listing, err := h.Catalog.Vouchers(r.Ctx, shopID)
+	if err != nil {
+		return nil, err
+	}
+	return httpx.Shared(&listing.Vouchers, &listing.Reply), nil
 }
 
 func (h *Handler) getVoucher(r *httpx.Request) (any, error) {

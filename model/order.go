@@ -11,7 +11,12 @@ type OrderID int64
 func (id OrderID) String() string { return strconv.FormatInt(int64(id), 10) }
 
 // MarshalText makes the ID a JSON string.
-func (id OrderID) MarshalText() ([]byte, error) { return strconv.AppendInt(nil, int64(id), 10), nil }
+func (id OrderID) MarshalText() ([]byte, error) { return id.AppendText(nil) }
+
+// AppendText spares the encoder an allocation.
+func (id OrderID) AppendText(text []byte) ([]byte, error) {
+	return strconv.AppendInt(text, int64(id), 10), nil
+}
 
 // UnmarshalText reads what MarshalText wrote.
 func (id *OrderID) UnmarshalText(text []byte) error {

@@ -112,9 +112,11 @@ func (p *play) trade(cashier model.Actor, branches []model.Actor, sold offers) {
 
 // lunchNow returns the sale of the series that can be bought now and used in a few minutes, or 0.
 func (p *play) lunchNow(shopID, seriesID int64) int64 {
-	vouchers, err := p.Catalog.Vouchers(p.ctx, shopID)
-	p.check(nil, err)
-	for _, v := range vouchers {
+	listing, err := p.Catalog.Vouchers(p.ctx, shopID)
+	if p.check(nil, err); err != nil {
+		return 0
+	}
+	for _, v := range listing.Vouchers {
 		if v.SeriesID == seriesID && v.OnSale(p.now) == nil && v.Forbids(p.now, p.zone) == "" && v.Forbids(p.now.Add(5*time.Minute), p.zone) == "" {
 			return v.ID
 		}

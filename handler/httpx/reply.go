@@ -2,6 +2,7 @@ package httpx
 
 import (
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -48,6 +49,21 @@ func File(contentType string, body []byte) Responder {
 		r.Gin.Header("Cache-Control", "no-store")
 		r.Gin.Header("X-Content-Type-Options", "nosniff")
 		r.Gin.Data(http.StatusOK, contentType, body)
+		return nil
+	}
+}
+
+// Shared replies with data that many requests share. The first to encode it leaves the reply in kept, for the others.
+func Shared(data any, kept *atomic.Pointer[[]byte]) Responder {
+	return func(r *Request) error {
+		if kept.Load() == nil {
+			body, err := json.Marshal(&envelope{Success: true, Data: data}, r.server.encoding)
+			if err != nil {
+				return err
+			}
+			kept.Store(&body)
+		}
+		r.write(http.StatusOK, *kept.Load())
 		return nil
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
@@ -14,6 +15,12 @@ import (
 // maxListed is how many of a shop's vouchers its page shows. Those that have ended are the first to be left out.
 const maxListed = 200
 
+// Listing is a shop's listed vouchers, oldest first. A crowd shares one, so nobody may change them.
+type Listing struct {
+	Vouchers []model.Voucher
+	Reply    atomic.Pointer[[]byte] // for whoever encodes them, since that is most of a read's work
+}
+
 // Catalog serves the reads of a waiting crowd from copies in memory. Every read checks
 // the shop's edit stamp in Redis, so an edit on any instance shows on the next read. Without Redis,
 // another instance's edit shows when the copy expires.
@@ -23,12 +30,12 @@ type Catalog struct {
 	clock       model.Clock
 	readStamp   *batch.Batcher[stage.None, int64, string]
 	readShop    *batch.Batcher[stage.None, int64, *model.Shop]
-	readList    *batch.Batcher[int64, stage.None, []model.Voucher]
+	readList    *batch.Batcher[int64, stage.None, *Listing]
 	readVoucher *batch.Batcher[stage.None, int64, *model.Voucher]
 	readDeals   *batch.Batcher[stage.None, stage.None, deals]
 	dealCopies  copies[deals]
 	shopCopies  copies[*model.Shop]
-	listCopies  copies[[]model.Voucher]
+	listCopies  copies[*Listing]
 }
 
 func NewCatalog(shops *shoprepo.Shops, vouchers *shoprepo.Vouchers, stamps *shoprepo.Stamps, stages *stage.Set, clock model.Clock) *Catalog {
@@ -37,11 +44,12 @@ func NewCatalog(shops *shoprepo.Shops, vouchers *shoprepo.Vouchers, stamps *shop
 		return stamps.Get(ctx, ids, found)
 	})
 	c.readShop = stage.New(stages, "shop_sql", byIDs(shops.ByID))
-	c.readList = stage.New(stages, "voucher_sql", func(ctx context.Context, shopID int64, _ []stage.None, lists [][]model.Voucher) error {
+	c.readList = stage.New(stages, "voucher_sql", func(ctx context.Context, shopID int64, _ []stage.None, lists []*Listing) error {
 		listed, err := vouchers.Listed(ctx, shopID, shoprepo.RunningVouchersFirst(clock.Now()), maxListed)
 		slices.SortFunc(listed, oldestFirst)
+		listing := &Listing{Vouchers: listed}
 		for i := range lists {
-			lists[i] = listed
+			lists[i] = listing
 		}
 		return err
 	})
@@ -80,29 +88,32 @@ func (c *Catalog) shop(ctx context.Context, id int64, stamp string) (*model.Shop
 	return c.shopCopies.get(id, stamp, c.clock(), func() (*model.Shop, error) { return c.readShop.Do(ctx, stage.None{}, id) })
 }
 
-// Vouchers returns a shop's listed vouchers, and its head's that are for all branches, oldest first. The caller must not change them.
-func (c *Catalog) Vouchers(ctx context.Context, shopID int64) ([]model.Voucher, error) {
+// Vouchers lists a shop's vouchers, and its head's that are for all branches.
+func (c *Catalog) Vouchers(ctx context.Context, shopID int64) (*Listing, error) {
 	own, headID, err := c.ownVouchers(ctx, shopID)
 	if err != nil || headID == 0 {
 		return own, err
 	}
 	heads, _, err := c.ownVouchers(ctx, headID)
-	all := slices.DeleteFunc(slices.Concat(own, heads), func(v model.Voucher) bool { return v.ShopID == headID && !v.AllBranches })
+	if err != nil {
+		return nil, err
+	}
+	all := slices.DeleteFunc(slices.Concat(own.Vouchers, heads.Vouchers), func(v model.Voucher) bool { return v.ShopID == headID && !v.AllBranches })
 	slices.SortFunc(all, oldestFirst)
-	return all, err
+	return &Listing{Vouchers: all}, nil
 }
 
-func (c *Catalog) ownVouchers(ctx context.Context, shopID int64) (vouchers []model.Voucher, headID int64, err error) {
+func (c *Catalog) ownVouchers(ctx context.Context, shopID int64) (listing *Listing, headID int64, err error) {
 	stamp, err := c.readStamp.Do(ctx, stage.None{}, shopID)
 	if err != nil {
 		return nil, 0, err
 	}
 	shop, err := c.shop(ctx, shopID, stamp)
 	if err != nil || shop == nil {
-		return nil, 0, err
+		return &Listing{}, 0, err
 	}
-	vouchers, err = c.listCopies.get(shopID, stamp, c.clock(), func() ([]model.Voucher, error) { return c.readList.Do(ctx, shopID, stage.None{}) })
-	return vouchers, shop.HeadID, err
+	listing, err = c.listCopies.get(shopID, stamp, c.clock(), func() (*Listing, error) { return c.readList.Do(ctx, shopID, stage.None{}) })
+	return listing, shop.HeadID, err
 }
 
 // Voucher returns a voucher, paused or not. It is no copy, since its stock is exact, but a crowd shares the reads. The caller must not change it.
