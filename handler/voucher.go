@@ -6,6 +6,7 @@ import (
 	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
+	"github.com/voucherd/voucherd/service/shop"
 )
 
 func (h *Handler) listVouchers(r *httpx.Request) (any, error) {
@@ -13,11 +14,14 @@ func (h *Handler) listVouchers(r *httpx.Request) (any, error) {
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	listing, err := h.Catalog.Vouchers(r.Ctx, shopID)
+	return shared(h.Catalog.Vouchers(r.Ctx, shopID))
+}
+
+func shared[T any](answer *shop.Shared[T], err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return httpx.Shared(&listing.Vouchers, &listing.Reply), nil
+	return httpx.Shared(&answer.Data, &answer.Reply), nil
 }
 
 func (h *Handler) getVoucher(r *httpx.Request) (any, error) {
@@ -33,7 +37,7 @@ func (h *Handler) deals(r *httpx.Request) (any, error) {
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Catalog.Deals(r.Ctx, phase, page)
+	return shared(h.Catalog.Deals(r.Ctx, phase, page))
 }
 
 // voucherQR draws a paused voucher too, since a poster is printed before its sale is listed.

@@ -116,7 +116,7 @@ func (p *play) lunchNow(shopID, seriesID int64) int64 {
 	if p.check(nil, err); err != nil {
 		return 0
 	}
-	for _, v := range listing.Vouchers {
+	for _, v := range listing.Data {
 		if v.SeriesID == seriesID && v.OnSale(p.now) == nil && v.Forbids(p.now, p.zone) == "" && v.Forbids(p.now.Add(5*time.Minute), p.zone) == "" {
 			return v.ID
 		}

@@ -155,6 +155,7 @@ func TestStatementAndItsCSVSplitRedemptionsByBranch(t *testing.T) {
 	l.setClock("2025-03-08 00:01")
 	atCounter(west, "redeem/undo", last).OK()
 	l.Admin().Do(http.MethodPut, M{"id": west.ID, "headId": nil}, "/shop").OK()
+	l.edit(voucher, M{"allBranches": false}).OK()
 	part := func(shop *Shop, name string, n int) any {
 		return M{"shopId": float64(shop.ID), "shopName": name, "count": float64(n), "amount": float64(n * Price)}
 	}

@@ -57,7 +57,7 @@ func File(contentType string, body []byte) Responder {
 func Shared(data any, kept *atomic.Pointer[[]byte]) Responder {
 	return func(r *Request) error {
 		if kept.Load() == nil {
-			body, err := json.Marshal(&envelope{Success: true, Data: data}, r.server.encoding)
+			body, err := r.server.encodeData(data)
 			if err != nil {
 				return err
 			}
@@ -78,19 +78,23 @@ func encodingIn(zone *time.Location) json.Options {
 }
 
 func (s *Server) writeData(r *Request, data any) error {
-	reply := envelope{Success: true, Data: data}
-	switch data := data.(type) {
-	case Responder:
-		return data(r)
-	case interface{ Contents() (any, int64) }:
-		reply.Total = new(int64)
-		reply.Data, *reply.Total = data.Contents()
+	if respond, ok := data.(Responder); ok {
+		return respond(r)
 	}
-	body, err := json.Marshal(&reply, s.encoding)
+	body, err := s.encodeData(data)
 	if err == nil {
 		r.write(http.StatusOK, body)
 	}
 	return err
+}
+
+func (s *Server) encodeData(data any) ([]byte, error) {
+	reply := envelope{Success: true, Data: data}
+	if list, ok := data.(interface{ Contents() (any, int64) }); ok {
+		reply.Total = new(int64)
+		reply.Data, *reply.Total = list.Contents()
+	}
+	return json.Marshal(&reply, s.encoding)
 }
 
 // localRefusal is a refusal in one language.

@@ -14,7 +14,8 @@ CREATE TABLE IF NOT EXISTS tb_past_terms (
   use_hours TEXT,
   closed_dates TEXT,
   all_branches TINYINT NOT NULL,
-  PRIMARY KEY (voucher_id, terms_version)
+  PRIMARY KEY (voucher_id, terms_version),
+  KEY ix_past_terms_chain (shop_id, all_branches)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 ALTER TABLE tb_voucher
@@ -25,4 +26,5 @@ ALTER TABLE tb_voucher
   ADD COLUMN use_hours TEXT,
   ADD COLUMN closed_dates TEXT,
   ADD COLUMN all_branches TINYINT NOT NULL DEFAULT 0,
-  ADD COLUMN series_id BIGINT NOT NULL DEFAULT 0;
+  ADD COLUMN series_id BIGINT NOT NULL DEFAULT 0,
+  ADD KEY ix_voucher_chain (shop_id, all_branches);

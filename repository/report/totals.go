@@ -82,14 +82,17 @@ func (r shopReader) sumRows(period model.Period) (totals model.Totals, err error
 	}
 	totals.Flows, err = sqldb.All[model.Flow](r.events(period).
 		Select("from_status, to_status, pay_type, COUNT(*) AS count, SUM(amount) AS amount").Group("from_status, to_status, pay_type"))
-	// The index has no branch, so this reads whole rows: only those of redemptions, and only if there are any.
 	if err == nil && slices.ContainsFunc(totals.Flows, func(f model.Flow) bool { return f.FromStatus == model.Redeemed || f.ToStatus == model.Redeemed }) {
 		totals.Branches, err = r.sumBranches(period)
 	}
 	return totals, err
 }
 
+// sumBranches reads the whole row of each redemption, since the index has no branch. So it first asks whether there can be any.
 func (r shopReader) sumBranches(period model.Period) (model.BranchSums, error) {
+	if sold, err := r.hasSoldForBranches(); !sold {
+		return nil, err
+	}
 	const sign = "CASE to_status WHEN 3 THEN 1 ELSE -1 END"
 	rows, err := sqldb.All[model.ShopSum](r.events(period).Where("(from_status = 3 OR to_status = 3) AND branch_id <> 0").
 		Select("branch_id AS shop_id, SUM(" + sign + ") AS count, SUM(amount * " + sign + ") AS amount").Group("branch_id"))
@@ -98,6 +101,16 @@ func (r shopReader) sumBranches(period model.Period) (model.BranchSums, error) {
 		sums[row.ShopID] = row.Sum
 	}
 	return sums, err
+}
+
+// hasSoldForBranches looks at the present terms first, since an edit moves them to the past ones.
+func (r shopReader) hasSoldForBranches() (found bool, err error) {
+	for _, table := range []string{r.db.WithIndex("tb_voucher", "ix_voucher_chain"), r.db.WithIndex("tb_past_terms", "ix_past_terms_chain")} {
+		if found, err = sqldb.Exists(r.q.Table(table).Where("shop_id = ? AND all_branches = 1", r.shopID)); found || err != nil {
+			break
+		}
+	}
+	return found, err
 }
 
 // rowTime passes over skip orders and skip events since from, and returns the time of whichever is next, or zero.

@@ -71,12 +71,11 @@ func (r *Sales) readHolders(ofShops string, buyers map[int64][]int64, found func
 	query := sqldb.SelectMany + "voucher_id, user_id, id, live FROM " + r.db.WithIndex("tb_voucher_order", "uk_order_live") +
 		" WHERE " + ofShops + " AND " + sqldb.Pairs("voucher_id", "user_id", buyers) + " AND live + 0 > 0"
 	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
-		var voucherID int64
-		var h model.Holder
-		if err := rows.Scan(&voucherID, &h.UserID, (*int64)(&h.ID), &h.Unit); err != nil {
+		var row struct{ voucherID, userID, id, unit int64 }
+		if err := rows.Scan(&row.voucherID, &row.userID, &row.id, &row.unit); err != nil {
 			return err
 		}
-		found(voucherID, h)
+		found(row.voucherID, model.Holder{ID: model.OrderID(row.id), UserID: row.userID, Unit: int(row.unit)})
 		return nil
 	})}
 }

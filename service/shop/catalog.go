@@ -15,11 +15,14 @@ import (
 // maxListed is how many of a shop's vouchers its page shows. Those that have ended are the first to be left out.
 const maxListed = 200
 
-// Listing is a shop's listed vouchers, oldest first. A crowd shares one, so nobody may change them.
-type Listing struct {
-	Vouchers []model.Voucher
-	Reply    atomic.Pointer[[]byte] // for whoever encodes them, since that is most of a read's work
+// Shared is an answer that a crowd shares, so nobody may change its data.
+type Shared[T any] struct {
+	Data  T
+	Reply atomic.Pointer[[]byte] // for whoever encodes it, since that is most of a read's work
 }
+
+// Listing is a shop's listed vouchers, oldest first.
+type Listing = Shared[[]model.Voucher]
 
 // Catalog serves the reads of a waiting crowd from copies in memory. Every read checks
 // the shop's edit stamp in Redis, so an edit on any instance shows on the next read. Without Redis,
@@ -32,8 +35,8 @@ type Catalog struct {
 	readShop    *batch.Batcher[stage.None, int64, *model.Shop]
 	readList    *batch.Batcher[int64, stage.None, *Listing]
 	readVoucher *batch.Batcher[stage.None, int64, *model.Voucher]
-	readDeals   *batch.Batcher[stage.None, stage.None, deals]
-	dealCopies  copies[deals]
+	readDeals   *batch.Batcher[stage.None, stage.None, *deals]
+	dealCopies  copies[*deals]
 	shopCopies  copies[*model.Shop]
 	listCopies  copies[*Listing]
 }
@@ -47,7 +50,7 @@ func NewCatalog(shops *shoprepo.Shops, vouchers *shoprepo.Vouchers, stamps *shop
 	c.readList = stage.New(stages, "voucher_sql", func(ctx context.Context, shopID int64, _ []stage.None, lists []*Listing) error {
 		listed, err := vouchers.Listed(ctx, shopID, shoprepo.RunningVouchersFirst(clock.Now()), maxListed)
 		slices.SortFunc(listed, oldestFirst)
-		listing := &Listing{Vouchers: listed}
+		listing := &Listing{Data: listed}
 		for i := range lists {
 			lists[i] = listing
 		}
@@ -98,9 +101,9 @@ func (c *Catalog) Vouchers(ctx context.Context, shopID int64) (*Listing, error) 
 	if err != nil {
 		return nil, err
 	}
-	all := slices.DeleteFunc(slices.Concat(own.Vouchers, heads.Vouchers), func(v model.Voucher) bool { return v.ShopID == headID && !v.AllBranches })
+	all := slices.DeleteFunc(slices.Concat(own.Data, heads.Data), func(v model.Voucher) bool { return v.ShopID == headID && !v.AllBranches })
 	slices.SortFunc(all, oldestFirst)
-	return &Listing{Vouchers: all}, nil
+	return &Listing{Data: all}, nil
 }
 
 func (c *Catalog) ownVouchers(ctx context.Context, shopID int64) (listing *Listing, headID int64, err error) {

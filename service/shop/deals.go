@@ -3,6 +3,7 @@ package shop
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
@@ -13,37 +14,46 @@ import (
 // maxDeals of each phase are further than anyone scrolls, and few enough to read again every second.
 const maxDeals = 500
 
-// deals is the sales of all shops: those that are running, and from firstComing on those that have yet to open.
+// DealsPage is one page of the sales of all shops.
+type DealsPage = Shared[model.List[model.Deal]]
+
+// deals is the sales of all shops at one moment.
 type deals struct {
-	all         []model.Deal
-	firstComing int
+	byPhase    map[string][]model.Deal
+	firstPages sync.Map // by firstPage; a crowd asks for those, and there are few
 }
 
-// Deals returns a page of the sales of all shops. phase is "running", "coming", or "" for both. The caller must not change them.
-func (c *Catalog) Deals(ctx context.Context, phase string, page model.Page) (list model.List[model.Deal], err error) {
-	if !slices.Contains([]string{"", "running", "coming"}, phase) {
-		return list, model.Invalid("phase", "必须是 running 或 coming", "must be running or coming")
-	}
+type firstPage struct {
+	phase string
+	size  int
+}
+
+// Deals returns a page of the sales of all shops. phase is "running", "coming", or "" for both.
+func (c *Catalog) Deals(ctx context.Context, phase string, page model.Page) (*DealsPage, error) {
 	stamp, err := c.readStamp.Do(ctx, stage.None{}, shoprepo.AnyShop)
 	if err != nil {
-		return list, err
+		return nil, err
 	}
-	found, err := c.dealCopies.get(shoprepo.AnyShop, stamp, c.clock(), func() (deals, error) {
+	found, err := c.dealCopies.get(shoprepo.AnyShop, stamp, c.clock(), func() (*deals, error) {
 		return c.readDeals.Do(ctx, stage.None{}, stage.None{})
 	})
-	wanted := found.all
-	switch phase {
-	case "running":
-		wanted = wanted[:found.firstComing]
-	case "coming":
-		wanted = wanted[found.firstComing:]
+	if err != nil {
+		return nil, err
 	}
-	list.Total, wanted = int64(len(wanted)), wanted[min(page.Offset(), len(wanted)):]
-	list.Items = wanted[:min(page.Size, len(wanted))]
-	return list, err
+	all, known := found.byPhase[phase]
+	if !known {
+		return nil, model.Invalid("phase", "必须是 running 或 coming", "must be running or coming")
+	}
+	rest := all[min(page.Offset(), len(all)):]
+	wanted := &DealsPage{Data: model.List[model.Deal]{Items: rest[:min(page.Size, len(rest))], Total: int64(len(all))}}
+	if page.Current > 1 {
+		return wanted, nil
+	}
+	shared, _ := found.firstPages.LoadOrStore(firstPage{phase, page.Size}, wanted)
+	return shared.(*DealsPage), nil
 }
 
-func (c *Catalog) loadDeals(ctx context.Context, _ stage.None, _ []stage.None, found []deals) error {
+func (c *Catalog) loadDeals(ctx context.Context, _ stage.None, _ []stage.None, found []*deals) error {
 	running, coming, err := c.vouchers.Deals(ctx, c.clock.Now(), maxDeals)
 	if err != nil {
 		return err
@@ -51,8 +61,9 @@ func (c *Catalog) loadDeals(ctx context.Context, _ stage.None, _ []stage.None, f
 	sales := slices.Concat(running, coming)
 	names, err := c.shops.NamesByID(ctx, seq.Map(sales, func(v model.Voucher) int64 { return v.ShopID }))
 	all := seq.Map(sales, func(v model.Voucher) model.Deal { return model.Deal{Voucher: v, ShopName: names[v.ShopID]} })
+	read := &deals{byPhase: map[string][]model.Deal{"": all, "running": all[:len(running)], "coming": all[len(running):]}}
 	for i := range found {
-		found[i] = deals{all, len(running)}
+		found[i] = read
 	}
 	return err
 }
