@@ -145,20 +145,24 @@ func field[T any](must model.Text, parse func(string) (T, bool)) *json.Unmarshal
 func nested[T any](example string) *json.Unmarshalers {
 	return json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, f *form.Field[T]) error {
 		name := topName(decoder)
-		misshapen := model.Invalid(name, "必须形如 %s", "must look like %s", example)
+		misshapen := func() error { return model.Invalid(name, "必须形如 %s", "must look like %s", example) }
 		if kind := decoder.PeekKind(); kind != '[' && kind != '{' {
 			token, err := decoder.ReadToken()
-			if f.Null = err == nil && isBlank(token); err != nil || f.Null {
+			if err != nil {
 				return err
 			}
-			return misshapen
+			if !isBlank(token) {
+				return misshapen()
+			}
+			f.Null = true
+			return nil
 		}
 		f.Given = true
 		err := json.UnmarshalDecode(decoder, &f.Value)
 		if _, unreadable := errors.AsType[*jsontext.SyntacticError](err); err == nil || unreadable {
 			return err
 		}
-		return misshapen
+		return misshapen()
 	})
 }
 

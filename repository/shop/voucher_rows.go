@@ -2,6 +2,7 @@ package shop
 
 import (
 	"database/sql"
+	"encoding/json"
 
 	"gorm.io/gorm"
 
@@ -25,7 +26,7 @@ func readVouchers(use func(*model.Voucher), query string, args ...any) sqldb.Rea
 		err := rows.Scan(&v.ID, &v.ShopID, &v.Title, &v.SubTitle, &v.PayValue, &v.ActualValue, &v.Type, &v.Status, &v.PayWithin, &v.UseBy,
 			&v.SeriesID, &v.CreateTime, &v.UpdateTime, &v.Stock, &v.Total, &v.BeginTime, &v.EndTime, &v.TermsVersion,
 			&v.Rules, &v.LimitPerBuyer, &v.UseFrom, &v.ValidDays,
-			(*sqldb.JSONList[model.Hours])(&v.UseHours), (*sqldb.JSONList[string])(&v.ClosedDates), &v.AllBranches)
+			(*jsonList[model.Hours])(&v.UseHours), (*jsonList[string])(&v.ClosedDates), &v.AllBranches)
 		v.Normalize()
 		use(v)
 		return err
@@ -46,4 +47,15 @@ func oneVoucher(q *gorm.DB, query string, args ...any) (*model.Voucher, error) {
 		return nil, model.ErrVoucherNotFound
 	}
 	return &vouchers[0], nil
+}
+
+// jsonList scans what GORM's JSON serializer wrote: a list, or NULL for none.
+type jsonList[T any] []T
+
+func (l *jsonList[T]) Scan(value any) error {
+	var text sql.Null[[]byte]
+	if err := text.Scan(value); err != nil || !text.Valid {
+		return err
+	}
+	return json.Unmarshal(text.V, l)
 }

@@ -21,7 +21,6 @@ import (
 type Guard struct {
 	shops        *shoprepo.Shops
 	staff        *shoprepo.Staff
-	vouchers     *shoprepo.Vouchers
 	findOrder    FindOrder
 	standings    *batch.Batcher[bool, visit, standing] // by whether the caller claims to be staff, so that customers cannot crowd staff out
 	voucherShops *batch.Batcher[stage.None, int64, int64]
@@ -39,9 +38,9 @@ type standing struct {
 }
 
 func NewGuard(shops *shoprepo.Shops, staff *shoprepo.Staff, vouchers *shoprepo.Vouchers, findOrder FindOrder, stages *stage.Set) *Guard {
-	g := &Guard{shops: shops, staff: staff, vouchers: vouchers, findOrder: findOrder}
+	g := &Guard{shops: shops, staff: staff, findOrder: findOrder}
 	g.standings = stage.New(stages, "role", g.readStandings)
-	g.voucherShops = stage.New(stages, "voucher_shop", g.readVoucherShops)
+	g.voucherShops = stage.New(stages, "voucher_shop", stage.ByID(vouchers.ShopsOf))
 	return g
 }
 
@@ -58,14 +57,6 @@ func (g *Guard) readStandings(ctx context.Context, _ bool, visits []visit, stand
 			standings[i].headID, standings[i].shopExists = heads[v.shopID]
 			standings[i].role = roleOf(m, v.shopID, heads[v.shopID])
 		}
-	}
-	return err
-}
-
-func (g *Guard) readVoucherShops(ctx context.Context, _ stage.None, voucherIDs, shopIDs []int64) error {
-	byVoucher, err := g.vouchers.ShopsOf(ctx, voucherIDs)
-	for i, id := range voucherIDs {
-		shopIDs[i] = byVoucher[id]
 	}
 	return err
 }

@@ -46,7 +46,7 @@ func NewCatalog(shops *shoprepo.Shops, vouchers *shoprepo.Vouchers, stamps *shop
 	c.readStamp = stage.New(stages, "shop_stamp", func(ctx context.Context, _ stage.None, ids []int64, found []string) error {
 		return stamps.Get(ctx, ids, found)
 	})
-	c.readShop = stage.New(stages, "shop_sql", byIDs(shops.ByID))
+	c.readShop = stage.New(stages, "shop_sql", stage.ByID(shops.ByID))
 	c.readList = stage.New(stages, "voucher_sql", func(ctx context.Context, shopID int64, _ []stage.None, lists []*Listing) error {
 		listed, err := vouchers.Listed(ctx, shopID, shoprepo.RunningVouchersFirst(clock.Now()), maxListed)
 		slices.SortFunc(listed, oldestFirst)
@@ -56,20 +56,9 @@ func NewCatalog(shops *shoprepo.Shops, vouchers *shoprepo.Vouchers, stamps *shop
 		}
 		return err
 	})
-	c.readVoucher = stage.New(stages, "voucher", byIDs(vouchers.ByID))
+	c.readVoucher = stage.New(stages, "voucher", stage.ByID(vouchers.ByID))
 	c.readDeals = stage.New(stages, "deals_sql", c.loadDeals)
 	return c
-}
-
-// byIDs answers a whole batch with one read, which keeps a scan of IDs that do not exist cheap.
-func byIDs[T any](read func(context.Context, []int64) (map[int64]T, error)) batch.Func[stage.None, int64, T] {
-	return func(ctx context.Context, _ stage.None, ids []int64, found []T) error {
-		byID, err := read(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
-		for i, id := range ids {
-			found[i] = byID[id]
-		}
-		return err
-	}
 }
 
 func oldestFirst(a, b model.Voucher) int { return cmp.Compare(a.ID, b.ID) }

@@ -72,7 +72,7 @@ func (s *Vouchers) Publish(ctx context.Context, actor model.Actor, voucherType i
 					v.SeriesID = ids[0]
 				}
 				// Only here, since a retry must get its ID even if the terms could no longer be met.
-				if err := s.checkMeetable(actor, in, v); err != nil {
+				if err := s.checkMeetable(actor, in, model.Terms{}, v); err != nil {
 					return s.inSeries(err, i, v)
 				}
 				if err := s.vouchers.Add(tx, v); err != nil {

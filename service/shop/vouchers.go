@@ -31,18 +31,16 @@ func (s *Vouchers) Update(ctx context.Context, actor model.Actor, id int64, in f
 }
 
 func (s *Vouchers) apply(actor model.Actor, in form.Voucher, v *model.Voucher) error {
-	if in.AllBranches.Value == v.AllBranches { // clients send back all that they read, and the shop may have become a branch since
-		in.AllBranches.Given = false
-	}
+	had := v.Terms
 	if err := in.Apply(v); err != nil {
 		return err
 	}
-	return s.checkMeetable(actor, in, v)
+	return s.checkMeetable(actor, in, had, v)
 }
 
-// checkMeetable refuses terms that could never be met.
-func (s *Vouchers) checkMeetable(actor model.Actor, in form.Voucher, v *model.Voucher) error {
-	if in.AllBranches.Given && v.AllBranches && actor.HeadID != 0 {
+// checkMeetable refuses terms that could never be met. A voucher keeps the allBranches that it had before its shop became a branch.
+func (s *Vouchers) checkMeetable(actor model.Actor, in form.Voucher, had model.Terms, v *model.Voucher) error {
+	if v.AllBranches && !had.AllBranches && actor.HeadID != 0 {
 		return model.Invalid("allBranches", "只适用于总店的券：本店是分店", "is only for a head shop's vouchers, and this shop is a branch")
 	}
 	return in.CheckUsable(v, s.clock.Now(), s.zone)

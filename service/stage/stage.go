@@ -3,6 +3,7 @@ package stage
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -80,6 +81,17 @@ func New[K comparable, I, O any](s *Set, name string, run batch.Func[K, I, O]) *
 	})
 	s.batchers = append(s.batchers, b)
 	return b
+}
+
+// ByID answers a whole batch with one read, which keeps a scan of IDs that do not exist cheap. Those get T's zero value.
+func ByID[T any](read func(context.Context, []int64) (map[int64]T, error)) batch.Func[None, int64, T] {
+	return func(ctx context.Context, _ None, ids []int64, found []T) error {
+		byID, err := read(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
+		for i, id := range ids {
+			found[i] = byID[id]
+		}
+		return err
+	}
 }
 
 func (s *Set) observer(name string) func(start time.Time, items int, err error) {
