@@ -62,7 +62,9 @@ func mixFaults(t *testing.T, random *rand.Rand) {
 
 // Every sale test has such orders. This one makes sure that each move is among them, while commits are in doubt.
 func TestEveryMoveAddsUpUnderFaults(t *testing.T) {
-	c := newCrowd(newRig(t, "mysql"), briskPace, 3)
+	r := newRig(t, "mysql")
+	doubtful := r.newSale(scarceUnits, severalUnits[0])
+	c := newCrowd(r, briskPace, 3)
 	began := time.Now()
 	lost, emptied := c.loseReplies(c.sqlLinks(), commit), emptyRedis(c.rig)
 	c.await("every kind of move", func() bool {
@@ -70,12 +72,24 @@ func TestEveryMoveAddsUpUnderFaults(t *testing.T) {
 			(('pay', 1), ('pay', 2), ('cancel', 0), ('expire', 0), ('redeem', 1), ('refund', 1), ('refund', 2), ('pay', 5), ('refund', 5))`, began)
 		return kinds == 9 && lost.shown() && emptied.shown()
 	})
-	c.await("a later unit in doubt, and one above the limit", func() bool {
-		inDoubt := c.count(func(try history.Try) bool { return try.Unit > 1 && try.Outcome() == history.Unknown })
-		return inDoubt > 0 && c.saw("limit_reached")()
-	})
+	c.await("a unit above the limit", c.saw("limit_reached"))
 	lost.end()
+	// Lost replies leave a later unit in doubt only by chance, and the crowd may have left before they do.
+	c.await("a later unit in doubt", func() bool {
+		doubtful.loseCommitOfUnit(c.instances[0], 2)
+		return c.count(func(try history.Try) bool { return try.Unit > 1 && try.Outcome() == history.Unknown }) > 0
+	})
 	emptied.end()
 	c.recover(c.instances[:]...)
 	c.finish()
+}
+
+// loseCommitOfUnit has a new buyer ask for a unit, and cuts the instance off from MySQL at that COMMIT until the buyer has an answer.
+func (s *sale) loseCommitOfUnit(in *instance, unit int) {
+	defer in.sql.mend()
+	in.sql.onNext(fmt.Sprintf(`(?s)INSERT INTO tb_voucher_order .*\b%d\b.*;COMMIT$`, s.price), func(w *wire) {
+		in.sql.parted.Store(true)
+		w.hangUp()
+	})
+	s.try(in, s.purchaseOfUnit(s.newBuyer(), unit))
 }
