@@ -195,6 +195,8 @@ linters:
           files: ["${config-path}/service/sale/**", "!$test"]
           allow:
             - github.com/voucherd/voucherd/repository/notice
+            - github.com/voucherd/voucherd/repository/outbox
+            - github.com/voucherd/voucherd/repository/ratelimit
             - github.com/voucherd/voucherd/repository/sale
             - github.com/voucherd/voucherd/repository/shop
             - github.com/voucherd/voucherd/repository/sqldb

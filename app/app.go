@@ -19,6 +19,7 @@ import (
 	"github.com/voucherd/voucherd/pkg/periodic"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/report"
+	"github.com/voucherd/voucherd/service/sale"
 )
 
 // Options are what a server needs besides its settings.
@@ -34,6 +35,8 @@ type App struct {
 	MetricsAddr net.Addr // nil when metrics are off
 	Handler     *handler.Handler
 	Sweeper     *order.Sweeper
+	LineServer  *sale.LineServer
+	Drawer      *sale.Drawer
 	Summarizer  *report.Summarizer
 	Demo        *demo.Access // nil unless the demo is on and the database holds it
 
@@ -88,6 +91,7 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 		return err
 	}
 	a.Sweeper, a.Summarizer = services.Sweeper, services.Summarizer
+	a.LineServer, a.Drawer = services.LineServer, services.Drawer
 	a.onStop(func() error { services.Close(); return nil })
 	if cfg.Demo {
 		if a.Demo, err = demo.Start(ctx, parts); err != nil {

@@ -40,6 +40,9 @@ type Services struct {
 	Catalog  *shop.Catalog
 
 	Seckill   *sale.Seckill
+	Lines     *sale.Lines
+	Places    *sale.Places
+	Draws     *sale.Draws
 	Purchases *order.Purchases
 	Orders    *order.Orders
 	Counter   *order.Counter

@@ -23,6 +23,7 @@ security:
   - token: []
 tags:
   - {name: Buying}
+  - {name: Lines}
   - {name: Login}
   - {name: Shops}
   - {name: Vouchers}
@@ -375,6 +376,72 @@ paths:
         "200": {$ref: "#/components/responses/StaffVouchers"}
         default: {$ref: "#/components/responses/Error"}
 
+  /voucher/{id}/line:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    put:
+      tags: [Lines]
+      summary: Join a sold-out sale's waiting list, or enter a draw
+      description: |
+        Harmless to repeat: a buyer who has entered, is waiting, or still holds the order that they won gets that place back.
+        Anyone else joins a waiting list at the back. A draw takes one entry from each buyer, from `beginTime` to `endTime`.
+        Refusals: `invalid` (the sale has no line), `already_ordered`, `limit_reached`, `too_many_cancels`, `not_on_sale`, `not_started`, `ended`,
+        `not_sold_out` (buy instead), `quota_exceeded` (2,000,000 places).
+      parameters:
+        - name: after
+          in: query
+          description: The order that the buyer won from this waiting list, if they now want a further unit.
+          schema: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Place"}
+        default: {$ref: "#/components/responses/Error"}
+    get:
+      tags: [Lines]
+      summary: The caller's place, or not_found
+      description: It answers while the sale is paused too.
+      responses:
+        "200": {$ref: "#/components/responses/Place"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Lines]
+      summary: Leave the line
+      description: |
+        It succeeds for a buyer who is not in line too. If their turn came first, nothing changes and `data` is what they won.
+        Between a draw's close and its result the answer is `busy`. A buyer may leave 30 times an hour.
+      responses:
+        "200": {$ref: "#/components/responses/Left"}
+        default: {$ref: "#/components/responses/Error"}
+  /line/of/me:
+    get:
+      tags: [Lines]
+      summary: The caller's places in all lines, the last joined first
+      parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
+      responses:
+        "200": {$ref: "#/components/responses/MyPlaces"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/draw:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    get:
+      tags: [Lines]
+      summary: A draw's commitment, and afterwards its seed
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Draw"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/draw/tickets:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    get:
+      tags: [Lines]
+      summary: All tickets in drawn order, or not_drawn
+      security: []
+      description: The order is by ascending hex HMAC-SHA256, with the seed as key and `digest + ":" + ticket` as message. The list never changes.
+      responses:
+        "200":
+          description: A ticket on each line, or a refusal.
+          content:
+            text/plain: {}
+            application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
+        default: {$ref: "#/components/responses/Error"}
+
   /voucher-order/seckill/{id}:
     parameters: [{$ref: "#/components/parameters/voucher"}]
     post:
@@ -382,8 +449,9 @@ paths:
       summary: Buy in a flash sale
       description: |
         Answers within 1.5 s, and with an ID only after the commit. Refusals, in the order of the checks:
-        `already_ordered` (`data` is the order's ID), `limit_reached`, `not_on_sale`, `not_started`, `ended`, `sold_out`, `price_changed`.
-        A buyer who holds no order may hear why the sale is closed in place of `limit_reached`.
+        `by_draw`, `already_ordered` (`data` is the order's ID), `limit_reached`, `too_many_cancels`, `not_on_sale`, `not_started`, `ended`, `sold_out`, `price_changed`.
+        A buyer who holds no order may hear why the sale is closed in place of `limit_reached` or `too_many_cancels`.
+        While anyone waits in line, the sale is `sold_out` whatever its stock.
         After `order_pending`, a 503 or no reply, ask again for the same unit: that never gives a second order of it, and tells the truth.
         If the buyer may have cancelled meanwhile, look at `/voucher-order/of/me?voucherId=` first.
       parameters:
@@ -1151,6 +1219,46 @@ components:
                   - {$ref: "#/components/schemas/Success"}
                   - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/StaffVoucher"}}, total: {type: integer}}}
               - {$ref: "#/components/schemas/Refusal"}
+    Place:
+      description: The place, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Place"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Left:
+      description: Nothing, a place that was won, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {properties: {data: {$ref: "#/components/schemas/Place"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    MyPlaces:
+      description: A page of places, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {total: {type: integer}, data: {type: array, items: {$ref: "#/components/schemas/MyPlace"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Draw:
+      description: The draw, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Draw"}}}
+              - {$ref: "#/components/schemas/Refusal"}
     Progress:
       description: The voucher, or a refusal.
       content:
@@ -1462,7 +1570,7 @@ components:
           enum: [sold_out, already_ordered, not_started, ended, not_on_sale, order_pending, invalid_phone, invalid_code,
             sms_unavailable, not_found, invalid, wrong_state, insufficient_balance, rate_limited, bad_request, unauthorized,
             forbidden, no_route, method_not_allowed, too_large, internal, busy, invalid_password, quota_exceeded, price_changed,
-            gateway_unavailable, limit_reached, not_usable_now]
+            gateway_unavailable, limit_reached, not_usable_now, too_many_cancels, by_draw, not_sold_out, not_drawn]
         field: {type: string, description: The input at fault.}
         data:
           description: |
@@ -1666,6 +1774,13 @@ components:
         beginTime: {$ref: "#/components/schemas/Time"}
         endTime: {$ref: "#/components/schemas/Time"}
         repeat: {$ref: "#/components/schemas/Repeat"}
+        mode: {$ref: "#/components/schemas/Mode"}
+        waitlist: {type: boolean, description: "Buyers can wait in line once the sale is sold out. It needs `payWithin`. Turning it off ends the line."}
+        maxCancels:
+          type: integer
+          minimum: 1
+          maximum: 100
+          description: "Once this many of a buyer's orders of the sale have been cancelled, have expired or were refunded, they can have no other."
     SeriesInput:
       allOf:
         - {$ref: "#/components/schemas/VoucherInput"}
@@ -1678,6 +1793,7 @@ components:
           properties:
             id: {type: integer}
             seriesId: {type: integer, description: "The ID of the first sale of its series, if it has one. Later sales have higher IDs."}
+            waiting: {type: integer, description: "How many are in line, or have entered a draw that is still to be made. Left out at 0."}
             createTime: {$ref: "#/components/schemas/Time"}
             updateTime: {$ref: "#/components/schemas/Time"}
     Deal:
@@ -1693,6 +1809,42 @@ components:
           properties:
             orders: {$ref: "#/components/schemas/OrderCounts"}
             total: {type: integer, description: "Units put on sale: stock plus live orders."}
+            entries: {type: integer, description: All who have entered a draw.}
+    Mode:
+      type: string
+      enum: [race, draw]
+      description: "Flash sales only; `race` by default, and fixed once published. A draw needs `payWithin`, and is made at `endTime`."
+    Place:
+      type: object
+      required: [state]
+      properties:
+        state:
+          type: string
+          enum: [entered, waiting, won, lost]
+          description: "`entered` lasts until the draw. `lost` means that the line is over, or that the buyer could have no unit at their turn."
+        position: {type: integer, description: "While waiting; 1 is the front."}
+        ticket: {type: string, description: In a draw.}
+        orderId: {type: string, description: "Once won, whatever has become of the order."}
+    MyPlace:
+      allOf:
+        - {$ref: "#/components/schemas/Place"}
+        - required: [voucherId, title, mode, joinTime]
+          properties:
+            voucherId: {type: integer}
+            title: {type: string}
+            mode: {$ref: "#/components/schemas/Mode"}
+            paused: {type: boolean}
+            joinTime: {$ref: "#/components/schemas/Time"}
+    Draw:
+      type: object
+      required: [commitment, entries, lineUntil]
+      properties:
+        commitment: {type: string, description: The seed's SHA-256 in hex.}
+        entries: {type: integer}
+        lineUntil: {type: string, format: date-time, description: "Until when units that come back go to the line: `useBy`, or else 30 days after `endTime`."}
+        seed: {type: string, description: "After the draw, like the next two."}
+        digest: {type: string, description: "The SHA-256 in hex of all tickets, sorted and joined by line breaks."}
+        drawTime: {$ref: "#/components/schemas/Time"}
     OrderCounts:
       type: object
       required: [unpaid, paid, redeemed, cancelled, refunding, refunded]

@@ -46,6 +46,13 @@ func (h *Handler) routes() {
 	h.route(get, "/voucher/:id/progress", cashierOf(pathVoucher), slow, h.progress)
 	h.route(get, "/shop/:id/vouchers", cashierOf(pathShop), slow, h.shopVouchers)
 
+	h.route(put, "/voucher/:id/line", user, direct, h.joinLine)
+	h.route(get, "/voucher/:id/line", user, direct, h.myPlace)
+	h.route(del, "/voucher/:id/line", user, other, h.leaveLine)
+	h.route(get, "/line/of/me", user, other, h.myPlaces)
+	h.route(get, "/voucher/:id/draw", anyone, direct, h.draw)
+	h.route(get, "/voucher/:id/draw/tickets", anyone, direct, h.drawTickets)
+
 	h.route(post, "/voucher-order/seckill/:id", user, direct, h.buySeckill)
 	h.route(post, "/voucher-order", user, direct, h.buy)
 	h.route(get, "/voucher-order/of/me", user, other, h.myOrders)

@@ -39,10 +39,28 @@ func (h Holding) Refusal(unit int, limit int64) *Error {
 		return nil
 	case i >= 0:
 		return AlreadyOrdered(h[i].ID)
-	case unit == 1 && limit == 1: // a client that knows no units must hear of the buyer's order, whatever its number
+	case unit == 1:
+		return h.AtLimit(limit)
+	}
+	return limitReached(limit)
+}
+
+// AtLimit refuses a buyer who holds all that they may. A client that knows no units must hear of their order, whatever its number.
+func (h Holding) AtLimit(limit int64) *Error {
+	if limit == 1 {
 		return AlreadyOrdered(slices.MinFunc(h, func(a, b Holder) int { return a.Unit - b.Unit }).ID)
 	}
+	return limitReached(limit)
+}
+
+func limitReached(limit int64) *Error {
 	return Refuse(CodeLimitReached, "每人限购 %d 份", "The limit is %d for each buyer", limit)
+}
+
+// TooManyCancels refuses a buyer who has given back as many units of a sale as it allows.
+func TooManyCancels(limit int64) *Error {
+	return Refuse(CodeTooManyCancels, "你在本场已有 %d 个订单取消、过期或退款，不能再购买",
+		"You cannot buy in this sale again: it allows each buyer %d cancelled, expired or refunded order(s)", limit)
 }
 
 // FreeUnit returns the lowest unit that the buyer may have, or 0.

@@ -45,13 +45,30 @@ type Voucher struct {
 	Total     *int64     `json:"-" gorm:"->"` // units put on sale: stock plus live orders
 	BeginTime *time.Time `json:"beginTime,omitzero" gorm:"->"`
 	EndTime   *time.Time `json:"endTime,omitzero" gorm:"->"`
+	Mode      Mode       `json:"mode,omitzero" gorm:"-"`
+	// MaxCancels is how many of a buyer's orders may go back, before they can have no other.
+	MaxCancels *int64 `json:"maxCancels,omitzero" gorm:"->"`
+	Line
 }
 
-// Normalize drops the limit that the column's default gives an ordinary voucher.
+// Normalize drops the limit that the column's default gives an ordinary voucher, and names a sale's mode.
 func (v *Voucher) Normalize() {
-	if v.Type == VoucherOrdinary {
+	switch {
+	case v.Type == VoucherOrdinary:
 		v.LimitPerBuyer = 0
+	case v.IsDraw():
+		v.Mode = ModeDraw
+	default:
+		v.Mode = ModeRace
 	}
+}
+
+// FirstOrders is when a flash sale's first orders can be placed. It is nil for an ordinary voucher.
+func (v *Voucher) FirstOrders() *time.Time {
+	if v.IsDraw() {
+		return v.EndTime
+	}
+	return v.BeginTime
 }
 
 // Closes is when a flash sale stops taking orders.
@@ -109,8 +126,9 @@ func (c *OrderCounts) Add(status OrderStatus, n int64) {
 // StaffVoucher is a voucher as its shop's staff see it.
 type StaffVoucher struct {
 	Voucher
-	Total  *int64      `json:"total,omitzero"`
-	Orders OrderCounts `json:"orders"`
+	Total   *int64      `json:"total,omitzero"`
+	Entries *int64      `json:"entries,omitzero"`
+	Orders  OrderCounts `json:"orders"`
 }
 
 // Progress is how a voucher has sold over time.

@@ -9,20 +9,11 @@ import (
 	outboxrepo "github.com/voucherd/voucherd/repository/outbox"
 	paymentrepo "github.com/voucherd/voucherd/repository/payment"
 	reportrepo "github.com/voucherd/voucherd/repository/report"
-	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/service/idempotency"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/payment"
 	"github.com/voucherd/voucherd/service/report"
-	"github.com/voucherd/voucherd/service/sale"
 )
-
-// wirePurchases builds the Placer, and the services that place orders through it.
-func (b *builder) wirePurchases() {
-	placer := order.NewPlacer(orderrepo.NewWriter(b.DB), b.ids, b.Config.Zone, b.Metrics)
-	b.Seckill = sale.NewSeckill(b.gate, salerepo.NewSales(b.DB), b.vouchers, b.notices, placer, b.stages, b.Clock, b.Log, b.Metrics)
-	b.Purchases = order.NewPurchases(b.vouchers, placer, b.limiter, b.stages, b.Clock)
-}
 
 // wireMoves builds the Mover, and the services that move orders and balances.
 func (b *builder) wireMoves() {

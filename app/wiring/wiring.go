@@ -30,6 +30,7 @@ import (
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/payment"
 	"github.com/voucherd/voucherd/service/report"
+	"github.com/voucherd/voucherd/service/sale"
 	"github.com/voucherd/voucherd/service/shop"
 	"github.com/voucherd/voucherd/service/stage"
 )
@@ -49,6 +50,8 @@ type Parts struct {
 type Services struct {
 	handler.Services
 	Sweeper    *order.Sweeper
+	LineServer *sale.LineServer
+	Drawer     *sale.Drawer
 	Summarizer *report.Summarizer
 	db         *sqldb.DB
 	stages     *stage.Set
@@ -59,7 +62,7 @@ type Services struct {
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
-	jobs := []periodic.Job{s.Sweeper.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob(), s.daily.Job()}
+	jobs := []periodic.Job{s.Sweeper.Job(), s.LineServer.Job(), s.Drawer.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob(), s.daily.Job()}
 	return slices.Concat(jobs, s.outageJobs, s.Outbox.Jobs(), s.Summarizer.Jobs(), s.db.Jobs())
 }
 
@@ -139,7 +142,7 @@ func (b *builder) wireShops() {
 	stamps := shoprepo.NewStamps(b.Redis)
 	b.Shops = shop.NewShops(b.shops, stamps, b.Clock)
 	b.Staff = shop.NewStaff(b.staff, b.People)
-	b.Vouchers = shop.NewVouchers(b.vouchers, stamps, b.gate, b.Config.Zone, b.Clock)
+	b.Vouchers = shop.NewVouchers(b.vouchers, salerepo.NewDraws(b.DB), stamps, b.gate, b.Config.Zone, b.Clock)
 	b.Catalog = shop.NewCatalog(b.shops, b.vouchers, stamps, b.stages, b.Clock)
 }
 

@@ -49,6 +49,8 @@ type accessRow struct {
 func accessRows(l *life) []accessRow {
 	shop, buyerID := l.shop.ID, accountID(l.buyer)
 	sale, ordinary, blog := l.shop.Sale(100), l.shop.Ordinary(), publishBlog(l.buyer, l.shop)
+	soldOut, drawn := l.shop.Waitlist(0), l.shop.Draw(1, M{"endTime": l.Clock.Now()})
+	l.moveLines()
 	author := accountID(l.User())
 	paid := func() string { return l.pay(l.order(ordinary)) }
 	picture := func() string { return l.buyer.Upload(uploadPNG).OK().Text("") }
@@ -106,6 +108,18 @@ func accessRows(l *life) []accessRow {
 			hired := l.shop.Owner.Do(http.MethodPut, M{"phone": "13700000002", "role": "cashier"}, "/shop/%d/staff", shop).OK().Int("")
 			return send(method, path, nil, shop, hired)
 		}},
+
+		{"PUT /voucher/:id/line", forUsers, on(soldOut)},
+		{"GET /voucher/:id/line", forUsers, func(method, path string) call {
+			return func(c *Client) *Reply {
+				c.Join(soldOut)
+				return send(method, path, nil, soldOut)(c)
+			}
+		}},
+		{"DELETE /voucher/:id/line", forUsers, on(soldOut)},
+		{"GET /line/of/me", forUsers, on()},
+		{"GET /voucher/:id/draw", forAnyone, on(drawn)},
+		{"GET /voucher/:id/draw/tickets", forAnyone, on(drawn)},
 
 		{"GET /voucher/list/:shopId", forAnyone, on(shop)},
 		{"GET /voucher/:id", forAnyone, on(sale)},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -16,8 +17,8 @@ import (
 // plantedErrors has a row for every check of the audit. Each is an UPDATE up to its shop_id;
 // with no mend of its own, it is planted with + for ± and mended with -.
 var plantedErrors = []struct{ finding, plant, mend string }{
-	{"voucher {sale} has negative stock", "tb_seckill_voucher SET stock = stock ± -9, total = total ± -9 WHERE", ""},
-	{"live orders of voucher {sale} do not add up", "tb_seckill_voucher SET stock = stock ± 1 WHERE", ""},
+	{"voucher {sale} has negative stock", "tb_seckill_voucher SET stock = stock ± -9, total = total ± -9 WHERE voucher_id = {sale} AND", ""},
+	{"live orders of voucher {sale} do not add up", "tb_seckill_voucher SET stock = stock ± 1 WHERE voucher_id = {sale} AND", ""},
 	{"user {buyer} holds two live orders", "tb_voucher_order SET status = status ± -3 WHERE id = {cancelled} AND", ""},
 	{"order {cancelled} holds a unit that it should not",
 		"tb_voucher_order SET live = 2 WHERE id = {cancelled} AND", "tb_voucher_order SET live = NULL WHERE id = {cancelled} AND"},
@@ -43,6 +44,13 @@ var plantedErrors = []struct{ finding, plant, mend string }{
 	{"order {lunch} outlives its valid days", "tb_past_terms SET valid_days = valid_days ± -1 WHERE", ""},
 	{"order {free} outlives its valid days", "tb_voucher SET valid_days = valid_days ± -1 WHERE pay_value = 0 AND", ""},
 	{"order {free} was given away", "tb_voucher_order SET pay_value = pay_value ± 1 WHERE id = {free} AND", ""},
+	{"wait for voucher {line} differs from its entries", "tb_line_entry SET order_id = order_id ± 1 WHERE voucher_id = {line} AND", ""},
+	{"wait for voucher {draw} differs from the places", "tb_seckill_voucher SET waiting = waiting ± 1 WHERE voucher_id = {draw} AND", ""},
+	{"voucher {draw} served a buyer out of turn", "tb_seckill_voucher SET front = front ± -1, waiting = waiting ± 1 WHERE voucher_id = {draw} AND", ""},
+	{"won an order in a line, and does not have it", "tb_line_entry SET order_id = order_id ± 1000000 WHERE order_id <> 0 AND", ""},
+	{"is of a draw, and no entry won it", "tb_seckill_voucher SET draw_step = draw_step ± 3 WHERE voucher_id = {sale} AND", ""},
+	{"voucher {draw} gave user [0-9]+ the turn of another", "tb_line_entry SET place = place ± 1 WHERE order_id <> 0 AND", ""},
+	{"voucher {draw} does not follow from its seed", "tb_draw SET seed = 'another' WHERE", "tb_draw SET seed = '{seed}' WHERE"},
 	{"order {paid} has events but is gone",
 		"tb_voucher_order SET id = 7 WHERE id = {paid} AND", "tb_voucher_order SET id = {paid} WHERE id = 7 AND"},
 }
@@ -61,7 +69,13 @@ func TestAuditFindsEveryPlantedError(t *testing.T) {
 	east.Owner.Post(M{"orderId": lunch, "override": true}, "/shop/%d/redeem", east.ID).OK()
 	atCounter(east, "redeem/undo", M{"orderId": lunch}).OK()
 	free := l.order(l.shop.Ordinary(M{"payValue": 0, "validDays": 5}))
-	names := strings.NewReplacer("{lunch}", lunch, "{free}", free, "{cancelled}", cancelled, "{paid}", paid, "{gateway}", gateway, "{sale}", fmt.Sprint(sale),
+	line, draw := l.shop.Waitlist(0), l.shop.Draw(1, M{"endTime": l.Clock.Now().Add(time.Second)})
+	l.queue(line, 2)[0].Leave(line).OK()
+	l.enter(draw, 12) // another seed leaves these in order once in 479 million times
+	l.Clock.Advance(time.Second)
+	l.moveLines()
+	names := strings.NewReplacer("{line}", fmt.Sprint(line), "{draw}", fmt.Sprint(draw), "{seed}", l.buyer.Get("/voucher/%d/draw", draw).Text("seed"),
+		"{lunch}", lunch, "{free}", free, "{cancelled}", cancelled, "{paid}", paid, "{gateway}", gateway, "{sale}", fmt.Sprint(sale),
 		"{buyer}", fmt.Sprint(l.view(paid).Int("userId")), "{owed}", fmt.Sprint(l.owed().Int("0.id")),
 		"{entry}", fmt.Sprint(l.Int(t, "SELECT id FROM tb_balance_entry WHERE kind = 'pay'")))
 	auditAfter := func(change, sign string) string {

@@ -116,6 +116,15 @@ func (l *life) after(d time.Duration) {
 	require.NoError(l.t, l.App.Sweeper.Sweep(l.t.Context()))
 }
 
+// moveLines makes the draws and serves the lines, without waiting for the server's next turn.
+func (l *life) moveLines() {
+	l.t.Helper()
+	require.Eventually(l.t, func() bool { // the server's own turn may have claimed a draw
+		return l.App.Drawer.DrawDue(l.t.Context()) == nil && l.Int(l.t, "SELECT COUNT(*) FROM tb_seckill_voucher WHERE draw_step = 2") == 0
+	}, 10*time.Second, time.Millisecond)
+	require.NoError(l.t, l.App.LineServer.Serve(l.t.Context()))
+}
+
 // today is the business date by the server's clock.
 func (l *life) today() string { return l.Clock.Now().In(l.Config.Zone).Format(time.DateOnly) }
 

@@ -99,6 +99,18 @@ func (shop *Shop) Sale(stock int, changes ...M) int64 {
 	return shop.Owner.Post(shop.SaleBody(stock, changes...), "/voucher/seckill").OK().Int("")
 }
 
+// Waitlist publishes a sale that has a waiting list, and 15 minutes to pay.
+func (shop *Shop) Waitlist(stock int, changes ...M) int64 {
+	shop.server.t.Helper()
+	return shop.Sale(stock, append([]M{{"waitlist": true, "payWithin": 900}}, changes...)...)
+}
+
+// Draw publishes a draw that takes entries for another hour, and gives 15 minutes to pay.
+func (shop *Shop) Draw(stock int, changes ...M) int64 {
+	shop.server.t.Helper()
+	return shop.Sale(stock, append([]M{{"mode": "draw", "payWithin": 900, "endTime": shop.server.Clock.Now().Add(time.Hour)}}, changes...)...)
+}
+
 // Ordinary publishes a type 0 voucher and returns its ID.
 func (shop *Shop) Ordinary(changes ...M) int64 {
 	shop.server.t.Helper()
@@ -121,6 +133,24 @@ func (c *Client) Buy(voucherID int64) *Reply {
 func (c *Client) BuyUnit(voucherID int64, unit int) *Reply {
 	c.server.t.Helper()
 	return c.Post(nil, "/voucher-order/seckill/%d?unit=%d", voucherID, unit)
+}
+
+// Join asks for a place in a sale's line.
+func (c *Client) Join(voucherID int64) *Reply {
+	c.server.t.Helper()
+	return c.Do(http.MethodPut, nil, "/voucher/%d/line", voucherID)
+}
+
+// Place looks at it.
+func (c *Client) Place(voucherID int64) *Reply {
+	c.server.t.Helper()
+	return c.Get("/voucher/%d/line", voucherID)
+}
+
+// Leave gives it up.
+func (c *Client) Leave(voucherID int64) *Reply {
+	c.server.t.Helper()
+	return c.Do(http.MethodDelete, nil, "/voucher/%d/line", voucherID)
 }
 
 // Stock reads a sale's stock from SQL.

@@ -15,8 +15,8 @@ import (
 
 var (
 	routed = regexp.MustCompile(`^(SELECT|INSERT|UPDATE|DELETE) `)
-	// The sweep and the outbox look for work by the clock, whatever the request.
-	looks = regexp.MustCompile(`WHERE due_time <=|FROM tb_outbox GROUP BY`)
+	// The sweep, the lines and the outbox look for work by the clock, whatever the request.
+	looks = regexp.MustCompile(`WHERE due_time <=|FROM tb_outbox GROUP BY|ix_sale_(waiting|draw)`)
 )
 
 // routedStatements picks the statements that Vitess must route for a request.

@@ -108,8 +108,8 @@ func (in Voucher) CheckUsable(v *model.Voucher, now time.Time, zone *time.Locati
 		return nil
 	}
 	opens := now
-	if v.BeginTime != nil && v.BeginTime.After(now) {
-		opens = *v.BeginTime
+	if first := v.FirstOrders(); first != nil && first.After(now) {
+		opens = *first
 	}
 	var f Form
 	first := v.NextUse(opens, zone)

@@ -22,6 +22,7 @@ type Voucher struct {
 	EndTime     Field[time.Time] `json:"endTime"`
 	Repeat      Field[Repeat]    `json:"repeat"`
 	Terms
+	Line
 }
 
 // NewVoucher builds a listed voucher of the given shop and type, without an ID.
@@ -30,6 +31,10 @@ func NewVoucher(in Voucher, shopID, voucherType int64, now time.Time) (*model.Vo
 	if voucherType == model.VoucherSeckill {
 		v.LimitPerBuyer = 1
 	}
+	if in.mode() == model.ModeDraw {
+		v.DrawStep = model.TakingEntries
+	}
+	v.Normalize()
 	var f Form
 	in.apply(&f, v)
 	f.Require("payValue", in.PayValue.Given)
@@ -66,6 +71,7 @@ func (in Voucher) apply(f *Form, v *model.Voucher) {
 	f.Int("payWithin", in.PayWithin, new(int64), 1, model.MaxPayWithin)
 	optional(in.PayWithin, &v.PayWithin)
 	optional(in.UseBy, &v.UseBy)
+	in.Line.apply(f, v)
 	if v.Type == model.VoucherOrdinary {
 		f.onlyForSales("beginTime", in.BeginTime.Given)
 		f.onlyForSales("endTime", in.EndTime.Given)
@@ -79,6 +85,7 @@ func (in Voucher) apply(f *Form, v *model.Voucher) {
 	if f.Err() == nil && (in.BeginTime.Given || in.EndTime.Given || in.UseBy.Given) {
 		f.Check(v.EndTime.After(*v.BeginTime), "endTime", "必须晚于 beginTime", "must be after beginTime")
 		f.Check(v.UseBy == nil || v.UseBy.After(*v.BeginTime), "useBy", "必须晚于 beginTime", "must be after beginTime")
+		f.Check(v.UseBy == nil || v.UseBy.After(*v.EndTime) || !v.IsDraw(), "useBy", "必须晚于 endTime，即开奖时间", "must be after endTime, when the draw is made")
 	}
 }
 

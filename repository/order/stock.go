@@ -10,9 +10,12 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Holding returns a buyer's live orders of a flash sale, and its present limit. The answer stands while the stock row is locked.
+// Holding returns a buyer's live orders of a flash sale, and how many they may have now: none, while others wait in line.
+// The answer stands while the stock row is locked.
 func (r *Writer) Holding(tx *sqldb.ShopTx, voucherID, userID int64) (held model.Holding, limit int64, err error) {
-	if err := tx.ShopRows().Table("tb_voucher").Select("limit_per_buyer").Where("id = ?", voucherID).Scan(&limit).Error; err != nil {
+	err = tx.Query().Raw(`SELECT v.limit_per_buyer FROM tb_voucher v JOIN tb_seckill_voucher s ON s.voucher_id = v.id AND s.shop_id = v.shop_id
+		WHERE v.shop_id = ? AND v.id = ? AND s.waiting = 0`, tx.ShopID(), voucherID).Scan(&limit).Error
+	if err != nil {
 		return nil, 0, err
 	}
 	held, err = sqldb.All[model.Holder](tx.ShopRows().Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).

@@ -30,17 +30,19 @@ const (
 	// An order's terms are its voucher's own, v, unless they are past ones, t.
 	orderTerms = `SELECT o.shop_id, o.id FROM tb_voucher_order o JOIN tb_voucher v ON v.shop_id = o.shop_id AND v.id = o.voucher_id
 		LEFT JOIN tb_past_terms t ON t.shop_id = o.shop_id AND t.voucher_id = o.voucher_id AND t.terms_version = o.terms_version `
-	noOrder = "NOT EXISTS (SELECT 1 FROM tb_voucher_order o WHERE o.shop_id = x.shop_id AND o.id = x.order_id)"
+	lineEntries = "FROM tb_line_entry x WHERE x.shop_id = s.shop_id AND x.voucher_id = s.voucher_id"
+	eachSale    = "SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE "
+	noOrder     = "NOT EXISTS (SELECT 1 FROM tb_voucher_order o WHERE o.shop_id = x.shop_id AND o.id = x.order_id)"
 )
 
 // Statuses: 1 unpaid, 2 paid, 3 redeemed, 4 cancelled, 5 refunding, 6 refunded.
 // Pay types: 1 balance, 2 and 3 gateways, 4 counter, 5 free, 6 other. Payments: 1 kept, 2 owed, 3 sent back.
-// Checkouts: 1 open, 2 paid, 3 closed.
+// Checkouts: 1 open, 2 paid, 3 closed. Draws: 0 none, 1 taking entries, 2 closed, 3 drawn.
 var checks = []check{
 	{"voucher %d has negative stock",
-		"SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE s.stock < 0"},
+		eachSale + "s.stock < 0"},
 	{"the stock and live orders of voucher %d do not add up to what was put on sale",
-		"SELECT s.shop_id, s.voucher_id FROM tb_seckill_voucher s WHERE s.total - s.stock <> (SELECT COUNT(*) " + saleOrders + " AND o.status <= 3)"},
+		eachSale + "s.total - s.stock <> (SELECT COUNT(*) " + saleOrders + " AND o.status <= 3)"},
 	{"user %d holds two live orders of one sale, one of them with no unit",
 		`SELECT o.shop_id, o.user_id FROM tb_voucher_order o JOIN tb_seckill_voucher s ON s.shop_id = o.shop_id AND s.voucher_id = o.voucher_id
 		WHERE o.status <= 3 AND o.live IS NULL AND EXISTS (SELECT 1 FROM tb_voucher_order d [uk_order_live]
@@ -94,6 +96,20 @@ var checks = []check{
 	{"order %d has checkouts but is gone", eachCheckout + "WHERE " + noOrder},
 	{"ledger entry %d has no order", "SELECT x.shop_id, x.id FROM tb_balance_entry x WHERE x.kind IN ('pay', 'refund') AND " + noOrder},
 	{"order %d has events but is gone", "SELECT x.shop_id, x.order_id FROM tb_order_event x WHERE " + noOrder},
+	{"the count of those who wait for voucher %d differs from its entries",
+		eachSale + "s.draw_step < 3 AND s.waiting <> (SELECT COUNT(*) " + lineEntries + " AND x.order_id = 0 AND x.place >= s.front)"},
+	{"the count of those who wait for voucher %d differs from the places in its line",
+		eachSale + `s.draw_step IN (0, 3) AND s.waiting <> s.places - s.front - (SELECT COALESCE(SUM(LENGTH(REPLACE(
+			SUBSTR(p.gone, CASE WHEN s.front > p.page * 500 THEN s.front - p.page * 500 + 1 ELSE 1 END), '0', ''))), 0)
+			FROM tb_line_page p WHERE p.shop_id = s.shop_id AND p.voucher_id = s.voucher_id)`},
+	{"the line of voucher %d served a buyer out of turn", eachSale + "EXISTS (SELECT 1 " + lineEntries + " AND x.order_id <> 0 AND x.place >= s.front)"},
+	{"user %d won an order in a line, and does not have it",
+		`SELECT x.shop_id, x.user_id FROM tb_line_entry x WHERE x.order_id <> 0 AND NOT EXISTS (SELECT 1 FROM tb_voucher_order o
+			WHERE o.shop_id = x.shop_id AND o.id = x.order_id AND o.user_id = x.user_id AND o.voucher_id = x.voucher_id)`},
+	{"order %d is of a draw, and no entry won it",
+		`SELECT o.shop_id, o.id FROM tb_seckill_voucher s JOIN tb_voucher_order o [ix_order_voucher] ON o.shop_id = s.shop_id AND o.voucher_id = s.voucher_id
+		WHERE s.draw_step <> 0 AND NOT EXISTS (SELECT 1 FROM tb_line_entry x
+			WHERE x.shop_id = o.shop_id AND x.voucher_id = o.voucher_id AND x.user_id = o.user_id AND x.order_id = o.id)`},
 }
 
 // limitCheck lets imported orders off, since an import keeps a buyer's doubles. They have their vouchers' first terms, and a limit of 1.
@@ -121,11 +137,15 @@ func (r *Reports) Audit(ctx context.Context, zone *time.Location, imported bool)
 	if err != nil {
 		return nil, fmt.Errorf("check the days and hours of orders: %w", err)
 	}
+	draws, err := r.auditDraws(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("check the draws: %w", err)
+	}
 	summaries, err := r.auditSummaries(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("check the summaries for reports: %w", err)
 	}
-	return slices.Concat(findings, untimely, summaries), nil
+	return slices.Concat(findings, untimely, draws, summaries), nil
 }
 
 func (r *Reports) runCheck(ctx context.Context, c check) ([]string, error) {

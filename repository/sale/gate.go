@@ -159,7 +159,7 @@ type Leased struct {
 // Load gives the gate each sale's terms and stock, if its lease still stands.
 func (r *Gate) Load(ctx context.Context, sales []Leased) error {
 	return r.runAll(ctx, loadGateScript, seq.Map(sales, func(v Leased) cache.Call {
-		return cache.Call{Keys: gateKeys(v.ID), Args: []any{v.Lease, *v.Stock, v.ShopID, v.Status, v.BeginTime.UnixMilli(), v.Closes().UnixMilli(), v.PayValue}}
+		return cache.Call{Keys: gateKeys(v.ID), Args: []any{v.Lease, v.ForRace(), v.ShopID, v.Status, v.BeginTime.UnixMilli(), v.Closes().UnixMilli(), v.PayValue}}
 	}))
 }
 

@@ -13,7 +13,8 @@ import (
 const (
 	selectVouchers = `SELECT v.id, v.shop_id, v.title, v.sub_title, v.pay_value, v.actual_value, v.type, v.status, v.pay_within, v.use_by,
 	v.series_id, v.create_time, v.update_time, s.stock, s.total, s.begin_time, s.end_time, v.terms_version,
-	v.rules, v.limit_per_buyer, v.use_from, v.valid_days, v.use_hours, v.closed_dates, v.all_branches FROM `
+	v.rules, v.limit_per_buyer, v.use_from, v.valid_days, v.use_hours, v.closed_dates, v.all_branches, s.max_cancels,
+	COALESCE(s.waitlist, 0), COALESCE(s.waiting, 0), COALESCE(s.draw_step, 0), COALESCE(s.places, 0), COALESCE(s.front, 0) FROM `
 	withStock    = " ON s.voucher_id = v.id AND s.shop_id = v.shop_id"
 	allVouchers  = selectVouchers + "tb_voucher v LEFT JOIN tb_seckill_voucher s" + withStock
 	shopVouchers = allVouchers + " WHERE v.shop_id = ?"
@@ -26,7 +27,8 @@ func readVouchers(use func(*model.Voucher), query string, args ...any) sqldb.Rea
 		err := rows.Scan(&v.ID, &v.ShopID, &v.Title, &v.SubTitle, &v.PayValue, &v.ActualValue, &v.Type, &v.Status, &v.PayWithin, &v.UseBy,
 			&v.SeriesID, &v.CreateTime, &v.UpdateTime, &v.Stock, &v.Total, &v.BeginTime, &v.EndTime, &v.TermsVersion,
 			&v.Rules, &v.LimitPerBuyer, &v.UseFrom, &v.ValidDays,
-			(*jsonList[model.Hours])(&v.UseHours), (*jsonList[string])(&v.ClosedDates), &v.AllBranches)
+			(*jsonList[model.Hours])(&v.UseHours), (*jsonList[string])(&v.ClosedDates), &v.AllBranches, &v.MaxCancels,
+			&v.Waitlist, &v.Waiting, &v.DrawStep, &v.Places, &v.Front)
 		v.Normalize()
 		use(v)
 		return err

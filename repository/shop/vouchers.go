@@ -90,8 +90,8 @@ func (r *Vouchers) Add(tx *sqldb.ShopTx, v *model.Voucher) error {
 	if err := tx.Query().Create(new(*v)).Error; err != nil || v.Type != model.VoucherSeckill {
 		return err
 	}
-	return tx.Query().Exec("INSERT INTO tb_seckill_voucher (voucher_id, shop_id, stock, total, begin_time, end_time) VALUES (?, ?, ?, ?, ?, ?)",
-		v.ID, tx.ShopID(), v.Stock, v.Total, v.BeginTime, v.EndTime).Error
+	return tx.Query().Exec(`INSERT INTO tb_seckill_voucher (voucher_id, shop_id, stock, total, begin_time, end_time, waitlist, max_cancels, draw_step)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`, v.ID, tx.ShopID(), v.Stock, v.Total, v.BeginTime, v.EndTime, v.Waitlist, v.MaxCancels, v.DrawStep).Error
 }
 
 // Update stores a locked voucher's fields, its stock among them. If its terms are no longer those that it
@@ -107,6 +107,6 @@ func (r *Vouchers) Update(tx *sqldb.ShopTx, v *model.Voucher, had model.Terms) e
 	if err != nil || v.Type != model.VoucherSeckill {
 		return err
 	}
-	return tx.Query().Exec("UPDATE tb_seckill_voucher SET stock = ?, total = ?, begin_time = ?, end_time = ? WHERE shop_id = ? AND voucher_id = ?",
-		v.Stock, v.Total, v.BeginTime, v.EndTime, tx.ShopID(), v.ID).Error
+	return tx.Query().Exec(`UPDATE tb_seckill_voucher SET stock = ?, total = ?, begin_time = ?, end_time = ?, waitlist = ?, max_cancels = ?
+		WHERE shop_id = ? AND voucher_id = ?`, v.Stock, v.Total, v.BeginTime, v.EndTime, v.Waitlist, v.MaxCancels, tx.ShopID(), v.ID).Error
 }

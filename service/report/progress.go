@@ -54,7 +54,7 @@ func (s *Progress) withCounts(ctx context.Context, shopID int64, vouchers []mode
 	s.summarizer.noteViewed(shopID)
 	counts, err := s.reports.OrderCounts(ctx, shopID, seq.Map(vouchers, func(v model.Voucher) int64 { return v.ID }))
 	return seq.Map(vouchers, func(v model.Voucher) model.StaffVoucher {
-		return model.StaffVoucher{Voucher: v, Total: v.Total, Orders: counts[v.ID]}
+		return model.StaffVoucher{Voucher: v, Total: v.Total, Entries: v.Entries(), Orders: counts[v.ID]}
 	}), err
 }
 

@@ -101,7 +101,7 @@ func issuePasses(crowd []*bidding, reply *salerepo.GateReply) {
 }
 
 // loadGate gives the gate sales from SQL, and returns their crowds, with passes that took no unit.
-// It refuses the crowd of a voucher that is not a sale, and leaves no key behind for it.
+// It refuses the crowd of a voucher that is not a race, and leaves no key behind for it.
 func (s *Seckill) loadGate(ctx context.Context, missing []unloaded) (crowds [][]*bidding, err error) {
 	vouchers, err := s.vouchers.ByID(ctx, seq.Map(missing, func(m unloaded) int64 { return voucherOf(m.crowd) }))
 	if err != nil {
@@ -111,7 +111,7 @@ func (s *Seckill) loadGate(ctx context.Context, missing []unloaded) (crowds [][]
 	var strays []salerepo.Correction
 	for _, m := range missing {
 		id := voucherOf(m.crowd)
-		if err := checkIsSale(vouchers[id]); err != nil {
+		if err := checkIsRace(vouchers[id]); err != nil {
 			stage.Fail(m.crowd, err)
 			strays = append(strays, salerepo.Correction{VoucherID: id, Reload: true})
 			continue
@@ -134,6 +134,13 @@ func checkIsSale(v *model.Voucher) error {
 		return errNotFlashSale
 	}
 	return nil
+}
+
+func checkIsRace(v *model.Voucher) error {
+	if err := checkIsSale(v); err != nil || !v.IsDraw() {
+		return err
+	}
+	return model.ErrByDraw
 }
 
 func passWithoutUnits(crowd []*bidding, v *model.Voucher) {

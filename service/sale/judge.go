@@ -24,12 +24,11 @@ func judge(crowd []*buying, sale *salerepo.Locked, now time.Time) *verdict {
 	v := &verdict{crowd: crowd, sale: sale, closed: sale.OnSale(now)}
 	for _, b := range crowd {
 		b.Out, b.Err = 0, nil // a transaction may run more than once
-		held := sale.HeldBy[b.In.UserID]
-		if v.closed == nil && int64(len(v.winners)) < *sale.Stock && b.In.Accepts(sale.PayValue) && held.Allows(b.In.Unit, sale.LimitPerBuyer) {
-			v.winners, sale.HeldBy[b.In.UserID] = append(v.winners, b), append(held, model.Holder{Unit: b.In.Unit})
+		if v.closed == nil && int64(len(v.winners)) < sale.ForRace() && b.In.Accepts(sale.PayValue) && sale.Refusal(b.In.UserID, b.In.Unit) == nil {
+			v.winners, sale.HeldBy[b.In.UserID] = append(v.winners, b), append(sale.HeldBy[b.In.UserID], model.Holder{Unit: b.In.Unit})
 		}
 	}
-	if v.closed == nil && int64(len(v.winners)) >= *sale.Stock {
+	if v.closed == nil && int64(len(v.winners)) >= sale.ForRace() {
 		v.closed = model.ErrSoldOut
 	}
 	return v
@@ -50,8 +49,7 @@ func (v *verdict) announce(placed []model.Holder) salerepo.Correction {
 		if b.Out != 0 {
 			continue
 		}
-		held := v.sale.HeldBy[b.In.UserID]
-		if refusal := cmp.Or(held.Refusal(b.In.Unit, v.sale.LimitPerBuyer), v.closed); refusal != nil {
+		if refusal := cmp.Or(v.sale.Refusal(b.In.UserID, b.In.Unit), v.closed); refusal != nil {
 			b.Err = refusal
 		} else {
 			b.Err = model.PriceChanged(v.sale.PayValue)
@@ -59,7 +57,7 @@ func (v *verdict) announce(placed []model.Holder) salerepo.Correction {
 		// If the gate gave a unit to someone whom SQL refused, its count is wrong.
 		correction.Reload = correction.Reload || b.In.tookUnit
 		// While units are on sale, another bid of this buyer may be winning one under the same mark.
-		if len(held) == 0 && v.closed != nil {
+		if len(v.sale.HeldBy[b.In.UserID]) == 0 && v.closed != nil {
 			correction.Unmark = append(correction.Unmark, b.In.UserID)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package sale is the race for a flash sale: it decides who gets a unit.
+// Package sale decides who gets a unit of a flash sale: by a race, a waiting list or a draw.
 package sale
 
 import (

@@ -29,7 +29,7 @@ func (s *Seckill) runSQLGate(ctx context.Context, bids []*bidding, _ bool) error
 	var open, closed [][]*bidding
 	for _, crowd := range crowds {
 		v := vouchers[voucherOf(crowd)]
-		if err := checkIsSale(v); err != nil {
+		if err := checkIsRace(v); err != nil {
 			stage.Fail(crowd, err)
 		} else if refusal := refusalOf(v, s.clock.Now()); refusal != nil {
 			stage.Fail(crowd, refusal)
@@ -66,7 +66,7 @@ func refusalOf(v *model.Voucher, now time.Time) *model.Error {
 	if refusal != nil && (refusal.Code != model.CodeEnded || now.Sub(v.Closes()) > undecidedFor) {
 		return refusal
 	}
-	if *v.Stock > 0 {
+	if v.ForRace() > 0 {
 		return nil
 	}
 	return cmp.Or(refusal, model.ErrSoldOut)

@@ -47,17 +47,13 @@ func NewCatalog(shops *shoprepo.Shops, vouchers *shoprepo.Vouchers, stamps *shop
 		return stamps.Get(ctx, ids, found)
 	})
 	c.readShop = stage.New(stages, "shop_sql", stage.ByID(shops.ByID))
-	c.readList = stage.New(stages, "voucher_sql", func(ctx context.Context, shopID int64, _ []stage.None, lists []*Listing) error {
+	c.readList = stage.New(stages, "voucher_sql", stage.Shared(func(ctx context.Context, shopID int64) (*Listing, error) {
 		listed, err := vouchers.Listed(ctx, shopID, shoprepo.RunningVouchersFirst(clock.Now()), maxListed)
 		slices.SortFunc(listed, oldestFirst)
-		listing := &Listing{Data: listed}
-		for i := range lists {
-			lists[i] = listing
-		}
-		return err
-	})
+		return &Listing{Data: listed}, err
+	}))
 	c.readVoucher = stage.New(stages, "voucher", stage.ByID(vouchers.ByID))
-	c.readDeals = stage.New(stages, "deals_sql", c.loadDeals)
+	c.readDeals = stage.New(stages, "deals_sql", stage.Shared(c.loadDeals))
 	return c
 }
 

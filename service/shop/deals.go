@@ -53,17 +53,13 @@ func (c *Catalog) Deals(ctx context.Context, phase string, page model.Page) (*De
 	return shared.(*DealsPage), nil
 }
 
-func (c *Catalog) loadDeals(ctx context.Context, _ stage.None, _ []stage.None, found []*deals) error {
+func (c *Catalog) loadDeals(ctx context.Context, _ stage.None) (*deals, error) {
 	running, coming, err := c.vouchers.Deals(ctx, c.clock.Now(), maxDeals)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	sales := slices.Concat(running, coming)
 	names, err := c.shops.NamesByID(ctx, seq.Map(sales, func(v model.Voucher) int64 { return v.ShopID }))
 	all := seq.Map(sales, func(v model.Voucher) model.Deal { return model.Deal{Voucher: v, ShopName: names[v.ShopID]} })
-	read := &deals{byPhase: map[string][]model.Deal{"": all, "running": all[:len(running)], "coming": all[len(running):]}}
-	for i := range found {
-		found[i] = read
-	}
-	return err
+	return &deals{byPhase: map[string][]model.Deal{"": all, "running": all[:len(running)], "coming": all[len(running):]}}, err
 }

@@ -34,6 +34,10 @@ type publishRequest struct {
 	ClosedDates  []string      `json:"closedDates"`
 	AllBranches  bool          `json:"allBranches"`
 	LaterSales   []time.Time   `json:"laterSales"` // when each opens
+
+	Draw       bool  `json:"draw"`
+	Waitlist   bool  `json:"waitlist"`
+	MaxCancels int64 `json:"maxCancels"`
 }
 
 func newPublishRequest(in form.Voucher, vouchers []*model.Voucher) publishRequest {
@@ -44,6 +48,7 @@ func newPublishRequest(in form.Voucher, vouchers []*model.Voucher) publishReques
 		UseBy: in.UseBy.Value.UnixMilli(), BeginTime: in.BeginTime.Value.UnixMilli(), EndTime: in.EndTime.Value.UnixMilli(),
 		FurtherUnits: max(0, v.LimitPerBuyer-1), UseFrom: in.UseFrom.Value, ValidDays: in.ValidDays.Value,
 		UseHours: v.UseHours, ClosedDates: v.ClosedDates, AllBranches: v.AllBranches,
+		Draw: v.IsDraw(), Waitlist: v.Waitlist, MaxCancels: in.MaxCancels.Value,
 	}
 	for _, later := range vouchers[1:] {
 		request.LaterSales = append(request.LaterSales, *later.BeginTime)
@@ -75,7 +80,7 @@ func (s *Vouchers) Publish(ctx context.Context, actor model.Actor, voucherType i
 				if err := s.checkMeetable(actor, in, model.Terms{}, v); err != nil {
 					return s.inSeries(err, i, v)
 				}
-				if err := s.vouchers.Add(tx, v); err != nil {
+				if err := s.add(tx, v); err != nil {
 					return err
 				}
 			}
@@ -87,6 +92,13 @@ func (s *Vouchers) Publish(ctx context.Context, actor model.Actor, voucherType i
 		_ = s.vouchers.DropIDs(ctx, ids) // an ID that stays leads to no voucher, and does no harm
 	}
 	return id, err
+}
+
+func (s *Vouchers) add(tx *sqldb.ShopTx, v *model.Voucher) error {
+	if err := s.vouchers.Add(tx, v); err != nil || !v.IsDraw() {
+		return err
+	}
+	return s.draws.Add(tx, model.NewDraw(v))
 }
 
 // build makes the vouchers that a request publishes, still without IDs.

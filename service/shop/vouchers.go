@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -15,14 +16,16 @@ import (
 // Vouchers publishes and edits the vouchers of an actor's shop.
 type Vouchers struct {
 	vouchers *shoprepo.Vouchers
+	draws    *salerepo.Draws
 	stamps   *shoprepo.Stamps
 	gate     *salerepo.Gate
 	zone     *time.Location
 	clock    model.Clock
 }
 
-func NewVouchers(vouchers *shoprepo.Vouchers, stamps *shoprepo.Stamps, gate *salerepo.Gate, zone *time.Location, clock model.Clock) *Vouchers {
-	return &Vouchers{vouchers, stamps, gate, zone, clock}
+func NewVouchers(vouchers *shoprepo.Vouchers, draws *salerepo.Draws, stamps *shoprepo.Stamps, gate *salerepo.Gate, zone *time.Location, clock model.Clock,
+) *Vouchers {
+	return &Vouchers{vouchers, draws, stamps, gate, zone, clock}
 }
 
 // Update changes the fields that were sent. Orders already placed keep their terms.
@@ -31,11 +34,11 @@ func (s *Vouchers) Update(ctx context.Context, actor model.Actor, id int64, in f
 }
 
 func (s *Vouchers) apply(actor model.Actor, in form.Voucher, v *model.Voucher) error {
-	had := v.Terms
+	before := *v
 	if err := in.Apply(v); err != nil {
 		return err
 	}
-	return s.checkMeetable(actor, in, had, v)
+	return cmp.Or(form.CheckDraw(&before, v, s.clock.Now()), s.checkMeetable(actor, in, before.Terms, v))
 }
 
 // checkMeetable refuses terms that could never be met. A voucher keeps the allBranches that it had before its shop became a branch.

@@ -94,6 +94,17 @@ func ByID[T any](read func(context.Context, []int64) (map[int64]T, error)) batch
 	}
 }
 
+// Shared answers a whole batch with one read of its key. Nobody may change the answer.
+func Shared[K comparable, T any](read func(context.Context, K) (T, error)) batch.Func[K, None, T] {
+	return func(ctx context.Context, key K, _ []None, found []T) error {
+		answer, err := read(ctx, key)
+		for i := range found {
+			found[i] = answer
+		}
+		return err
+	}
+}
+
 func (s *Set) observer(name string) func(start time.Time, items int, err error) {
 	size, seconds, failures := s.size.WithLabelValues(name), s.seconds.WithLabelValues(name), s.failures.WithLabelValues(name)
 	return func(start time.Time, items int, err error) {
