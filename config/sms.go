@@ -7,9 +7,10 @@ import (
 	"strings"
 )
 
-// SMS says how login codes reach people.
+// SMS says how login codes and other messages reach people.
 type SMS struct {
 	WebhookURL string `key:"sms.webhook_url" parse:"url"`
+	NoticeURL  string `key:"sms.notice_url" parse:"url"`             // for messages other than login codes
 	LogCodes   bool   `key:"sms.log_codes" unset:"on with SQLite"`   // but off with a provider
 	HourlyCap  int    `key:"sms.hourly_cap" default:"20000" min:"1"` // codes an hour, for the whole site
 
@@ -21,6 +22,12 @@ type SMS struct {
 	AppID        string `key:"sms.app_id" parse:"digits" needs:"sms.provider"`
 	Region       string `key:"sms.region" needs:"sms.provider"`
 	Endpoint     string `key:"sms.endpoint" parse:"base url" needs:"sms.provider"`
+
+	WonTemplate      string `key:"sms.won_template" needs:"sms.provider"`
+	WonFreeTemplate  string `key:"sms.won_free_template" needs:"sms.won_template"`
+	ClosedTemplate   string `key:"sms.closed_template" needs:"sms.provider"`
+	ReminderTemplate string `key:"sms.reminder_template" needs:"sms.provider"`
+	TitleLength      int    `key:"sms.title_length" min:"3" needs:"sms.provider"` // 0: what every account of the provider allows
 }
 
 // The values of sms.provider.

@@ -35,10 +35,13 @@ func TestHalfOfAnSMSProviderNamesWhatIsMissing(t *testing.T) {
 
 func TestSMSSettingsThatCannotWorkAreRefused(t *testing.T) {
 	for entry, says := range map[string]string{
-		"VOUCHERD_SMS_PROVIDER=twilio":              "aliyun or tencent",
-		"VOUCHERD_SMS_APP_ID=1":                     "sms.app_id",
-		"VOUCHERD_SMS_SIGN=【点评】":                    "sms.sign",
-		"VOUCHERD_SMS_ENDPOINT=http://127.0.0.1/v1": "sms.endpoint",
+		"VOUCHERD_SMS_PROVIDER=twilio":               "aliyun or tencent",
+		"VOUCHERD_SMS_NOTICE_URL=hunter.example/sms": "sms.notice_url",
+		"VOUCHERD_SMS_WON_FREE_TEMPLATE=2":           "needs sms.won_template",
+		"VOUCHERD_SMS_TITLE_LENGTH=2":                "at least 3",
+		"VOUCHERD_SMS_APP_ID=1":                      "sms.app_id",
+		"VOUCHERD_SMS_SIGN=【点评】":                     "sms.sign",
+		"VOUCHERD_SMS_ENDPOINT=http://127.0.0.1/v1":  "sms.endpoint",
 	} {
 		assertSMSRefused(t, says, slices.Concat(aliyunSMS, []string{entry})...)
 	}

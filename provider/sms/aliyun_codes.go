@@ -25,7 +25,7 @@ var aliyunCodes = map[string]meaning{
 	"isv.SMS_TEMPLATE_ILLEGAL":              wrongTemplate,
 	"isv.DOMESTIC_NUMBER_NOT_SUPPORTED":     setUp(templateSetting + " is a template for numbers outside the mainland"),
 	"isv.TEMPLATE_MISSING_PARAMETERS":       wrongValues,
-	"isv.TEMPLATE_PARAMS_ILLEGAL":           wrongValues,
+	"isv.TEMPLATE_PARAMS_ILLEGAL":           valueUnfit,
 	"isv.INVALID_PARAMETERS":                setUp("sms.sign or " + templateSetting + " is not in the form that Aliyun expects"),
 	"InvalidAction.NotFound":                wrongRegion,
 	"InvalidApi.NotFound":                   wrongRegion,
@@ -46,6 +46,10 @@ var aliyunCodes = map[string]meaning{
 	"isv.BUSINESS_LIMIT_CONTROL":  phoneOften,
 	"isv.MOBILE_NUMBER_ILLEGAL":   phoneInvalid,
 	"isv.BLACK_KEY_CONTROL_LIMIT": phoneBlocked,
+
+	"isv.PARAM_LENGTH_LIMIT":    valueRefused,
+	"isv.PARAM_NOT_SUPPORT_URL": valueRefused,
+	"isv.SMS_CONTENT_ILLEGAL":   valueRefused,
 
 	"isp.SYSTEM_ERROR":   providerDown,
 	"ServiceUnavailable": providerDown,

@@ -21,8 +21,8 @@ const (
 	connectTimeout = 2500 * time.Millisecond
 	// idleTimeout is short, since a call on a connection that the provider has just closed counts as unanswered.
 	idleTimeout = 15 * time.Second
-	// maxIdle spares the crowd before a sale a TLS handshake for each code.
-	maxIdle = 32
+	// maxIdle spares a crowd's codes, and the workers that send notices, a TLS handshake for each message.
+	maxIdle = 160
 	// maxReply is many times the longest reply of either API.
 	maxReply = 64 << 10
 )
@@ -103,13 +103,13 @@ func (x *exchange) failure(code, requestID string, m meaning, template Template)
 	if m.mayArrive || x.mayHaveActed() {
 		return fmt.Errorf("%w: %s", ErrUnanswered, text)
 	}
-	return &refusal{m.reason, text}
+	return &refusal{reason: m.reason, text: text, badValue: m.badValue}
 }
 
 func (x *exchange) failureWithoutCode() error {
 	switch {
 	case x.err == nil && x.status == 0:
-		return &refusal{WrongSetUp, x.provider + ": its SDK could not make a call from the sms settings"}
+		return &refusal{reason: WrongSetUp, text: x.provider + ": its SDK could not make a call from the sms settings"}
 	case !x.connected.Load(): // nothing was sent, so the error cannot quote it
 		return fmt.Errorf("%s could not be reached: %w", x.provider, x.err)
 	case errors.Is(x.err, context.DeadlineExceeded):
@@ -119,11 +119,11 @@ func (x *exchange) failureWithoutCode() error {
 	case x.status/100 == 2 || x.mayHaveActed():
 		return fmt.Errorf("%w: %s answered %d, but not as its API does", ErrUnanswered, x.provider, x.status)
 	case x.status == http.StatusServiceUnavailable:
-		return &refusal{Other, x.provider + ": " + providerDown.advice + " (status 503)"}
+		return &refusal{reason: Other, text: x.provider + ": " + providerDown.advice + " (status 503)"}
 	case x.status == http.StatusTooManyRequests:
-		return &refusal{siteRate.reason, x.provider + ": " + siteRate.advice + " (status 429)"}
+		return &refusal{reason: siteRate.reason, text: x.provider + ": " + siteRate.advice + " (status 429)"}
 	}
-	return &refusal{WrongSetUp, fmt.Sprintf("%s: something other than its API answered; check sms.endpoint and any proxy (status %d)", x.provider, x.status)}
+	return &refusal{reason: WrongSetUp, text: fmt.Sprintf("%s: something other than its API answered; check sms.endpoint and any proxy (status %d)", x.provider, x.status)}
 }
 
 // mayHaveActed is true of a server's error, except the one that says that it took no call.

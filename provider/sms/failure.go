@@ -25,13 +25,14 @@ const (
 	PhoneBlocked
 )
 
-// concernsPhone is true of the refusals that protect a phone's owner, which no other route should get around.
-func (r Reason) concernsPhone() bool { return r >= PhoneMinuteLimit }
+// ConcernsPhone is true of the refusals that protect a phone's owner, which no other route should get around.
+func (r Reason) ConcernsPhone() bool { return r >= PhoneMinuteLimit }
 
 // refusal is a provider's word that it sent nothing.
 type refusal struct {
-	reason Reason
-	text   string
+	reason   Reason
+	text     string
+	badValue bool
 }
 
 func (r *refusal) Error() string { return r.text }
@@ -42,6 +43,11 @@ func ReasonOf(err error) Reason {
 		return r.reason
 	}
 	return Other
+}
+
+func blamesValue(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && r.badValue
 }
 
 // LogLevel makes an error of the failures that last until the site's operator acts.

@@ -5,6 +5,7 @@ type meaning struct {
 	reason    Reason
 	advice    string // for the log; templateSetting in it stands for the template's setting
 	mayArrive bool
+	badValue  bool // another value of a variable may be accepted
 }
 
 const templateSetting = "{template}"
@@ -35,6 +36,9 @@ var (
 	phoneOften   = meaning{reason: PhoneLimit, advice: "the phone has reached a limit on how often it gets messages"}
 	phoneInvalid = meaning{reason: PhoneInvalid, advice: "the number is not valid"}
 	phoneBlocked = meaning{reason: PhoneBlocked, advice: "the phone is on a blacklist"}
+
+	valueRefused = meaning{advice: "a variable's value is too long, or has a link or a forbidden word", badValue: true}
+	valueUnfit   = meaning{reason: WrongSetUp, advice: "a value does not fit its variable's type in " + templateSetting, badValue: true}
 
 	providerDown  = meaning{advice: "the provider has a fault of its own"}
 	providerStuck = meaning{advice: "the provider failed part of the way", mayArrive: true}

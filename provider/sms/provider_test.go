@@ -32,8 +32,11 @@ func TestAnyTemplateCanBeSent(t *testing.T) {
 		assertRefused(t, send("tea"), WrongSetUp, "sms.other")
 		r.Approve("2", texts[r.cfg.Provider])
 		assertRefused(t, send(strings.Repeat("长", 501)), Other)
-		require.NoError(t, send(`a+b *~&="%20`))
-		assert.Equal(t, `【点评优惠】茶馆：a+b *~&="%20`, r.Messages()[0].Text)
+		require.NoError(t, send(`a+b *~`))
+		r.Skip(time.Minute)
+		require.NoError(t, send(`&="%20`))
+		assert.Equal(t, `【点评优惠】茶馆：a+b *~`, r.Messages()[0].Text)
+		assert.Equal(t, `【点评优惠】茶馆：&="%20`, r.Messages()[1].Text)
 	})
 }
 

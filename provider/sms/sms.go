@@ -26,11 +26,11 @@ func Senders(cfg config.SMS, log *slog.Logger) []Sender {
 	var senders []Sender
 	switch provider := NewProvider(cfg); {
 	case provider != nil && cfg.WebhookURL != "":
-		senders = append(senders, fallbackSender{codeSender{provider, cfg.CodeTemplate}, newWebhookSender(cfg.WebhookURL), log})
+		senders = append(senders, fallbackSender{codeSender{provider, cfg.CodeTemplate}, newWebhook(cfg.WebhookURL), log})
 	case provider != nil:
 		senders = append(senders, codeSender{provider, cfg.CodeTemplate})
 	case cfg.WebhookURL != "":
-		senders = append(senders, newWebhookSender(cfg.WebhookURL))
+		senders = append(senders, newWebhook(cfg.WebhookURL))
 	}
 	if cfg.LogCodes {
 		senders = append(senders, logSender{log})
@@ -58,7 +58,7 @@ func (s fallbackSender) Send(ctx context.Context, phone, code string) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	err := s.provider.Send(ctx, phone, code)
-	if err == nil || errors.Is(err, ErrUnanswered) || ReasonOf(err).concernsPhone() {
+	if err == nil || errors.Is(err, ErrUnanswered) || ReasonOf(err).ConcernsPhone() {
 		return err
 	}
 	if webhookErr := s.webhook.Send(ctx, phone, code); webhookErr != nil {

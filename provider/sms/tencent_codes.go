@@ -42,6 +42,10 @@ var tencentCodes = map[string]meaning{
 	"InvalidParameterValue.IncorrectPhoneNumber":     phoneInvalid,
 	"FailedOperation.PhoneNumberInBlacklist":         phoneBlocked,
 
+	"InvalidParameterValue.TemplateParameterLengthLimit":        valueRefused,
+	"InvalidParameterValue.ProhibitedUseUrlInTemplateParameter": valueRefused,
+	"FailedOperation.ContainSensitiveWord":                      valueRefused,
+
 	"ServiceUnavailable": providerDown,
 	"InternalError":      providerStuck,
 }

@@ -13,20 +13,39 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-type webhookSender struct {
+// webhook is an address of the operator's that takes JSON.
+type webhook struct {
 	url    string
 	client *http.Client
 }
 
-func newWebhookSender(address string) webhookSender {
+func newWebhook(address string) webhook {
 	// Following a redirect would turn the POST into a GET and report success.
-	return webhookSender{address, &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
+	return webhook{address, &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
 }
 
-func (s webhookSender) Send(ctx context.Context, phone, code string) error {
+// keepingConnections is for calls that are safe to repeat, since one may meet a connection that the other side has just closed.
+func (s webhook) keepingConnections() webhook {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost, transport.IdleConnTimeout = maxIdle, maxIdle, idleTimeout
+	s.client.Transport = transport
+	return s
+}
+
+// Send posts a login code.
+func (s webhook) Send(ctx context.Context, phone, code string) error {
+	return s.post(ctx, map[string]string{"phone": phone, "code": code})
+}
+
+// statusError is an answer that says that nothing was sent.
+type statusError int
+
+func (e statusError) Error() string { return fmt.Sprintf("the webhook answered %d", int(e)) }
+
+func (s webhook) post(ctx context.Context, fields map[string]string) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	body, err := json.Marshal(map[string]string{"phone": phone, "code": code})
+	body, err := json.Marshal(fields)
 	if err != nil {
 		return err
 	}
@@ -49,7 +68,7 @@ func (s webhookSender) Send(ctx context.Context, phone, code string) error {
 	case status == http.StatusGatewayTimeout:
 		return fmt.Errorf("%w: the webhook answered %d", ErrUnanswered, status)
 	case status/100 != 2:
-		return fmt.Errorf("the webhook answered %d", status)
+		return statusError(status)
 	}
 	return nil
 }

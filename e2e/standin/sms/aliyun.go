@@ -36,7 +36,14 @@ func NewAliyun() *Server {
 	return newServer(aliyun{nonces: map[string]bool{}}, config.SMS{
 		Provider: config.Aliyun, KeyID: "standin-aliyun-key-id", KeySecret: "standin-aliyun-key-secret",
 		Sign: "点评优惠", CodeTemplate: "SMS_100000001",
-	}, "您的验证码是${code}，2分钟内有效。")
+		WonTemplate: "SMS_100000002", WonFreeTemplate: "SMS_100000003", ClosedTemplate: "SMS_100000004", ReminderTemplate: "SMS_100000005",
+	}, map[string]string{
+		"SMS_100000001": "您的验证码是${code}，2分钟内有效。",
+		"SMS_100000002": "您登记的${title}已为您保留，请在${date}的${time}前付款。",
+		"SMS_100000003": "您登记的${title}已放入您的订单，无需付款。",
+		"SMS_100000004": "您候补的${title}已结束，本次未能轮到您。",
+		"SMS_100000005": "您预约的${title}将于${time}开始。",
+	})
 }
 
 type aliyun struct{ nonces map[string]bool }
@@ -113,7 +120,9 @@ func (a aliyun) send(s *Server, r *http.Request, query url.Values) reply {
 			return a.refusal(r, "isv.TEMPLATE_MISSING_PARAMETERS")
 		case utf8.RuneCountInString(value) > aliyunMaxValue:
 			return a.refusal(r, "isv.PARAM_LENGTH_LIMIT")
-		case template == s.account.CodeTemplate && !aliyunCode.MatchString(value):
+		case link.MatchString(value):
+			return a.refusal(r, "isv.PARAM_NOT_SUPPORT_URL")
+		case value == "" || strings.ContainsAny(value, "【】"), template == s.account.CodeTemplate && !aliyunCode.MatchString(value):
 			return a.refusal(r, "isv.TEMPLATE_PARAMS_ILLEGAL")
 		}
 		text, values = strings.Replace(text, variable[0], value, 1), append(values, value)

@@ -12,7 +12,11 @@ import (
 	"time"
 )
 
-var mainlandPhone = regexp.MustCompile(`^1[3-9]\d{9}$`)
+var (
+	mainlandPhone = regexp.MustCompile(`^1[3-9]\d{9}$`)
+	// Neither provider allows a link in a variable, nor says how it finds one. This takes a bare host for one too.
+	link = regexp.MustCompile(`(?i)://|\w\.[a-z]{2}|\d+(\.\d+){3}`)
+)
 
 // limit allows a phone so many messages in any window. The provider's name for it goes into the refusal.
 type limit struct {

@@ -57,8 +57,8 @@ type Message struct {
 	Text     string   // as the phone shows it, with the sign
 }
 
-func newServer(p protocol, account config.SMS, codeText string) *Server {
-	return &Server{account: account, protocol: p, templates: map[string]string{account.CodeTemplate: codeText}, blocked: map[string]bool{}}
+func newServer(p protocol, account config.SMS, templates map[string]string) *Server {
+	return &Server{account: account, protocol: p, templates: templates, blocked: map[string]bool{}}
 }
 
 // Settings returns the settings with which voucherd uses this stand-in, when it is served at baseURL.

@@ -20,6 +20,7 @@ const (
 	tencentTolerance = 5 * time.Minute
 	tencentMaxPhones = 200
 	tencentMaxText   = 500 // characters
+	tencentMaxValue  = 6   // characters, for an account that was opened after January 2024
 )
 
 var (
@@ -39,7 +40,14 @@ func NewTencent() *Server {
 	return newServer(tencent{}, config.SMS{
 		Provider: config.Tencent, KeyID: "standin-tencent-key-id", KeySecret: "standin-tencent-key-secret",
 		Sign: "点评优惠", CodeTemplate: "1000001", AppID: "1400000001",
-	}, "您的验证码是{1}，2分钟内有效。")
+		WonTemplate: "1000002", WonFreeTemplate: "1000003", ClosedTemplate: "1000004", ReminderTemplate: "1000005",
+	}, map[string]string{
+		"1000001": "您的验证码是{1}，2分钟内有效。",
+		"1000002": "您登记的{1}已为您保留，请在{2}的{3}前付款。",
+		"1000003": "您登记的{1}已放入您的订单，无需付款。",
+		"1000004": "您候补的{1}已结束，本次未能轮到您。",
+		"1000005": "您预约的{1}将于{2}开始。",
+	})
 }
 
 type tencent struct{}
@@ -128,6 +136,10 @@ func (tencent) send(s *Server, phone string, call tencentCall) string {
 		return "FailedOperation.TemplateParamSetNotMatchApprovedTemplate"
 	case call.Template == s.account.CodeTemplate && slices.ContainsFunc(call.Values, func(v string) bool { return !tencentCode.MatchString(v) }):
 		return "InvalidParameterValue.TemplateParameterFormatError"
+	case slices.ContainsFunc(call.Values, func(v string) bool { return len([]rune(v)) > tencentMaxValue }):
+		return "InvalidParameterValue.TemplateParameterLengthLimit"
+	case slices.ContainsFunc(call.Values, link.MatchString):
+		return "InvalidParameterValue.ProhibitedUseUrlInTemplateParameter"
 	case len([]rune(text)) > tencentMaxText:
 		return "InvalidParameterValue.ContentLengthLimit"
 	case !mainlandPhone.MatchString(phone):
