@@ -37,7 +37,7 @@ linters:
     importas:
       no-unaliased: true
       alias: # a subject has a package of the same name in both layers
-        - pkg: github.com/voucherd/voucherd/repository/(account|community|idempotency|order|outbox|payment|report|sale|shop)
+        - pkg: github.com/voucherd/voucherd/repository/(account|community|idempotency|message|order|outbox|payment|report|sale|shop)
           alias: ${1}repo
     # The walls that an import rule cannot hold.
     forbidigo:
@@ -253,6 +253,24 @@ linters:
             - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
             - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
             - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+        service-message:
+          list-mode: lax
+          files: ["${config-path}/service/message/**", "!$test"]
+          allow:
+            - github.com/voucherd/voucherd/provider/sms
+            - github.com/voucherd/voucherd/repository/message
+            - github.com/voucherd/voucherd/repository/outbox
+            - github.com/voucherd/voucherd/repository/ratelimit
+            - github.com/voucherd/voucherd/repository/sqldb
+            - github.com/voucherd/voucherd/service/account
+            - github.com/voucherd/voucherd/service/order
+            - github.com/voucherd/voucherd/service/outbox
+            - github.com/voucherd/voucherd/service/shop
+            - github.com/voucherd/voucherd/service/stage
+          deny:
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
         service-report:
           list-mode: lax
           files: ["${config-path}/service/report/**", "!$test"]
@@ -278,7 +296,7 @@ linters:
             - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
         service-others:
           list-mode: lax
-          files: ["${config-path}/service/**", "!${config-path}/service/access/**", "!${config-path}/service/account/**", "!${config-path}/service/shop/**", "!${config-path}/service/sale/**", "!${config-path}/service/order/**", "!${config-path}/service/outbox/**", "!${config-path}/service/payment/**", "!${config-path}/service/report/**", "!${config-path}/service/community/**", "!$test"]
+          files: ["${config-path}/service/**", "!${config-path}/service/access/**", "!${config-path}/service/account/**", "!${config-path}/service/shop/**", "!${config-path}/service/sale/**", "!${config-path}/service/order/**", "!${config-path}/service/outbox/**", "!${config-path}/service/payment/**", "!${config-path}/service/report/**", "!${config-path}/service/community/**", "!${config-path}/service/message/**", "!$test"]
           allow:
             - github.com/voucherd/voucherd/repository$
             - github.com/voucherd/voucherd/repository/idempotency

@@ -17,6 +17,7 @@ import (
 	"github.com/voucherd/voucherd/service/account"
 	"github.com/voucherd/voucherd/service/community"
 	"github.com/voucherd/voucherd/service/idempotency"
+	"github.com/voucherd/voucherd/service/message"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/outbox"
 	"github.com/voucherd/voucherd/service/payment"
@@ -56,6 +57,9 @@ type Services struct {
 	PaymentLists *payment.Lists
 	Reconciler   *payment.Reconciler
 	Outbox       *outbox.Outbox
+
+	Courier   *message.Courier
+	Reminders *message.Reminders
 
 	OrderSearch *report.OrderSearch
 	Books       *report.Books

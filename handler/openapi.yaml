@@ -53,7 +53,7 @@ paths:
   /meta:
     get:
       tags: [Service]
-      summary: The server's clock, business zone, version and payment gateways
+      summary: The server's clock, business zone, version, payment gateways and messages
       security: []
       responses:
         "200": {$ref: "#/components/responses/Meta"}
@@ -336,6 +336,48 @@ paths:
           description: The image, or a refusal.
           content:
             image/png: {}
+            application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/reminder:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    put:
+      tags: [Vouchers]
+      summary: Ask for an SMS five minutes before the sale opens
+      description: |
+        Repeating it is harmless. The reminder follows an edit of `beginTime`, and a buyer gets at most one for a sale.
+        Refusals: `sms_unavailable` unless `/meta` has `reminders`; `wrong_state` once the sale has opened; `ended`; `not_on_sale` while
+        it is paused; `rate_limited` after 50 new reminders in a day; `invalid` for an ordinary voucher; `not_found`.
+      responses:
+        "200": {$ref: "#/components/responses/Reminder"}
+        default: {$ref: "#/components/responses/Error"}
+    get:
+      tags: [Vouchers]
+      summary: The caller's reminder of the sale
+      description: "`not_found` if there is none."
+      responses:
+        "200": {$ref: "#/components/responses/Reminder"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Vouchers]
+      summary: Take the reminder back
+      description: It also succeeds if there is none. One that is `sent` still arrives.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/calendar:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    get:
+      tags: [Vouchers]
+      summary: An iCalendar file with the sale's opening, and an alarm five minutes before
+      security: []
+      description: "A paused sale is `not_found`, and an ordinary voucher `invalid`. The link in it starts with `public_url`, or else the request's own host."
+      parameters:
+        - {name: lang, in: query, description: "Without it, `Accept-Language` decides.", schema: {type: string, enum: [zh, en]}}
+      responses:
+        "200":
+          description: The file, or a refusal.
+          content:
+            text/calendar: {}
             application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/stock:
@@ -1129,6 +1171,16 @@ components:
                   - {$ref: "#/components/schemas/Success"}
                   - {required: [data], properties: {data: {$ref: "#/components/schemas/Meta"}}}
               - {$ref: "#/components/schemas/Refusal"}
+    Reminder:
+      description: The reminder., or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Reminder"}}}
+              - {$ref: "#/components/schemas/Refusal"}
     Me:
       description: The account, or a refusal.
       content:
@@ -1608,10 +1660,18 @@ components:
       enum: [h5, page, qr, jsapi]
       description: "`h5` is for a phone's browser, and `qr` for a desktop. Alipay has `page` for a desktop too, and WeChat has `jsapi` for pages inside WeChat."
 
+    Reminder:
+      type: object
+      required: [remindTime, sent]
+      properties:
+        remindTime: {$ref: "#/components/schemas/Time"}
+        sent: {type: boolean, description: "The message has been queued for sending, so no other will follow."}
     Meta:
       type: object
-      required: [time, timezone, version, payTypes, payChannels]
+      required: [time, timezone, version, payTypes, payChannels, reminders, winMessages]
       properties:
+        reminders: {type: boolean, description: A reminder of a sale can be sent by SMS.}
+        winMessages: {type: boolean, description: A line's winners are told by SMS.}
         payTypes: {type: array, items: {$ref: "#/components/schemas/GatewayPayType"}, description: The gateways that are set up.}
         payChannels:
           description: The ways to pay there.

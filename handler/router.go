@@ -53,6 +53,11 @@ func (h *Handler) routes() {
 	h.route(get, "/voucher/:id/draw", anyone, direct, h.draw)
 	h.route(get, "/voucher/:id/draw/tickets", anyone, direct, h.drawTickets)
 
+	h.route(put, "/voucher/:id/reminder", user, direct, h.setReminder)
+	h.route(get, "/voucher/:id/reminder", user, direct, h.reminder)
+	h.route(del, "/voucher/:id/reminder", user, direct, h.removeReminder)
+	h.route(get, "/voucher/:id/calendar", anyone, direct, h.calendar)
+
 	h.route(post, "/voucher-order/seckill/:id", user, direct, h.buySeckill)
 	h.route(post, "/voucher-order", user, direct, h.buy)
 	h.route(get, "/voucher-order/of/me", user, other, h.myOrders)

@@ -33,3 +33,12 @@ func MessageOf(key WorkKey) (Message, error) {
 	_, err := fmt.Sscanf(key.Subject, messageSubject, &m.VoucherID, &m.UserID, &m.Occasion)
 	return m, err
 }
+
+// RemindBefore is how long before a sale opens its reminders go out.
+const RemindBefore = 5 * time.Minute
+
+// Reminder is a buyer's wish to be told that a sale is about to open.
+type Reminder struct {
+	RemindTime time.Time `json:"remindTime"`
+	Sent       bool      `json:"sent"` // it has been handed to the outbox
+}

@@ -37,7 +37,7 @@ func NewReconciler(db *sqldb.DB, gateways payment.Gateways, clock model.Clock) *
 		orderrepo.NewOrders(db), shoprepo.NewShops(db), clock)
 }
 
-// wirePayments builds the services that follow the gateways' money, and the outbox that does their work.
+// wirePayments builds the services that follow the gateways' money, and the outbox that does their work and sends messages.
 func (b *builder) wirePayments() {
 	payments, checkouts, work := paymentrepo.NewPayments(b.DB), paymentrepo.NewCheckouts(b.DB), outboxrepo.NewOutbox(b.DB)
 	// Notifications have their own queue, so that a crowd of buyers cannot fill it.
@@ -50,7 +50,7 @@ func (b *builder) wirePayments() {
 	b.PaymentLists = payment.NewLists(payments, checkouts, work, b.shops)
 	b.Reconciler = NewReconciler(b.DB, b.Gateways, b.Clock)
 	b.daily = payment.NewDailyReconciler(b.Reconciler, work, b.Log, b.Metrics)
-	var kinds []outbox.Kind
+	kinds := b.Courier.Kinds()
 	for _, payType := range model.Gateways() {
 		kinds = append(kinds, b.Trades.CheckKind(payType), b.Trades.RefundKind(payType), b.daily.Kind(payType))
 	}

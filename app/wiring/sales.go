@@ -1,7 +1,6 @@
 package wiring
 
 import (
-	"github.com/voucherd/voucherd/model"
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	outboxrepo "github.com/voucherd/voucherd/repository/outbox"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
@@ -22,6 +21,6 @@ func (b *builder) wireLines(placer *order.Placer) {
 	b.Places = sale.NewPlaces(b.vouchers, lines, pages, draws, b.stages)
 	b.Lines = sale.NewLines(sales, lines, pages, b.gate, b.Places, b.limiter, b.stages, b.Clock)
 	b.Draws = sale.NewDraws(draws, pages, b.Places, b.stages)
-	b.LineServer = sale.NewLineServer(sales, lines, pages, b.gate, outboxrepo.NewOutbox(b.DB), placer, func(model.WorkKind) bool { return false }, b.Clock)
+	b.LineServer = sale.NewLineServer(sales, lines, pages, b.gate, outboxrepo.NewOutbox(b.DB), placer, b.Courier.Sends, b.Clock)
 	b.Drawer = sale.NewDrawer(sales, lines, pages, draws, b.LineServer, b.Clock)
 }

@@ -49,21 +49,22 @@ type Parts struct {
 // Services is every service of one instance.
 type Services struct {
 	handler.Services
-	Sweeper    *order.Sweeper
-	LineServer *sale.LineServer
-	Drawer     *sale.Drawer
-	Summarizer *report.Summarizer
-	db         *sqldb.DB
-	stages     *stage.Set
-	daily      *payment.DailyReconciler
-	extender   *account.Extender
-	outageJobs []periodic.Job
+	Sweeper     *order.Sweeper
+	LineServer  *sale.LineServer
+	Drawer      *sale.Drawer
+	Summarizer  *report.Summarizer
+	db          *sqldb.DB
+	stages      *stage.Set
+	daily       *payment.DailyReconciler
+	extender    *account.Extender
+	outageJobs  []periodic.Job
+	messageJobs []periodic.Job
 }
 
 // Jobs lists the services' background work.
 func (s *Services) Jobs() []periodic.Job {
 	jobs := []periodic.Job{s.Sweeper.Job(), s.LineServer.Job(), s.Drawer.Job(), s.Sessions.CleanupJob(), s.extender.Job(), s.Shops.NamesJob(), s.daily.Job()}
-	return slices.Concat(jobs, s.outageJobs, s.Outbox.Jobs(), s.Summarizer.Jobs(), s.db.Jobs())
+	return slices.Concat(jobs, s.outageJobs, s.messageJobs, s.Outbox.Jobs(), s.Summarizer.Jobs(), s.db.Jobs())
 }
 
 // Close blocks until all queued work has run. Stop the jobs first.
@@ -113,6 +114,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 	b.outageJobs = append(notices.Jobs(), ids.CatchUpJob(p.Redis, notices, p.Clock), b.limiter.SweepJob())
 	b.wireAccounts()
 	b.wireShops()
+	b.wireMessages()
 	b.wirePurchases()
 	b.wireMoves()
 	b.wirePayments()

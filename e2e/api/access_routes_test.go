@@ -51,6 +51,7 @@ func accessRows(l *life) []accessRow {
 	sale, ordinary, blog := l.shop.Sale(100), l.shop.Ordinary(), publishBlog(l.buyer, l.shop)
 	soldOut, drawn := l.shop.Waitlist(0), l.shop.Draw(1, M{"endTime": l.Clock.Now()})
 	l.moveLines()
+	coming := l.shop.Sale(1, M{"beginTime": l.Clock.Now().Add(time.Hour)})
 	author := accountID(l.User())
 	paid := func() string { return l.pay(l.order(ordinary)) }
 	picture := func() string { return l.buyer.Upload(uploadPNG).OK().Text("") }
@@ -132,6 +133,11 @@ func accessRows(l *life) []accessRow {
 		{"POST /voucher/:id/stock", forOwners, with(M{"delta": 1}, sale)},
 		{"GET /voucher/:id/progress", forCashiers, on(sale)},
 		{"GET /shop/:id/vouchers", forCashiers, on(shop)},
+
+		{"PUT /voucher/:id/reminder", forUsers, on(coming)},
+		{"GET /voucher/:id/reminder", forUsers, on(coming)},
+		{"DELETE /voucher/:id/reminder", forUsers, on(coming)},
+		{"GET /voucher/:id/calendar", forAnyone, on(coming)},
 
 		{"POST /voucher-order/seckill/:id", forUsers, on(sale)},
 		{"POST /voucher-order", forUsers, with(M{"voucherId": ordinary})},

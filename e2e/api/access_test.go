@@ -14,7 +14,7 @@ import (
 )
 
 func TestEveryRouteLetsInExactlyItsRoles(t *testing.T) {
-	l := startLife(t, withCodesInLog, StartGateways(t).Tweak)
+	l := startLife(t, withCodesInLog, startReceiver(t).tweak, StartGateways(t).Tweak)
 	l.AwaitMetric(`voucherd_job_seconds_count{name="schedule_reconciliation"}`, 1)
 	l.AwaitOutbox() // which would change rows by itself
 	rival := l.NewShop()
