@@ -2,14 +2,8 @@ package sale
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/periodic"
@@ -18,6 +12,7 @@ import (
 	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/repository/sqldb"
 	"github.com/voucherd/voucherd/service/order"
+	"github.com/voucherd/voucherd/service/stage"
 )
 
 const (
@@ -25,10 +20,6 @@ const (
 	linesEvery = 500 * time.Millisecond
 	// linesPerRound bounds one look for work. Those that are left over come in the next round.
 	linesPerRound = 250
-	// lineWorkers lets sales share fsyncs and pass a stalled one, and leaves most connections to buyers.
-	lineWorkers = 4
-	// stepTimeout gives up on one transaction or read, so that a stalled sale delays the others only so long.
-	stepTimeout = 2 * time.Second
 	// unitsPerLookUp keeps the orders of one step's buyers within what Vitess allows a result.
 	unitsPerLookUp = 5000
 )
@@ -58,50 +49,23 @@ func (s *LineServer) Job() periodic.Job {
 	return periodic.Job{Name: "serve_lines", Every: linesEvery, Run: s.Serve}
 }
 
-// Serve moves all lines as far as they can go. They take a step in turn, so that a long one holds up no other.
+// Serve moves all lines as far as they can go.
 func (s *LineServer) Serve(ctx context.Context) error {
-	failed := map[int64]error{} // sales to leave until the next run
-	for len(failed) < linesPerRound {
-		due, err := s.due(ctx, slices.Collect(maps.Keys(failed)))
-		if err != nil || len(due) == 0 {
-			return errors.Join(append(slices.Collect(maps.Values(failed)), err)...)
-		}
-		maps.Copy(failed, s.stepAll(ctx, due))
-	}
-	return errors.Join(slices.Collect(maps.Values(failed))...)
-}
-
-func (s *LineServer) due(ctx context.Context, skip []int64) ([]salerepo.Key, error) {
-	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
-	defer cancel()
-	return s.lines.Due(ctx, s.clock.Now(), skip, linesPerRound)
-}
-
-func (s *LineServer) stepAll(ctx context.Context, due []salerepo.Key) map[int64]error {
-	var (
-		workers errgroup.Group
-		mu      sync.Mutex
-	)
-	failed := map[int64]error{}
-	workers.SetLimit(lineWorkers)
-	for _, sale := range due {
-		workers.Go(func() error {
-			if err := s.step(ctx, sale, nil); err != nil {
-				mu.Lock()
-				defer mu.Unlock()
-				failed[sale.VoucherID] = fmt.Errorf("voucher %d: %w", sale.VoucherID, err)
+	return stage.Backlog[salerepo.Key]{
+		Next: func(ctx context.Context, skip []int64) (map[int64]salerepo.Key, bool, error) {
+			due, err := s.lines.Due(ctx, s.clock.Now(), skip, linesPerRound)
+			byID := make(map[int64]salerepo.Key, len(due))
+			for _, sale := range due {
+				byID[sale.VoucherID] = sale
 			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // failed has the errors
-	return failed
+			return byID, len(due) > 0, err
+		},
+		Take: func(ctx context.Context, sale salerepo.Key) error { return s.step(ctx, sale, nil) },
+	}.Clear(ctx)
 }
 
 // step moves a line on by at most a page, in one transaction. first may change the locked sale's line before that.
 func (s *LineServer) step(ctx context.Context, key salerepo.Key, first func(*sqldb.ShopsTx, *model.Line)) error {
-	ctx, cancel := context.WithTimeout(ctx, stepTimeout)
-	defer cancel()
 	var winners []int64
 	err := s.placer.WithIDs(ctx, func() error {
 		return s.sales.InShop(ctx, key.ShopID, func(tx *sqldb.ShopTx) error {
