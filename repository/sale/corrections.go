@@ -15,8 +15,8 @@ type Correction struct {
 	VoucherID int64
 	Reload    bool    // the gate must load the sale from SQL again
 	Unmark    []int64 // buyers who have no order
-	// Mark is for buyers whose old order has taken a unit again.
-	// RestoreMarks would miss them, since it reads only the orders after its cursor.
+	// Mark is for buyers who may hold a unit. RestoreMarks would miss them until the next
+	// load, or for good if an old order has taken a unit again, since it reads only those after its cursor.
 	Mark []int64
 }
 

@@ -33,7 +33,7 @@ type sold struct {
 }
 
 func (s *sold) correct(c salerepo.Correction) {
-	if c.Reload || len(c.Unmark) > 0 {
+	if c.Reload || len(c.Unmark)+len(c.Mark) > 0 {
 		s.corrections = append(s.corrections, c)
 	}
 }
@@ -49,16 +49,16 @@ func (s *Seckill) runCommit(ctx context.Context, buyers []*buying, alone bool) e
 			return err
 		})
 	})
+	if err != nil {
+		placed.corrections = seq.Map(crowds, afterFault)
+	}
 	if errors.Is(err, sqldb.ErrUnknownOutcome) {
 		err = s.resolveUnknownCommit(placed, err)
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		s.placer.CountCommitted(placed.orders)
-		s.gate.Correct(ctx, placed.corrections...)
-	case !errors.Is(err, model.ErrOrderPending): // then the buyers keep their marks, so each retry comes back here and learns the truth
-		s.gate.Correct(ctx, seq.Map(crowds, reload)...)
 	}
+	s.gate.Correct(ctx, placed.corrections...)
 	return err
 }
 
@@ -66,7 +66,7 @@ func (s *Seckill) runCommit(ctx context.Context, buyers []*buying, alone bool) e
 func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopsTx, crowds [][]*buying) (result sold, err error) {
 	buyers := make(map[int64][]int64, len(crowds))
 	for _, crowd := range crowds {
-		buyers[crowd[0].Key.Lock] = seq.Map(crowd, func(b *buying) int64 { return b.In.UserID })
+		buyers[crowd[0].Key.Lock] = buyersAt(crowd)
 	}
 	sales, err := s.sales.Lock(tx, buyers)
 	if err != nil {
@@ -80,7 +80,7 @@ func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopsTx, crowds [][]*buyin
 			stage.Fail(crowd, batch.ErrHeld)
 		case sale == nil:
 			stage.Fail(crowd, model.ErrVoucherNotFound)
-			result.correct(reload(crowd))
+			result.correct(salerepo.Correction{VoucherID: crowd[0].Key.Lock, Reload: true})
 		default:
 			if v := judge(crowd, sale, now); len(v.winners) > 0 {
 				winning = append(winning, v)
@@ -104,8 +104,14 @@ func (s *Seckill) sell(ctx context.Context, tx *sqldb.ShopsTx, crowds [][]*buyin
 	return result, nil
 }
 
-func reload(crowd []*buying) salerepo.Correction {
-	return salerepo.Correction{VoucherID: crowd[0].Key.Lock, Reload: true}
+func buyersAt(crowd []*buying) []int64 {
+	return seq.Map(crowd, func(b *buying) int64 { return b.In.UserID })
+}
+
+// afterFault marks a whole crowd, so that each retry comes back to the commit and learns the truth.
+// It unmarks nobody: by the time that the fault is cleared up, a buyer whom it refused may have won.
+func afterFault(crowd []*buying) salerepo.Correction {
+	return salerepo.Correction{VoucherID: crowd[0].Key.Lock, Reload: true, Mark: buyersAt(crowd)}
 }
 
 // resolveUnknownCommit finds out what a failed COMMIT did. It returns nil if the orders

@@ -45,6 +45,9 @@ func (v *verdict) announce(placed []model.Holder) salerepo.Correction {
 		v.winners[i].Out, held[held.Index(h.Unit)] = h.ID, h
 	}
 	correction := salerepo.Correction{VoucherID: v.sale.ID}
+	if v.closed != nil { // the gate refuses from now on, and Redis may have lost these marks since it gave them
+		correction.Mark = buyersAt(v.winners)
+	}
 	for _, b := range v.crowd {
 		if b.Out != 0 {
 			continue
