@@ -10,7 +10,8 @@ import (
 // Rule names something that must hold.
 type Rule string
 
-// The rules of selling. Those of a buyer's units are in units.go, of an order's later life in life.go, and of money in money.go.
+// The rules of selling. Those of a buyer's units are in units.go, of an order's later life in life.go, of money in money.go,
+// and of a line in line.go and draw.go.
 const (
 	Acknowledged Rule = "an acknowledged ID is that buyer's row"
 	OneOwner     Rule = "no ID goes to two buyers"
@@ -39,6 +40,8 @@ type judge struct {
 	unitOf   map[int64]int     // by order; 0 if it has ended and nobody was told of it
 	events   map[int64][]Event
 	asked    map[subject]bounds
+	triesOf  map[int64][]Try // by buyer
+	waits    []wait
 	breaches []Breach
 }
 
@@ -55,10 +58,16 @@ func Check(h History, b Books) []Breach {
 		j.events[e.Order] = append(j.events[e.Order], e)
 	}
 	j.unitOf = unitsOf(h.Tries, b.Orders)
+	j.triesOf = map[int64][]Try{}
+	for _, try := range h.Tries {
+		j.triesOf[try.Buyer] = append(j.triesOf[try.Buyer], try)
+	}
+	j.waits = j.knownWaits()
 	for _, check := range []func(){
 		j.ids, j.stock, j.keys, j.ownRows, j.recovery, j.answers,
 		j.holdings, j.causes, j.repeats, j.refusals,
 		j.births, j.moves, j.replies, j.statuses, j.grounds, j.balances, j.ledger, j.payments,
+		j.turns, j.leavers, j.places, j.freedUnits, j.draw,
 	} {
 		check()
 	}
@@ -147,7 +156,7 @@ func (j *judge) recovery() {
 
 func (j *judge) answers() {
 	for _, try := range j.Tries {
-		j.require(slices.Contains(expectedCodes, try.Code), Expected, "%s by buyer %d gave %q", try.Action, try.Buyer, try.Code)
+		j.require(slices.Contains(expectedCodes, try.Code) || j.isLineRefusal(try), Expected, "%s by buyer %d gave %q", try.Action, try.Buyer, try.Code)
 		excused := slices.ContainsFunc(j.Outages, func(o Outage) bool {
 			return o.Instance == try.Instance && !try.End.Before(o.From) && (o.To.IsZero() || !try.Start.After(o.To))
 		})

@@ -25,6 +25,9 @@ const (
 	Cancel      Action = "cancel"
 	Redeem      Action = "redeem"
 	Refund      Action = "refund"
+	Join        Action = "join" // the sale's line
+	SeePlace    Action = "see place"
+	Leave       Action = "leave"
 )
 
 // Codes that the API does not have.
@@ -47,10 +50,11 @@ const (
 type Try struct {
 	Action     Action
 	Buyer      int64
-	Order      int64  // the one acted on, or the one that a purchase's reply named
+	Order      int64  // the one acted on, or the one that a purchase's reply or a place named
 	Unit       int    // which of the buyer's units a flash-sale purchase named; 0 if none, which means the first
 	Key        string // an ordinary purchase's idempotency key, or a notification's transaction ID
 	Shown      int64  // the order that the reply to a buyer's move showed
+	Place      Place  // what the reply about a line showed
 	Instance   int
 	Start, End time.Time
 	Code       string
@@ -71,9 +75,9 @@ func (t Try) Outcome() Outcome {
 
 func (t Try) unit() int { return max(1, t.Unit) }
 
-// gaveOrder reports whether a purchase's reply named an order, new or not.
+// gaveOrder reports whether a purchase's reply or a place named an order, new or not.
 func (t Try) gaveOrder() bool {
-	return (t.Action == Buy || t.Action == BuyOrdinary) && (t.Code == OK || t.Code == "already_ordered")
+	return t.Place.State == Served || (t.Action == Buy || t.Action == BuyOrdinary) && (t.Code == OK || t.Code == "already_ordered")
 }
 
 // Outage is a time in which an instance was dead, frozen or stopping. To is zero while it lasts.
@@ -91,6 +95,16 @@ type History struct {
 	Outages []Outage
 	Back    time.Time // when the stores were back
 	SoldOut time.Time // when the stock was first seen at 0 after that; zero if never
+
+	Restocks []Restock // Units includes them
+	Draw     *Draw     // nil if the sale is a race
+	Ended    time.Time // a moment before the books were read
+}
+
+// Restock is units that were added to the sale, by the time that this was acknowledged.
+type Restock struct {
+	Units int64
+	By    time.Time
 }
 
 // Count returns how many tries match.

@@ -50,6 +50,7 @@ func (j *judge) holdings() {
 }
 
 // causes finds a try of its own for each order: the one that won it, or an unknown one for its unit that began before it.
+// An order that the line may have given is for turns to judge.
 func (j *judge) causes() {
 	won, tries := map[int64]bool{}, map[int64][]Try{}
 	for _, try := range slices.SortedFunc(slices.Values(j.Tries), func(a, b Try) int { return b.Start.Compare(a.Start) }) {
@@ -64,7 +65,7 @@ func (j *judge) causes() {
 		for _, known := range []bool{true, false} {
 			for _, o := range orders {
 				unit := j.unitOf[o.ID]
-				if known != (unit != 0) {
+				if known != (unit != 0) || len(j.joinsFor(o)) > 0 {
 					continue
 				}
 				fits := func(try Try) bool { return try.unit() == unit || !known && try.unit() <= j.Limit }
