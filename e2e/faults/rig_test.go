@@ -43,7 +43,7 @@ type instance struct {
 }
 
 var saleTables = []string{"tb_voucher", "tb_seckill_voucher", "tb_voucher_order", "tb_order_event", "tb_redeem_code",
-	"tb_balance", "tb_balance_entry", "tb_payment", "tb_checkout", "tb_outbox", "tb_idempotency", "tb_notice"}
+	"tb_balance", "tb_balance_entry", "tb_payment", "tb_checkout", "tb_outbox", "tb_idempotency", "tb_notice", "tb_line_entry", "tb_line_page", "tb_draw"}
 
 func newRig(t *testing.T, kind string) *rig { return newRigOn(t, useStack(t, kind)) }
 
@@ -172,9 +172,11 @@ func (r *rig) awaitOrders(n int) {
 func (r *rig) judge() {
 	r.t.Helper()
 	for _, s := range r.sales {
+		ended := time.Now()
 		books, err := history.Read(r.t.Context(), r.SQL, s.shop)
 		require.NoError(r.t, err)
 		h := s.history()
+		h.Ended = ended
 		codes := map[string]int{}
 		for _, try := range h.Tries {
 			codes[try.Code]++

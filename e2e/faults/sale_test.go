@@ -157,7 +157,9 @@ func (s *sale) note(in *instance, q request, start time.Time, reply harness.Enve
 	case reply.Success:
 		try.Code = history.OK
 	}
-	if shown, ok := reply.Data.(harness.M); ok {
+	if shown, ok := reply.Data.(harness.M); ok && shown["state"] != nil {
+		try.Place, try.Order = placeOf(shown), orderID(shown["orderId"])
+	} else if ok {
 		try.Shown = orderID(shown["id"])
 	} else if q.action == history.Buy || q.action == history.BuyOrdinary {
 		try.Order = orderID(reply.Data)
