@@ -29,6 +29,7 @@ const minBuyers = 20_000
 type options struct {
 	rounds, seconds               int
 	buyers, history, grown, shops int
+	entries                       int
 	only, paired                  *regexp.Regexp
 	profiles, against             string
 }
@@ -42,6 +43,7 @@ func main() {
 	flag.IntVar(&o.history, "history", 5_000_000, "rows in the large order table")
 	flag.IntVar(&o.grown, "grown", million, "orders of the largest shop whose reports are timed")
 	flag.IntVar(&o.shops, "shops", 100_000, "shops to search among")
+	flag.IntVar(&o.entries, "entries", million, "entries of the large draw, and places in the long line")
 	flag.StringVar(&o.profiles, "profiles", "", "a folder for the server's CPU profile of each case")
 	flag.Func("against", "a second voucherd `binary`, to run in pairs with this one", func(path string) (err error) {
 		if path, err = exec.LookPath(path); err == nil {
@@ -109,6 +111,9 @@ func attempt(work func()) (err error) {
 func run(ctx context.Context, o options) error {
 	if o.buyers < minBuyers {
 		return fmt.Errorf("-buyers must be at least %d", minBuyers)
+	}
+	if o.entries < entriesPerUnit {
+		return fmt.Errorf("-entries must be at least %d", entriesPerUnit)
 	}
 	// The load takes one thread and collects seldom, to leave the cores to the servers.
 	runtime.GOMAXPROCS(1)

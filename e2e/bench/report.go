@@ -72,8 +72,8 @@ func (b *bench) report() string {
 	if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); m != nil {
 		cpu = string(m[1])
 	}
-	text := fmt.Sprintf("%d cores (%s), %s; %d rounds of %d s; %d connections unless stated; %d buyers; a big shop of %d orders\n",
-		runtime.NumCPU(), cpu, runtime.Version(), b.rounds, b.seconds, connections, b.buyers, b.grown)
+	text := fmt.Sprintf("%d cores (%s), %s; %d rounds of %d s; %d connections unless stated; %d buyers; a big shop of %d orders; a large draw of %d entries\n",
+		runtime.NumCPU(), cpu, runtime.Version(), b.rounds, b.seconds, connections, b.buyers, b.grown, b.entries)
 	ours := b.builds[0].figures
 	for _, s := range sections {
 		text += table(s.title, "| case | voucherd | beside | ratio (range) | target |", s.rows, ours.line)

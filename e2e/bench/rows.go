@@ -69,6 +69,15 @@ var sections = []section{
 		{title: "30 such searches, each abandoned after 150 ms: they run on for", figure: "abandoned", unit: " ms", target: under(1000)},
 		{title: "another shop's sale right after them", figure: "abandoned sale", unit: "/s", beside: yardstick{"abandoned alone", "before them"}},
 	}},
+	{"A line", []row{
+		{title: "entries to a draw", figure: "enter", unit: "/s", beside: oneVoucher, target: atLeast(0.5)},
+		{title: "joins of a waiting list", figure: "join", unit: "/s", beside: oneVoucher},
+		{title: "looks at a place in the long line", figure: "place", unit: "/s", beside: oneVoucher},
+		{title: "sold-out answers, while 100 units a second go to the line", figure: "line-sold-out", unit: "/s", beside: yardstick{"sold-out", "with no line"}},
+		{title: "a hot sale with `maxCancels`", figure: "max-cancels", unit: "/s", beside: yardstick{"hot", "without"}},
+		{title: "the large draw, from the close to the last order", figure: "draw", unit: " s", target: atMost(60)},
+		{title: "the server's peak memory", figure: "draw memory", unit: " MiB", target: under(300)},
+	}},
 	{"Without Redis", []row{
 		{title: "committed orders, one hot voucher", figure: "no-redis", unit: "/s", beside: yardstick{"hot", withRedis}, target: atLeast(0.6)},
 		{title: "p99 of those purchases", figure: "no-redis p99", unit: " ms", beside: yardstick{"hot p99", withRedis}},
