@@ -3,7 +3,10 @@
 package faults_test
 
 import (
+	"regexp"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -12,39 +15,41 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/voucherd/voucherd/e2e/faults/history"
+	"github.com/voucherd/voucherd/pkg/seq"
 )
 
 // What traps look for in a line's requests to MySQL.
 const (
-	commitTurn  = `(?s)INSERT INTO tb_voucher_order .*INSERT INTO tb_line_entry .*;COMMIT$`
-	commitPlace = `(?s)INSERT INTO tb_line_page .*;COMMIT$` // a join or a leave
-	writeLot    = `INSERT IGNORE INTO tb_line_page `
-	publishLot  = `UPDATE tb_draw SET digest`
+	writeJoin  = `(?s)INSERT INTO tb_line_entry .*;COMMIT$`
+	writeTurn  = `INSERT INTO tb_line_entry [^;]*$` // a turn sends its statements one by one
+	writeLeave = `DELETE FROM tb_line_entry `
+	writeLot   = `INSERT IGNORE INTO tb_line_page `
+	publishLot = `UPDATE tb_draw SET digest`
 )
 
 var lineFaults = []fault{
-	{"servers killed as a turn and a place commit", 0, func(r *rig) struck {
-		for _, pattern := range []string{commitTurn, commitPlace} {
+	{"servers killed as a turn and a join commit", 0, func(r *rig) struck {
+		for _, pattern := range []string{writeTurn, writeJoin} {
 			r.start(r.awaitHit(r.onEither(pattern, 1, r.killOnceCommitted)))
 		}
 		return struck{func() {}, r.saw(history.NoAnswer)}
 	}},
 	{"replies to COMMIT lost and Redis emptied", 0, func(r *rig) struck {
-		lost, emptied := r.loseReplies(r.sqlLinks(), `(?s)tb_line_.*;COMMIT$`), emptyRedis(r)
+		lost, emptied := r.loseCommitReplies(writeJoin, writeTurn, writeLeave, publishLot), emptyRedis(r)
 		return struck{func() { lost.end(); emptied.end() }, func() bool { return lost.shown() && emptied.shown() }}
 	}},
 	{"Redis killed", 0, func(r *rig) struck { return struck{r.kill(r.t, "redis"), r.soldWithoutRedis} }},
 }
 
-// The draw closes while the fault lasts, unless that is over in a moment.
+// The draw is made while a store's fault lasts.
 func TestLinesServeInTurn(t *testing.T) {
 	const drawUnits, planted = 10, 200 // these let their orders expire, and outlast the test
 	for _, f := range lineFaults {
 		t.Run(f.name, func(t *testing.T) {
 			q := newQueues(newRig(t, "mysql"), drawUnits, planted, 1)
-			closes := q.draw.closeIn(time.Second)
 			s := f.begin(q.rig)
-			time.Sleep(time.Until(closes.Add(time.Second)))
+			q.draw.closeIn(time.Second)
+			q.await("the draw's first units to be passed on", func() bool { return q.draw.rowsIn("tb_voucher_order") > drawUnits })
 			q.await("evidence of the fault", s.shown)
 			s.end()
 			q.finish(time.Now())
@@ -56,20 +61,17 @@ func TestLinesServeInTurn(t *testing.T) {
 func TestDrawIsMadeOnceThoughTwoInstancesDieInIt(t *testing.T) {
 	const units, planted, payWithin = 1200, 25_000, 600
 	q := newQueues(newRig(t, "mysql"), units, planted, payWithin)
-	stored := func(table string) int64 {
-		return q.Int(t, "SELECT COUNT(*) FROM "+table+" WHERE voucher_id = ?", q.draw.voucher)
-	}
 	hit := q.onEither(writeLot, 2, func(in *instance, w *wire, done func()) {
 		q.signal(in, syscall.SIGKILL)
 		w.hangUp()
 		done()
 	})
-	q.draw.closeIn(time.Second / 2)
+	q.draw.closeIn(time.Second)
 	first := q.awaitHit(hit)
 	died := time.Now()
 	hit = q.onEither(publishLot, 1, q.killOnceCommitted)
-	require.Positive(t, stored("tb_line_page"), "the draw had not begun")
-	require.Zero(t, stored("tb_voucher_order"), "the draw was over")
+	require.Positive(t, q.draw.rowsIn("tb_line_page"), "the draw had not begun")
+	require.Zero(t, q.draw.rowsIn("tb_voucher_order"), "the draw was over")
 	q.start(first)
 
 	second := q.awaitHit(hit)
@@ -84,10 +86,41 @@ func TestDrawIsMadeOnceThoughTwoInstancesDieInIt(t *testing.T) {
 type blow func(in *instance, w *wire, done func())
 
 func (r *rig) killOnceCommitted(in *instance, w *wire, done func()) {
-	w.onCommitted(func() {
-		r.signal(in, syscall.SIGKILL)
-		done()
+	w.atCommit(func() {
+		w.onCommitted(func() {
+			r.signal(in, syscall.SIGKILL)
+			done()
+		})
 	})
+}
+
+// loseCommitReplies loses the reply for every third transaction that makes each of the writes, from the first on.
+// It does so by hanging up and by silence in turn.
+func (r *rig) loseCommitReplies(writes ...string) struck {
+	seen, lost := make([]atomic.Int64, len(writes)), make([]atomic.Bool, len(writes))
+	patterns := seq.Map(writes, regexp.MustCompile)
+	for _, l := range r.sqlLinks() {
+		l.onEach("tb_line_entry|tb_draw", func(_ int64, w *wire) {
+			i := slices.IndexFunc(patterns, func(p *regexp.Regexp) bool { return p.Match(w.request) })
+			if i < 0 {
+				return
+			}
+			if lose := map[int64]func(){1: w.loseReply, 4: w.swallowReply}[seen[i].Add(1)%6]; lose != nil {
+				w.atCommit(func() {
+					lose()
+					lost[i].Store(true)
+				})
+			}
+		})
+	}
+	return struck{mend(r.sqlLinks()), func() bool {
+		for i := range lost {
+			if !lost[i].Load() {
+				return false
+			}
+		}
+		return true
+	}}
 }
 
 // onEither strikes whichever instance first sends its nth request that matches. The channel then gives that instance.

@@ -3,6 +3,7 @@
 package faults_test
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"strings"
@@ -39,6 +40,7 @@ type wire struct {
 	request []byte                 // the one that sprang a trap, for the trap to read
 	reply   []byte                 // the latest part, for onReply to read
 	dropped bool                   // no further request gets through
+	pending func()                 // waits for the next COMMIT
 	onReply atomic.Pointer[func()] // takes the place of every further reply, as one may come in parts
 }
 
@@ -61,6 +63,14 @@ func (w *wire) onCommitted(f func()) {
 			f()
 		}
 	}))
+}
+
+// atCommit calls f before the transaction's COMMIT goes on, be it in this request or a later one.
+// It is for a trap to call, and the first call in a transaction stands.
+func (w *wire) atCommit(f func()) {
+	if w.pending == nil {
+		w.pending = f
+	}
 }
 
 // drop loses the request, and leaves both ends waiting. It is for a trap to call.
@@ -196,6 +206,10 @@ func (p *tap) inspect(data []byte, w *wire) bool {
 		if set := p.link.trap.Load(); set != nil && set.match.Match(data) {
 			w.request = data
 			set.act(set.seen.Add(1), w)
+		}
+		if f := w.pending; f != nil && bytes.HasSuffix(data, []byte("COMMIT")) {
+			w.pending = nil
+			f()
 		}
 		return !w.dropped
 	}

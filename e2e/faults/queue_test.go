@@ -81,6 +81,10 @@ func (s *sale) plantEntries(n int) {
 	s.update(func(h *history.History) { h.Tries = append(h.Tries, tries...) })
 }
 
+func (s *sale) rowsIn(table string) int64 {
+	return s.rig.Int(s.rig.t, "SELECT COUNT(*) FROM "+table+" WHERE voucher_id = ?", s.voucher)
+}
+
 // manage sends one of the owner's requests until it succeeds. It must be safe to repeat.
 func (s *sale) manage(q request) {
 	q.token = s.rig.admin
@@ -92,11 +96,10 @@ func (s *sale) manage(q request) {
 }
 
 // closeIn brings the end of a draw's entries forward.
-func (s *sale) closeIn(d time.Duration) (closes time.Time) {
-	closes = time.Now().Add(d).Truncate(time.Millisecond)
+func (s *sale) closeIn(d time.Duration) {
+	closes := time.Now().Add(d).Truncate(time.Millisecond)
 	s.manage(request{method: http.MethodPatch, path: fmt.Sprintf("/voucher/%d", s.voucher), body: harness.M{"endTime": closes}})
 	s.update(func(h *history.History) { h.Draw.Closes = closes })
-	return closes
 }
 
 func (s *sale) restock(units int64) {
