@@ -47,6 +47,11 @@ func newQueues(r *rig, drawUnits int64, planted, payWithin int) *queues {
 	r.t.Cleanup(q.visits.Wait)
 	q.admit(open, []*sale{q.list}, briskPace, population/2, inTurn(r.t.Context(), listPlans))
 	q.admit(open, []*sale{q.draw}, easyPace, maxVisitors, inTurn(drawing, drawPlans))
+	q.visits.Go(func() { // a script that polls for a unit
+		for v := q.list.newVisit(); pause(open, easyPace); v = v.elsewhere() {
+			v.with(v.buy(), v.cancel)
+		}
+	})
 	q.visits.Go(func() {
 		for turn := 0; pause(drawing, retryPause); turn++ {
 			q.draw.seeLot(r.instances[turn%2])
