@@ -426,8 +426,8 @@ paths:
       description: |
         Harmless to repeat: a buyer who has entered, is waiting, or still holds the order that they won gets that place back.
         Anyone else joins a waiting list at the back. A draw takes one entry from each buyer, from `beginTime` to `endTime`.
-        Refusals: `invalid` (the sale has no line), `already_ordered`, `limit_reached`, `too_many_cancels`, `not_on_sale`, `not_started`, `ended`,
-        `not_sold_out` (buy instead), `quota_exceeded` (2,000,000 places).
+        Refusals: `invalid` (the sale has no line), `not_on_sale`, `not_started`, `ended`, `not_sold_out` (buy instead),
+        `quota_exceeded` (2,000,000 places), `already_ordered`, `limit_reached`, `too_many_cancels`.
       parameters:
         - name: after
           in: query

@@ -179,5 +179,6 @@ var (
 	ErrNotSoldOut = Refuse(CodeNotSoldOut, "还有库存，可以直接购买", "It is not sold out; you can buy it now")
 	ErrNotDrawn   = Refuse(CodeNotDrawn, "尚未开奖", "The draw has not been made yet")
 	ErrDrawing    = Refuse(CodeBusy, "正在开奖，请稍后重试", "The draw is being made; try again shortly")
+	ErrLineEnding = Refuse(CodeBusy, "候补正在结束，请稍后重试", "The waiting list is being ended; try again shortly")
 	ErrLineFull   = Refuse(CodeQuotaExceeded, "名额已满（%d 个）", "The line is full, at %d places", MaxPlaces)
 )

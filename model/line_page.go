@@ -27,9 +27,10 @@ func (p *LinePage) Leave(place int64) {
 	p.Gone = gone[:i] + "1" + gone[i+1:]
 }
 
-// goneBefore counts the page's places that were left, of those ahead of the given one.
-func (p *LinePage) goneBefore(place int64) int64 {
-	return int64(strings.Count(p.Gone[:min(int(place-p.start()), len(p.Gone))], "1"))
+// Stayed counts the page's places that are ahead of the given one, and were not left.
+func (p *LinePage) Stayed(before int64) int64 {
+	places := min(max(before-p.start(), 0), PagePlaces)
+	return places - int64(strings.Count(p.Gone[:min(int(places), len(p.Gone))], "1"))
 }
 
 // Next returns up to n of the page's buyers who have not left, from a place on, and the place after those.
@@ -43,20 +44,21 @@ func (p *LinePage) Next(place, n int64) (entries []LineEntry, after int64) {
 	return entries, p.start() + int64(i)
 }
 
-// PlaceOfTicket returns the place of one of the page's tickets. A ticket holds no line break, so only a whole one can match.
-func (p *LinePage) PlaceOfTicket(ticket string) int64 {
-	return p.start() + int64(strings.Index(p.Tickets, ticket)/TicketLineLength)
+// PlaceOfTicket returns the place of a ticket, and false if the page does not have it.
+func (p *LinePage) PlaceOfTicket(ticket string) (int64, bool) {
+	i := strings.Index(p.Tickets, ticket+"\n")
+	return p.start() + int64(i/TicketLineLength), i >= 0
 }
 
 // Positions returns a function that gives the position of a place in line. The pages are all from the front's on, and need only Gone.
 func Positions(pages []LinePage, front int64) func(place int64) int64 {
-	goneUpTo := make([]int64, len(pages)+1) // by page
+	stayedUpTo := make([]int64, len(pages)+1) // by page
 	for i := range pages {
-		goneUpTo[i+1] = goneUpTo[i] + pages[i].goneBefore(pages[i].start()+PagePlaces)
+		stayedUpTo[i+1] = stayedUpTo[i] + pages[i].Stayed(MaxPlaces)
 	}
 	stayedBefore := func(place int64) int64 {
 		i := PageOf(place) - PageOf(front)
-		return place - goneUpTo[i] - pages[i].goneBefore(place)
+		return stayedUpTo[i] + pages[i].Stayed(place)
 	}
 	return func(place int64) int64 { return stayedBefore(place) - stayedBefore(front) + 1 }
 }

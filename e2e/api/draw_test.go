@@ -95,6 +95,23 @@ func TestDrawGivesOrdersInTheOrderThatAnyoneCanCheck(t *testing.T) {
 	assert.Equal(t, tickets, l.checkLot(sale, commitment))
 }
 
+func TestEditCannotRewriteWhatADrawHasDone(t *testing.T) {
+	l := startLife(t)
+	yearAgo := l.Clock.Now().AddDate(-1, 0, 0)
+	sale := l.shop.Draw(1, M{"beginTime": yearAgo})
+	l.buyer.Join(sale).OK()
+
+	assert.WithinDuration(t, l.Clock.Now(), l.edit(sale, M{"endTime": yearAgo.Add(time.Hour)}).OK().Time("endTime"), 0)
+	l.moveLines()
+	assert.Equal(t, []string{"won"}, stands(sale, l.buyer))
+
+	l.edit(sale, M{"beginTime": yearAgo.Add(time.Hour)}).Invalid("beginTime")
+	l.edit(sale, M{"useBy": l.Clock.Now().Add(time.Hour)}).OK()
+	l.Clock.Advance(time.Hour)
+	l.edit(sale, M{"useBy": nil}).Invalid("useBy")
+	l.edit(sale, M{"status": 2}).OK()
+}
+
 func TestPausedDrawIsMadeOnTimeButItsWinnersWait(t *testing.T) {
 	l := startLife(t)
 	sale, empty := l.shop.Draw(1, M{"useBy": l.Clock.Now().Add(2 * time.Hour), "payValue": 0}), l.shop.Draw(1)

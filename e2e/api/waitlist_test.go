@@ -57,6 +57,7 @@ func TestEveryUnitThatComesBackGoesToTheFront(t *testing.T) {
 			sale, racer := l.shop.Waitlist(1), l.User()
 			prepare(l)
 			racer.Join(sale).Refused("not_sold_out")
+			assert.Zero(t, l.Metric(`voucherd_batch_size_count{stage="line_join"}`), "which would take the race's lock")
 			first := l.win(sale)
 			assert.Equal(t, first, l.buyer.Join(sale).Refused("already_ordered").Data)
 			line := l.queue(sale, 5)
@@ -94,14 +95,13 @@ func TestEveryUnitThatComesBackGoesToTheFront(t *testing.T) {
 	}
 }
 
-// A sale that opens later holds its line still, whatever the server's own job does meanwhile.
 func TestNobodyTakesAUnitWhileOthersWait(t *testing.T) {
 	l := startLife(t)
 	sale := l.shop.Waitlist(1)
 	revived := l.win(sale)
 	l.tell(revived, "paid T1")
 	line := l.queue(sale, 1)
-	l.edit(sale, M{"beginTime": l.Clock.Now().Add(time.Minute)}).OK()
+	l.edit(sale, M{"beginTime": l.Clock.Now().Add(time.Minute)}).OK() // which keeps the server's own job from serving the line yet
 
 	l.tell(revived, "refunded T1, paid T2")
 
@@ -181,6 +181,8 @@ func TestWinnerJoinsAgainOnlyOnPurpose(t *testing.T) {
 	assert.EqualValues(t, 2, l.view(second).Int("unit"))
 	assert.Equal(t, second, again(first).OK().Text("orderId"))
 	again(second).Refused("limit_reached")
+	l.edit(sale, M{"waitlist": false}).OK()
+	assert.Equal(t, second, l.buyer.Join(sale).OK().Text("orderId"))
 }
 
 func TestBuyerWhoCanHaveNoUnitAtTheirTurnIsPassedOver(t *testing.T) {
@@ -225,6 +227,8 @@ func TestLineSettingsAreChecked(t *testing.T) {
 	publish(M{"mode": "lottery"}).Invalid("mode")
 	publish(M{"maxCancels": 0}).Invalid("maxCancels")
 	publish(M{"mode": "draw", "payWithin": 60, "useBy": l.Clock.Now().Add(time.Hour)}).Invalid("useBy")
+	tomorrow := l.Clock.Now().Add(24 * time.Hour).In(l.Config.Zone).Format(time.DateOnly)
+	publish(M{"mode": "draw", "payWithin": 60, "endTime": l.Clock.Now().Add(time.Hour), "validDays": 1, "closedDates": []string{l.today(), tomorrow}}).Invalid("validDays")
 	draw := publish(M{"mode": " Ｄraw ", "payWithin": 60}).OK().Int("")
 	for _, other := range []M{{"payWithin": 60}, {"mode": "draw", "payWithin": 60, "waitlist": true}, {"mode": "draw", "payWithin": 60, "maxCancels": 2}} {
 		assert.False(t, publish(other).Success, "the key is bound to %v", other)

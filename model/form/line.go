@@ -34,14 +34,21 @@ func (in Line) apply(f *Form, v *model.Voucher) {
 		"不能为空：候补和抽签的订单需要支付期限", "is required with a waiting list or a draw, so that an unpaid unit goes on to the next buyer")
 }
 
-// CheckDraw refuses an edit that has moved the window of a draw whose entries had closed.
-func CheckDraw(before, after *model.Voucher, now time.Time) error {
-	if !before.IsDraw() || before.TakesEntries(now) {
-		return nil
-	}
-	const zh, en = "不能修改：抽签报名已截止", "cannot be changed, since the draw's entries have closed"
+// KeepLine holds an edit to what has already happened in a sale's line. A draw that it closes, closes now and not in the past.
+func KeepLine(before, after *model.Voucher, now time.Time) error {
 	var f Form
-	f.Check(after.BeginTime.Equal(*before.BeginTime), "beginTime", zh, en)
-	f.Check(after.EndTime.Equal(*before.EndTime), "endTime", zh, en)
+	if before.TakesEntries(now) && after.EndTime.Before(now) {
+		after.EndTime = &now
+	} else if before.IsDraw() && !before.TakesEntries(now) {
+		const zh, en = "不能修改：抽签报名已截止", "cannot be changed, since the draw's entries have closed"
+		f.Check(after.BeginTime.Equal(*before.BeginTime), "beginTime", zh, en)
+		f.Check(after.EndTime.Equal(*before.EndTime), "endTime", zh, en)
+	}
+	if before.LineIsOver(now) && !after.LineIsOver(now) {
+		f.Check(!before.IsDraw(), "useBy", "不能延后：抽签的候补已结束", "cannot be put off, since the draw's line has ended")
+		if f.Err() == nil && before.Waiting > 0 { // its front may have been told already, and the rest would move ahead of them
+			return model.ErrLineEnding
+		}
+	}
 	return f.Err()
 }

@@ -122,8 +122,11 @@ func (in Voucher) CheckUsable(v *model.Voucher, now time.Time, zone *time.Locati
 	if lapses := v.ValidUntil(opens, zone); lapses != nil && v.UseFrom != nil {
 		f.Check(v.UseFrom.Before(*lapses), "validDays", "太短：最早卖出的订单在 useFrom 之前就会过期", "is too short: the first orders would expire before useFrom")
 	}
-	if v.ValidDays != nil && v.Type == model.VoucherSeckill && v.Closes().After(opens) {
+	if v.ValidDays != nil && v.Type == model.VoucherSeckill && v.Closes().After(now) {
 		lastBuyer := v.Closes().Add(-time.Millisecond)
+		if v.IsDraw() {
+			lastBuyer = opens
+		}
 		f.Check(first.Before(*v.ValidUntil(lastBuyer, zone)), "validDays", "太短：最早可用时间是 %s，那时所有订单都已过期",
 			"is too short: every order would expire before it can first be used, at %s", model.Shown(first, zone).Format(time.DateTime))
 	}

@@ -78,7 +78,8 @@ func (r *Sales) lookUp(tx *sqldb.ShopsTx, sales map[int64]*Locked, buyers map[in
 	}
 	limited := map[int64][]int64{}
 	for voucherID, sale := range sales {
-		if sale.HeldBy = held[voucherID]; sale.MaxCancels != nil && sale.DrawStep != model.TakingEntries { // which has no orders yet
+		sale.HeldBy = held[voucherID]
+		if sale.MaxCancels != nil && sale.DrawStep != model.TakingEntries { // which has no orders yet
 			limited[voucherID], sale.goneBack = buyers[voucherID], map[int64]int64{}
 		}
 	}

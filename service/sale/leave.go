@@ -2,12 +2,19 @@ package sale
 
 import (
 	"context"
-	"errors"
+	"time"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/ratelimit"
 	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
+
+// leavesPerHour keeps one account from using up a line's places, none of which is given twice.
+var leavesPerHour = ratelimit.Limit{
+	Name: "leave_line", Max: 30, Window: time.Hour,
+	Refusal: model.Refuse(model.CodeRateLimited, "退出过于频繁，请一小时后再试", "You have left lines too often; try again in an hour"),
+}
 
 // Leave takes a buyer out of a line, if they are in it. If their turn came first, it changes nothing and returns what they won.
 func (s *Lines) Leave(ctx context.Context, userID, voucherID int64) (won *model.Place, err error) {
@@ -15,11 +22,8 @@ func (s *Lines) Leave(ctx context.Context, userID, voucherID int64) (won *model.
 	if err != nil {
 		return nil, err
 	}
-	seen, err := s.places.Of(ctx, userID, voucherID)
-	if errors.Is(err, model.ErrNotInLine) {
-		return nil, nil
-	}
-	if err != nil || seen.State == model.Won {
+	seen, err := s.places.in(ctx, v, userID)
+	if seen == nil || seen.State == model.Won {
 		return seen, err
 	}
 	use, err := s.limiter.Reserve(ctx, leavesPerHour.ForUser(userID))

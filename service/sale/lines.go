@@ -15,12 +15,6 @@ import (
 	"github.com/voucherd/voucherd/service/stage"
 )
 
-// leavesPerHour keeps one account from using up a line's places, none of which is given twice.
-var leavesPerHour = ratelimit.Limit{
-	Name: "leave_line", Max: 30, Window: time.Hour,
-	Refusal: model.Refuse(model.CodeRateLimited, "退出过于频繁，请一小时后再试", "You have left lines too often; try again in an hour"),
-}
-
 // Lines lets buyers join and leave waiting lists and draws. SQL alone keeps them, so Redis has nothing to lose.
 type Lines struct {
 	sales   *salerepo.Sales
@@ -57,8 +51,11 @@ func (s *Lines) Join(ctx context.Context, userID, voucherID int64, after model.O
 	if err != nil {
 		return nil, err
 	}
-	if !v.HasLine() { // refused here, so that a race's stock row is left to its buyers
-		return nil, model.ErrNoLine
+	// Whoever has no entry to keep is refused here, so that a running race has its stock row to itself.
+	if closed := v.JoinRefusal(s.clock.Now()); closed != nil {
+		if place, err := s.places.in(ctx, v, userID); place == nil {
+			return nil, cmp.Or(err, error(closed))
+		}
 	}
 	place, err := s.joinStage.Do(ctx, batch.Key{Owner: v.ShopID, Lock: voucherID}, join{userID, after})
 	if err != nil || place != nil {
@@ -111,12 +108,13 @@ func admit(crowd []*joining, sale *salerepo.Locked, entries salerepo.Entries, no
 			continue
 		}
 		_, personal := sale.NextUnit(key.UserID)
-		if refusal := cmp.Or(personal, sale.JoinRefusal(now)); refusal != nil {
+		if refusal := cmp.Or(sale.JoinRefusal(now), personal); refusal != nil {
 			j.Err = refusal
 			continue
 		}
 		e := model.LineEntry{VoucherID: sale.ID, UserID: key.UserID, ShopID: sale.ShopID, CreateTime: now}
-		if sale.Waiting++; sale.IsDraw() {
+		sale.Waiting++
+		if sale.IsDraw() {
 			e.Ticket = model.NewTicket()
 		} else {
 			e.Place, sale.Places = sale.Places, sale.Places+1
@@ -137,7 +135,8 @@ func (s *Lines) lengthen(tx *sqldb.ShopsTx, sale *salerepo.Locked, added []model
 	if len(added) == 0 {
 		return nil
 	}
-	if s.lines.StoreAtCommit(tx, &sale.Voucher); !sale.InOrder() {
+	s.lines.StoreAtCommit(tx, &sale.Voucher)
+	if !sale.InOrder() {
 		return nil
 	}
 	for _, entries := range seq.GroupBy(added, func(e model.LineEntry) int64 { return model.PageOf(e.Place) }) {

@@ -2,6 +2,7 @@ package sale
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"sort"
@@ -41,13 +42,18 @@ func (s *Places) sale(ctx context.Context, id int64) (*model.Voucher, error) {
 	return v, checkIsSale(v)
 }
 
+// in returns nil for a buyer who has no entry.
+func (s *Places) in(ctx context.Context, v *model.Voucher, userID int64) (*model.Place, error) {
+	return s.lookStage.Do(ctx, salerepo.KeyOf(v), userID)
+}
+
 // Of returns a buyer's place in a sale's line.
 func (s *Places) Of(ctx context.Context, userID, voucherID int64) (*model.Place, error) {
 	v, err := s.sale(ctx, voucherID)
 	if err != nil {
 		return nil, err
 	}
-	place, err := s.lookStage.Do(ctx, salerepo.KeyOf(v), userID)
+	place, err := s.in(ctx, v, userID)
 	if err == nil && place == nil {
 		return nil, model.ErrNotInLine
 	}
@@ -70,7 +76,7 @@ func (s *Places) OfBuyer(ctx context.Context, userID int64, page model.Page) (li
 	list.Total = entries.Total
 	for _, e := range entries.Items {
 		v := sales[e.VoucherID]
-		place, err := s.lookStage.Do(ctx, salerepo.KeyOf(v), userID)
+		place, err := s.in(ctx, v, userID)
 		if err != nil {
 			return list, err
 		}
@@ -130,7 +136,10 @@ func (s *Places) locate(ctx context.Context, sale salerepo.Key, entries []*model
 	pages, err := s.pages.Tickets(ctx, sale, slices.Collect(maps.Keys(onPage)))
 	for _, page := range pages {
 		for _, e := range onPage[page.Page] {
-			e.Place = page.PlaceOfTicket(e.Ticket)
+			var found bool
+			if e.Place, found = page.PlaceOfTicket(e.Ticket); !found {
+				return fmt.Errorf("the ticket of user %d is not where its lot belongs, in the draw of voucher %d", e.UserID, e.VoucherID)
+			}
 		}
 	}
 	return err

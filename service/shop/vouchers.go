@@ -38,7 +38,7 @@ func (s *Vouchers) apply(actor model.Actor, in form.Voucher, v *model.Voucher) e
 	if err := in.Apply(v); err != nil {
 		return err
 	}
-	return cmp.Or(form.CheckDraw(&before, v, s.clock.Now()), s.checkMeetable(actor, in, before.Terms, v))
+	return cmp.Or(form.KeepLine(&before, v, s.clock.Now()), s.checkMeetable(actor, in, before.Terms, v))
 }
 
 // checkMeetable refuses terms that could never be met. A voucher keeps the allBranches that it had before its shop became a branch.
