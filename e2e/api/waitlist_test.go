@@ -111,23 +111,38 @@ func TestNobodyTakesAUnitWhileOthersWait(t *testing.T) {
 	assert.Equal(t, []string{"won"}, stands(sale, line...))
 }
 
-func TestSoldOutCrowdStaysOffSQLWhileALineWaits(t *testing.T) {
+func TestSoldOutCrowdStaysOffSQLWhileUnitsGoToALine(t *testing.T) {
 	l := startLife(t)
-	sale, crowd := l.shop.Waitlist(0), l.Users(10)
-	waiter := l.queue(sale, 1)[0]
-	l.Exec(t, "UPDATE tb_line_page SET buyers = '[]' WHERE shop_id = ?", l.shop.ID) // so the unit stays in stock
-	l.addUnits(sale, 1)
-	crowd[0].Buy(sale).Refused("sold_out")
+	sale, racer := l.shop.Waitlist(1), l.User()
+	line := append([]*Client{l.buyer}, l.Users(9)...)
+	order := l.win(sale)
+	for _, buyer := range line[1:] {
+		buyer.Join(sale).OK()
+	}
 	commits := l.Metric(`voucherd_batch_size_sum{stage="commit"}`)
 
-	for _, racer := range crowd {
+	for i := range 8 {
+		giveBack(line[i], order, "cancel")
 		racer.Buy(sale).Refused("sold_out")
+		l.moveLines()
+		racer.Buy(sale).Refused("sold_out")
+		order = wonBy(line[i+1], sale)
 	}
 
-	assert.LessOrEqual(t, l.Metric(`voucherd_batch_size_sum{stage="commit"}`)-commits, 2.0, "only one who finds the gate newly loaded goes on")
+	assert.Less(t, l.Metric(`voucherd_batch_size_sum{stage="commit"}`)-commits, 8.0, "of 16; one goes on each time that the gate's count has run out")
+}
+
+func TestLineThatHasLostItsPageIsReportedAndCanBeLeft(t *testing.T) {
+	l := startLife(t)
+	sale := l.shop.Waitlist(0)
+	waiter := l.queue(sale, 1)[0]
+	l.Exec(t, "UPDATE tb_line_page SET buyers = '[]' WHERE shop_id = ?", l.shop.ID)
+	l.addUnits(sale, 1)
+
 	assert.ErrorContains(t, l.App.LineServer.Serve(t.Context()), "1 wait, but no page has place 0")
+	l.buyer.Buy(sale).Refused("sold_out")
 	waiter.Leave(sale).OK()
-	crowd[0].Buy(sale).OK()
+	l.win(sale)
 }
 
 func TestPausedLineWaitsAndOneThatIsOverIsLost(t *testing.T) {

@@ -10,12 +10,9 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Holding returns a buyer's live orders of a flash sale, and how many they may have now: none, while others wait in line.
-// The answer stands while the stock row is locked.
+// Holding returns a buyer's live orders of a flash sale, and its present limit. The answer stands while the stock row is locked.
 func (r *Writer) Holding(tx *sqldb.ShopTx, voucherID, userID int64) (held model.Holding, limit int64, err error) {
-	err = tx.Query().Raw(`SELECT v.limit_per_buyer FROM tb_voucher v JOIN tb_seckill_voucher s ON s.voucher_id = v.id AND s.shop_id = v.shop_id
-		WHERE v.shop_id = ? AND v.id = ? AND s.waiting = 0`, tx.ShopID(), voucherID).Scan(&limit).Error
-	if err != nil {
+	if err := tx.ShopRows().Table("tb_voucher").Select("limit_per_buyer").Where("id = ?", voucherID).Scan(&limit).Error; err != nil {
 		return nil, 0, err
 	}
 	held, err = sqldb.All[model.Holder](tx.ShopRows().Table(r.db.WithIndex("tb_voucher_order", "uk_order_live")).
@@ -23,14 +20,18 @@ func (r *Writer) Holding(tx *sqldb.ShopTx, voucherID, userID int64) (held model.
 	return held, limit, err
 }
 
-// LockStock is the read that locks the stock rows of those vouchers that are flash sales, and puts their units in stock.
-func (r *Writer) LockStock(tx *sqldb.ShopsTx, voucherIDs []int64, stock map[int64]int64) sqldb.Read {
-	query := "SELECT voucher_id, stock FROM " + r.db.WithPrimaryKey("tb_seckill_voucher") +
+// Stock is a sale's units, and how many buyers wait for them in its line.
+type Stock struct{ Units, Waiting int64 }
+
+// LockStock is the read that locks the stock rows of those vouchers that are flash sales, and puts them in stock.
+func (r *Writer) LockStock(tx *sqldb.ShopsTx, voucherIDs []int64, stock map[int64]Stock) sqldb.Read {
+	query := "SELECT voucher_id, stock, waiting FROM " + r.db.WithPrimaryKey("tb_seckill_voucher") +
 		" WHERE " + tx.OfShops() + " AND voucher_id IN " + sqldb.IDList(voucherIDs) + tx.ForUpdate()
 	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {
-		var voucherID, units int64
-		err := rows.Scan(&voucherID, &units)
-		stock[voucherID] = units
+		var voucherID int64
+		var row Stock
+		err := rows.Scan(&voucherID, &row.Units, &row.Waiting)
+		stock[voucherID] = row
 		return err
 	})}
 }

@@ -24,7 +24,7 @@ type locked struct {
 	tx  *sqldb.ShopsTx
 	now time.Time
 
-	stock        map[int64]int64 // by voucher, as stored
+	stock        map[int64]orderrepo.Stock // by voucher, as stored
 	orders       map[model.OrderID]*model.Order
 	paymentsOf   map[model.OrderID][]model.Payment
 	checkoutsOf  map[model.OrderID][]model.Checkout
@@ -45,7 +45,7 @@ type locked struct {
 // lock takes the rows that the changes need.
 func (s *Mover) lock(tx *sqldb.ShopsTx, changes []Change) (*locked, error) {
 	l := &locked{
-		Mover: s, tx: tx, stock: map[int64]int64{}, orders: make(map[model.OrderID]*model.Order, len(changes)),
+		Mover: s, tx: tx, stock: map[int64]orderrepo.Stock{}, orders: make(map[model.OrderID]*model.Order, len(changes)),
 		paymentsOf: map[model.OrderID][]model.Payment{}, orderOf: map[paymentrepo.Transaction]model.OrderID{},
 		checkoutsOf: map[model.OrderID][]model.Checkout{}, ledger: newLedger(s.balances), heldAccounts: map[orderrepo.Account]int64{},
 		changed: make(map[model.OrderID]bool, len(changes)), moved: make([]orderrepo.Moved, 0, len(changes)), returned: map[int64]int64{},
@@ -100,6 +100,12 @@ func (l *locked) findHeldAccounts(accounts []orderrepo.Account) error {
 func (l *locked) hasStock(voucherID int64) bool {
 	_, got := l.stock[voucherID]
 	return got
+}
+
+// hasFreeUnit reports whether a locked sale has a unit that nobody waits for.
+func (l *locked) hasFreeUnit(voucherID int64) bool {
+	stock := l.stock[voucherID]
+	return stock.Waiting == 0 && stock.Units+l.returned[voucherID] > 0
 }
 
 // isHeld reports whether the change must wait: for another transaction, or for an earlier change of its order to be stored.
@@ -178,7 +184,8 @@ func (l *locked) announce(ctx context.Context, err error) {
 	corrections := make(map[int64]salerepo.Correction, len(l.returned))
 	for i := range l.moved {
 		before, after := &l.moved[i].Before, &l.moved[i].After
-		if unitsHeld(*before) == unitsHeld(*after) {
+		// While anyone waits the gate has no units either way, and a load would send its next batch of refusals to SQL.
+		if unitsHeld(*before) == unitsHeld(*after) || l.stock[after.VoucherID].Waiting > 0 {
 			continue
 		}
 		c := corrections[after.VoucherID]

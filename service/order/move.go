@@ -116,7 +116,7 @@ func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType) (model.Or
 	}
 	held, limit, err := tx.locked.writer.Holding(tx.atShop(), order.VoucherID, order.UserID)
 	act.Unit = held.FreeUnit(min(limit, order.LimitPerBuyer))
-	if err != nil || act.Unit == 0 || tx.locked.stock[order.VoucherID]+tx.locked.returned[order.VoucherID] <= 0 {
+	if err != nil || act.Unit == 0 || !tx.locked.hasFreeUnit(order.VoucherID) {
 		return order, err
 	}
 	return tx.Move(order, act)

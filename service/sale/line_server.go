@@ -66,7 +66,7 @@ func (s *LineServer) Serve(ctx context.Context) error {
 
 // step moves a line on by at most a page, in one transaction. first may change the locked sale's line before that.
 func (s *LineServer) step(ctx context.Context, key salerepo.Key, first func(*sqldb.ShopsTx, *model.Line)) error {
-	var winners []int64
+	correction := salerepo.Correction{VoucherID: key.VoucherID}
 	err := s.placer.WithIDs(ctx, func() error {
 		return s.sales.InShop(ctx, key.ShopID, func(tx *sqldb.ShopTx) error {
 			sale, err := s.sales.LockOne(tx, key.VoucherID)
@@ -76,16 +76,17 @@ func (s *LineServer) step(ctx context.Context, key salerepo.Key, first func(*sql
 			if first != nil {
 				first(tx.ShopsTx, &sale.Line)
 			}
-			winners, err = s.advance(ctx, tx.ShopsTx, sale)
+			correction.Mark, err = s.advance(ctx, tx.ShopsTx, sale)
+			correction.Reload = sale.Waiting == 0 // what is left is the race's again
 			s.lines.StoreAtCommit(tx.ShopsTx, &sale.Voucher)
 			return err
 		})
 	})
 	if err == nil {
-		s.placer.CountCommitted(len(winners))
+		s.placer.CountCommitted(len(correction.Mark))
 	}
 	// After an error too: a failed COMMIT may have taken effect, and a stray mark is harmless.
-	s.gate.Correct(ctx, salerepo.Correction{VoucherID: key.VoucherID, Reload: true, Mark: winners})
+	s.gate.Correct(ctx, correction)
 	return err
 }
 
