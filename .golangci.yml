@@ -261,6 +261,7 @@ linters:
             - github.com/voucherd/voucherd/repository/message
             - github.com/voucherd/voucherd/repository/outbox
             - github.com/voucherd/voucherd/repository/ratelimit
+            - github.com/voucherd/voucherd/repository/sale
             - github.com/voucherd/voucherd/repository/sqldb
             - github.com/voucherd/voucherd/service/account
             - github.com/voucherd/voucherd/service/order

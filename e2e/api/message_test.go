@@ -107,6 +107,7 @@ func TestALineTellsItsWinnersAndThoseWhoseTurnNeverCame(t *testing.T) {
 	loser := l.User()
 	paid := l.lineUp(M{"title": "Tea %s\r\n<b>", "endTime": l.Clock.Now().Add(time.Minute)}, l.buyer, loser)
 	l.addUnits(paid, 1)
+	l.moveLines()
 	l.awaitEnded("won", "sent", 1)
 	order := wonBy(l.buyer, paid)
 	assert.Equal(t, []map[string]string{{
@@ -133,6 +134,7 @@ func TestAMessageIsRepeatedWithItsIDUntilItIsTooLate(t *testing.T) {
 	others := l.Users(2)
 	sale := l.lineUp(M{"endTime": l.Clock.Now().Add(time.Minute)}, l.buyer, others[0], others[1])
 	l.addUnits(sale, 2)
+	l.moveLines()
 	l.awaitFailed(2, 1)
 	first := inbox.take()
 
@@ -151,6 +153,22 @@ func TestAMessageIsRepeatedWithItsIDUntilItIsTooLate(t *testing.T) {
 	l.Clock.Advance(6 * time.Hour)
 	l.awaitEnded("closed", "late", 1)
 	assert.Len(t, inbox.take(), 1, "only the closed line's first try")
+}
+
+func TestBuyerWhoWaitsAgainIsNotToldThatTheLineHasEnded(t *testing.T) {
+	inbox := startReceiver(t)
+	l := startMessages(t, inbox.tweak)
+	inbox.status.Store(http.StatusBadGateway)
+	sale := l.lineUp(nil, l.buyer)
+	l.edit(sale, M{"waitlist": false}).OK()
+	l.moveLines()
+	l.awaitFailed(1, 1)
+
+	l.edit(sale, M{"waitlist": true}).OK()
+	l.buyer.Join(sale).OK()
+	l.Clock.Advance(time.Second)
+
+	l.awaitEnded("closed", "late", 1)
 }
 
 func TestEveryMessageFitsTheProvidersTemplates(t *testing.T) {
@@ -216,9 +234,8 @@ func TestWithNoSMSForMessagesNothingIsQueued(t *testing.T) {
 
 	sale := l.lineUp(nil, l.buyer)
 	l.addUnits(sale, 1)
-	for deadline := time.Now().Add(5 * time.Second); l.Orders(sale) < 2; time.Sleep(10 * time.Millisecond) {
-		require.True(t, time.Now().Before(deadline), "nobody won")
-	}
+	l.moveLines()
+	require.EqualValues(t, 2, l.Orders(sale))
 	assert.Zero(t, l.rows("tb_outbox"))
 	assert.Zero(t, l.Metric(`voucherd_messages_total{kind="won",result="not_set_up"}`))
 	assert.Empty(t, codes.take())

@@ -19,11 +19,6 @@ func (l *life) comingSale(in time.Duration, changes ...M) int64 {
 	return l.shop.Sale(1, append(changes, M{"beginTime": l.Clock.Now().Add(in)})...)
 }
 
-func (l *life) editSale(sale int64, changes M) {
-	l.t.Helper()
-	l.shop.Owner.Do(http.MethodPatch, changes, "/voucher/%d", sale).OK()
-}
-
 func remind(c *Client, sale int64) *Reply {
 	return c.Do(http.MethodPut, nil, "/voucher/%d/reminder", sale)
 }
@@ -48,8 +43,8 @@ func TestAReminderFollowsItsSaleAndComesOnce(t *testing.T) {
 	remind(quitter, kept).OK()
 	forgetReminder(quitter, kept).OK()
 	quitter.Get("/voucher/%d/reminder", kept).Refused("not_found")
-	l.editSale(moved, M{"beginTime": noon.Add(10*time.Minute + time.Second)})
-	l.editSale(paused, M{"status": 2})
+	l.edit(moved, M{"beginTime": noon.Add(10*time.Minute + time.Second)}).OK()
+	l.edit(paused, M{"status": 2}).OK()
 
 	l.Clock.Advance(5 * time.Minute)
 	l.awaitEnded("reminder", "sent", 1)
@@ -62,7 +57,7 @@ func TestAReminderFollowsItsSaleAndComesOnce(t *testing.T) {
 
 	forgetReminder(l.buyer, kept).OK()
 	assert.True(t, remind(l.buyer, kept).OK().Bool("sent"))
-	l.editSale(paused, M{"status": 1})
+	l.edit(paused, M{"status": 1}).OK()
 	l.Clock.Advance(time.Second)
 	l.awaitEnded("reminder", "sent", 3)
 	var ids []string
@@ -82,8 +77,8 @@ func TestAQueuedReminderIsDroppedIfItsSaleOpensOrMoves(t *testing.T) {
 		remind(l.buyer, sale).OK()
 	}
 	l.awaitFailed(3, 1)
-	l.editSale(moved, M{"beginTime": l.Clock.Now().Add(time.Hour)})
-	l.editSale(paused, M{"status": 2})
+	l.edit(moved, M{"beginTime": l.Clock.Now().Add(time.Hour)}).OK()
+	l.edit(paused, M{"status": 2}).OK()
 	l.Clock.Advance(time.Minute)
 	l.awaitEnded("reminder", "late", 3)
 	assert.Len(t, inbox.take(), 3, "only the first tries")
@@ -119,7 +114,7 @@ func TestACrowdGetsOneReminderEach(t *testing.T) {
 func TestAReminderIsOnlyForAComingSaleAndIsRationed(t *testing.T) {
 	l := startLife(t, startReceiver(t).tweak)
 	sale, paused := l.comingSale(time.Hour), l.comingSale(time.Hour)
-	l.editSale(paused, M{"status": 2})
+	l.edit(paused, M{"status": 2}).OK()
 	remind(l.buyer, l.comingSale(0)).Refused("wrong_state")
 	remind(l.buyer, paused).Refused("not_on_sale")
 	remind(l.buyer, l.shop.Ordinary()).Invalid("id")
@@ -157,13 +152,13 @@ func TestACalendarFileHasTheOpeningAndKeepsTheTitleText(t *testing.T) {
 	})
 
 	l.Clock.Advance(time.Minute)
-	l.editSale(sale, M{"title": "茶", "beginTime": l.Clock.Now().Add(2 * time.Hour)})
+	l.edit(sale, M{"title": "茶", "beginTime": l.Clock.Now().Add(2 * time.Hour)}).OK()
 	uid := lines[5]
 	require.Regexp(t, "^UID:", uid)
 	assert.Subset(t, unfolded(english.Get("/voucher/%d/calendar?lang=zh", sale)), []string{uid, "SUMMARY:开抢：茶", "DTSTART:" + stamp(2*time.Hour), "SEQUENCE:60"})
 
 	english.Get("/voucher/%d/calendar?lang=fr", sale).Invalid("lang")
 	english.Get("/voucher/%d/calendar", l.shop.Ordinary()).Invalid("id")
-	l.editSale(sale, M{"status": 2})
+	l.edit(sale, M{"status": 2}).OK()
 	english.Get("/voucher/%d/calendar", sale).Refused("not_found")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/voucherd/voucherd/pkg/seq"
+	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -15,16 +16,13 @@ type Reminders struct{ db *sqldb.DB }
 
 func NewReminders(db *sqldb.DB) *Reminders { return &Reminders{db} }
 
-// Sale names a flash sale, and the shard that has it.
-type Sale struct{ ShopID, VoucherID int64 }
-
 const ofSale = "shop_id = ? AND voucher_id = ?"
 
 // State is a buyer's reminder. It is zero for one who never asked.
 type State struct{ Wanted, Queued bool }
 
 // States returns the reminders of up to a batch of buyers.
-func (r *Reminders) States(ctx context.Context, sale Sale, userIDs []int64) (map[int64]State, error) {
+func (r *Reminders) States(ctx context.Context, sale salerepo.Key, userIDs []int64) (map[int64]State, error) {
 	states := map[int64]State{}
 	var userID int64
 	var state State
@@ -34,7 +32,7 @@ func (r *Reminders) States(ctx context.Context, sale Sale, userIDs []int64) (map
 
 // Wish is a buyer's asking for a reminder, or taking that back.
 type Wish struct {
-	Sale
+	salerepo.Key
 	UserID int64
 	Wanted bool
 }

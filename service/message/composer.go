@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/voucherd/voucherd/pkg/batch"
 	"github.com/voucherd/voucherd/provider/sms"
 	messagerepo "github.com/voucherd/voucherd/repository/message"
+	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/service/account"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/shop"
@@ -21,15 +23,16 @@ type Composer struct {
 	orders    *order.Finder
 	catalog   *shop.Catalog
 	reminders *messagerepo.Reminders
+	lines     *salerepo.Lines
 	site      Site
 	clock     model.Clock
 	readUser  *batch.Batcher[stage.None, int64, model.User]
 }
 
-func NewComposer(orders *order.Finder, catalog *shop.Catalog, reminders *messagerepo.Reminders, people *account.Directory, site Site,
-	stages *stage.Set, clock model.Clock,
+func NewComposer(orders *order.Finder, catalog *shop.Catalog, reminders *messagerepo.Reminders, lines *salerepo.Lines, people *account.Directory,
+	site Site, stages *stage.Set, clock model.Clock,
 ) *Composer {
-	return &Composer{orders, catalog, reminders, site, clock, stage.New(stages, "message_user", stage.ByID(people.Users))}
+	return &Composer{orders, catalog, reminders, lines, site, clock, stage.New(stages, "message_user", stage.ByID(people.Users))}
 }
 
 // compose returns errLate for a message that is to be dropped.
@@ -70,10 +73,15 @@ func (c *Composer) won(ctx context.Context, m model.Message) (sms.Notice, error)
 	return sms.Notice{}, errLate
 }
 
+// closed is not for a buyer who has given that place up, or has joined again since.
 func (c *Composer) closed(ctx context.Context, m model.Message) (sms.Notice, error) {
 	v, err := c.catalog.Voucher(ctx, m.VoucherID)
 	if err != nil {
 		return sms.Notice{}, err
+	}
+	entries, err := c.lines.EntriesOf(ctx, salerepo.KeyOf(v), []int64{m.UserID})
+	if e := entries[salerepo.EntryKey{VoucherID: v.ID, UserID: m.UserID}]; err != nil || e == nil || e.Place != m.Occasion {
+		return sms.Notice{}, cmp.Or(err, errLate)
 	}
 	return c.site.closed(v), nil
 }
@@ -89,7 +97,7 @@ func (c *Composer) reminder(ctx context.Context, m model.Message, mayHaveArrived
 	case v.Status == model.VoucherListed && !now.Before(remindTime(v)):
 		return c.site.reminder(v), nil
 	case !mayHaveArrived:
-		if err := c.reminders.Unqueue(ctx, saleOf(v), m.UserID); err != nil {
+		if err := c.reminders.Unqueue(ctx, salerepo.KeyOf(v), m.UserID); err != nil {
 			return sms.Notice{}, err
 		}
 	}

@@ -2,9 +2,6 @@ package message
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -12,7 +9,9 @@ import (
 	"github.com/voucherd/voucherd/pkg/seq"
 	messagerepo "github.com/voucherd/voucherd/repository/message"
 	outboxrepo "github.com/voucherd/voucherd/repository/outbox"
+	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/repository/sqldb"
+	"github.com/voucherd/voucherd/service/stage"
 )
 
 const (
@@ -20,8 +19,6 @@ const (
 	scheduleEvery = time.Second
 	// scheduleChunk keeps a transaction short, which on SQLite holds up every other.
 	scheduleChunk = 250
-	// scheduleTimeout gives up on one step, so that a stalled shop delays the others only so long.
-	scheduleTimeout = 2 * time.Second
 )
 
 // Scheduler moves reminders into the outbox. It goes by each sale's present window and status, so an edit rewrites no reminder.
@@ -41,31 +38,21 @@ func (s *Scheduler) Job() periodic.Job {
 	return periodic.Job{Name: "queue_reminders", Every: scheduleEvery, Run: s.queueAll}
 }
 
-// queueAll takes the sales in turn, a chunk each, so that a small one does not wait behind a large one's crowd.
 func (s *Scheduler) queueAll(ctx context.Context) error {
-	sales, failed := s.unsent(ctx)
-	for len(sales) > 0 {
-		sales = slices.DeleteFunc(sales, func(sale messagerepo.Sale) bool {
-			queued, err := s.queueChunk(ctx, sale)
-			if err != nil {
-				failed = errors.Join(failed, fmt.Errorf("voucher %d: %w", sale.VoucherID, err))
+	return stage.Backlog[salerepo.Key]{
+		Next: func(ctx context.Context, skip []int64) (map[int64]salerepo.Key, bool, error) {
+			now := s.clock.Now()
+			sales, err := s.reminders.Unsent(ctx, now, now.Add(model.RemindBefore))
+			for _, id := range skip {
+				delete(sales, id)
 			}
-			return err != nil || queued < scheduleChunk
-		})
-	}
-	return failed
+			return sales, len(sales) > 0, err
+		},
+		Take: s.queueChunk,
+	}.Clear(ctx)
 }
 
-func (s *Scheduler) unsent(ctx context.Context) ([]messagerepo.Sale, error) {
-	ctx, cancel := context.WithTimeout(ctx, scheduleTimeout)
-	defer cancel()
-	now := s.clock.Now()
-	return s.reminders.Unsent(ctx, now, now.Add(model.RemindBefore))
-}
-
-func (s *Scheduler) queueChunk(ctx context.Context, sale messagerepo.Sale) (int, error) {
-	ctx, cancel := context.WithTimeout(ctx, scheduleTimeout)
-	defer cancel()
+func (s *Scheduler) queueChunk(ctx context.Context, sale salerepo.Key) error {
 	now := s.clock.Now()
 	return s.reminders.Queue(ctx, sale, scheduleChunk, func(tx *sqldb.ShopsTx, userIDs []int64) {
 		s.work.EditAtCommit(tx, outboxrepo.Edits{Put: seq.Map(userIDs, func(id int64) model.Work {
