@@ -5,7 +5,6 @@ package faults_test
 import (
 	"regexp"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -39,9 +38,13 @@ var lineFaults = []fault{
 		return struck{func() { lost.end(); emptied.end() }, func() bool { return lost.shown() && emptied.shown() }}
 	}},
 	{"Redis killed", 0, func(r *rig) struck { return struck{r.kill(r.t, "redis"), r.soldWithoutRedis} }},
+	{"a stalled instance finishes a draw that the other has made", 0, func(r *rig) struck {
+		hit := r.onEither(writeLot, 1, r.stallUntilDrawn)
+		return struck{mend(r.sqlLinks()), func() bool { return len(hit) > 0 }}
+	}},
 }
 
-// The draw is made while a store's fault lasts.
+// The draw is made while the fault lasts, unless that is a kill.
 func TestLinesServeInTurn(t *testing.T) {
 	const drawUnits, planted = 10, 200 // these let their orders expire, and outlast the test
 	for _, f := range lineFaults {
@@ -94,6 +97,18 @@ func (r *rig) killOnceCommitted(in *instance, w *wire, done func()) {
 	})
 }
 
+// stallUntilDrawn holds a request back, and lifts its instance's claim on the draw so that the other need not wait for that to run out.
+func (r *rig) stallUntilDrawn(_ *instance, _ *wire, done func()) {
+	_, err := r.SQL.Exec("UPDATE tb_draw SET busy_until = NULL")
+	drawn := false
+	for err == nil && !drawn && pause(r.t.Context(), 20*time.Millisecond) {
+		err = r.SQL.QueryRow("SELECT draw_time IS NOT NULL FROM tb_draw").Scan(&drawn)
+	}
+	if drawn {
+		done()
+	}
+}
+
 // loseCommitReplies loses the reply for every third transaction that makes each of the writes, from the first on.
 // It does so by hanging up and by silence in turn.
 func (r *rig) loseCommitReplies(writes ...string) struck {
@@ -126,11 +141,11 @@ func (r *rig) loseCommitReplies(writes ...string) struck {
 // onEither strikes whichever instance first sends its nth request that matches. The channel then gives that instance.
 func (r *rig) onEither(pattern string, nth int64, strike blow) <-chan *instance {
 	hit := make(chan *instance, 1)
-	var once sync.Once
+	var sprung atomic.Bool
 	for _, in := range r.instances {
 		in.sql.onEach(pattern, func(n int64, w *wire) {
-			if n == nth {
-				once.Do(func() { strike(in, w, func() { hit <- in }) })
+			if n == nth && !sprung.Swap(true) {
+				strike(in, w, func() { hit <- in })
 			}
 		})
 	}

@@ -29,7 +29,8 @@ const (
 type queues struct {
 	*crowd
 	list, draw *sale
-	endDraw    context.CancelFunc // sends home those who still wait for a unit of the draw
+	// These send home the visitors who still wait.
+	endList, endDraw context.CancelFunc
 }
 
 // newQueues returns when buyers wait at the list, and the draw has so many entries beside those of its visitors.
@@ -41,11 +42,12 @@ func newQueues(r *rig, drawUnits int64, planted, payWithin int) *queues {
 	}
 	q.draw.update(func(h *history.History) { h.Draw = &history.Draw{} })
 	q.draw.plantEntries(planted)
-	var open, drawing context.Context
+	var open, listing, drawing context.Context
 	open, q.closeDoors = context.WithCancel(r.t.Context())
+	listing, q.endList = context.WithCancel(r.t.Context())
 	drawing, q.endDraw = context.WithCancel(r.t.Context())
 	r.t.Cleanup(q.visits.Wait)
-	q.admit(open, []*sale{q.list}, briskPace, population/2, inTurn(r.t.Context(), listPlans))
+	q.admit(open, []*sale{q.list}, briskPace, population/2, inTurn(listing, listPlans))
 	q.admit(open, []*sale{q.draw}, easyPace, maxVisitors, inTurn(drawing, drawPlans))
 	q.visits.Go(func() { // a script that polls for a unit
 		for v := q.list.newVisit(); pause(open, easyPace); v = v.elsewhere() {
@@ -147,6 +149,7 @@ func (q *queues) finish(back time.Time) {
 	q.sellOut(back, q.instances[:]...)
 	q.closeDoors()
 	q.list.restock(maxVisitors)
+	defer time.AfterFunc(history.Recovery+history.Patience, q.endList).Stop() // the checker then says why they were not served
 	for _, in := range q.instances {
 		q.await("the lot", func() bool { return q.draw.seeLot(in) && q.draw.seeTickets(in) })
 	}
