@@ -52,8 +52,9 @@ func (s *sale) give(buyer int64, second float64) {
 	s.Orders = append(s.Orders, row(900+int64(len(s.Orders)), buyer, unpaid, 0, second))
 }
 
-func (s *sale) expire(order int, second float64) {
-	o := &s.Orders[order]
+// freeUnit lets the order of buyer 5 expire.
+func (s *sale) freeUnit(second float64) {
+	o := &s.Orders[2]
 	o.Status, o.Unit, s.Stock = cancelled, 0, s.Stock+1
 	s.Events = append(s.Events, Event{o.ID, expire, unpaid, cancelled, at(second)})
 }
@@ -78,11 +79,11 @@ func TestWhatALineMayDoPasses(t *testing.T) {
 			s.add(try(Leave, 7, 0, 25, OK), try(Leave, 2, 0, 25, OK), try(Buy, 8, 0, 30, "order_pending"))
 			s.give(8, 30)
 		}},
-		"a unit has been free for 10 s":        {spoil: func(s *sale) { s.expire(2, 50) }},
-		"a unit is free while a store is down": {spoil: func(s *sale) { s.expire(2, 30); s.Back, s.SoldOut = at(50), at(50) }},
+		"a unit has been free for 10 s":        {spoil: func(s *sale) { s.freeUnit(50) }},
+		"a unit is free while a store is down": {spoil: func(s *sale) { s.freeUnit(30); s.Back, s.SoldOut = at(50), at(50) }},
 		"a unit is free while nobody waits": {spoil: func(s *sale) {
 			s.add(try(Leave, 7, 0, 35, OK), try(Leave, 2, 0, 35, OK))
-			s.expire(2, 30)
+			s.freeUnit(30)
 		}},
 	}.run(t, soundLine)
 }
@@ -102,13 +103,13 @@ func TestBrokenLineBreaksExactlyItsRules(t *testing.T) {
 		"a waiting buyer races to the front": {func(s *sale) { s.add(try(Buy, 7, 904, 30, OK)); s.give(7, 30) }, []Rule{NotSnatched}},
 		"a leaver is served":                 {func(s *sale) { emptyLine(s); s.give(3, 30) }, []Rule{LeftForGood, AskedFor, Explained}},
 		"a winner is told that they left":    {func(s *sale) { emptyLine(s); s.give(7, 24) }, []Rule{LeftForGood, NotSnatched, AskedFor, Explained}},
-		"one place wins twice":               {func(s *sale) { emptyLine(s); s.expire(2, 29); s.give(5, 30) }, []Rule{AskedFor, Explained}},
+		"one place wins twice":               {func(s *sale) { emptyLine(s); s.freeUnit(29); s.give(5, 30) }, []Rule{AskedFor, Explained}},
 		"a place vanishes":                   {func(s *sale) { s.add(try(SeePlace, 7, 0, 30, "not_found")) }, []Rule{PlaceKept}},
 		"a place is lost":                    {func(s *sale) { s.add(lost) }, []Rule{PlaceKept}},
 		"a place shows another's order":      {func(s *sale) { s.add(served(SeePlace, 7, 104, 30)) }, []Rule{Acknowledged, OneOwner}},
 		"a position rises":                   {func(s *sale) { s.add(waiting(SeePlace, 7, 30, 3)) }, []Rule{NeverRises}},
 		"a repeated join goes to the back":   {func(s *sale) { s.add(waiting(Join, 7, 30, 4)) }, []Rule{NeverRises}},
-		"a unit stays free":                  {func(s *sale) { s.expire(2, 49.999) }, []Rule{HandedOn}},
+		"a unit stays free":                  {func(s *sale) { s.freeUnit(49.999) }, []Rule{HandedOn}},
 		"an added unit is given late":        {func(s *sale) { s.give(7, 41); s.Restocks[1].By = at(30) }, []Rule{HandedOn}},
 		"a waiting list says by_draw":        {func(s *sale) { s.recode(8, "sold_out", "by_draw") }, []Rule{Expected}},
 		"a purchase is not found":            {func(s *sale) { s.recode(8, "sold_out", "not_found") }, []Rule{Expected}},
