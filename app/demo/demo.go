@@ -38,6 +38,7 @@ const (
 	ownerNumber
 	cashierNumber
 	buyerNumber
+	firstOfLines = 50
 	firstOfCrowd = 100
 )
 

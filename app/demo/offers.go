@@ -60,7 +60,6 @@ type offers struct {
 
 // publishAll gives the shops their vouchers.
 func (p *play) publishAll(shops []model.Actor) (first offers) {
-	const year = 372 * day
 	first.sale = p.publish(shops[0], flashSale(voucher("100元代金券 ¥100 voucher", 5900, 10000), 500, p.now, year))
 	first.ordinary = p.publish(shops[0], voucher("50元代金券 ¥50 voucher", 4500, 5000))
 

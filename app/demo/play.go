@@ -16,7 +16,12 @@ import (
 	"github.com/voucherd/voucherd/service/order"
 )
 
-const day = 24 * time.Hour
+const (
+	day  = 24 * time.Hour
+	year = 372 * day
+	// tries is how often a step is made before the demo gives up.
+	tries = 10
+)
 
 // play acts out the demo's past. It keeps its first error and carries on, so that no step has to check for one.
 type play struct {
@@ -50,6 +55,8 @@ func (p *play) user(n int, name string) int64 {
 	return ids[phone(n)]
 }
 
+func (p *play) customer(n int) int64 { return p.user(n, "顾客 Buyer "+strconv.Itoa(n)) }
+
 // order reads one of the buyer's orders. After an error it returns an empty one.
 func (p *play) order(buyer int64, id model.OrderID) *model.Order {
 	o, err := p.Guard.Buyer(p.ctx, buyer, id)
@@ -73,6 +80,7 @@ func (p *play) run() int64 {
 
 	sold := p.publishAll(shops)
 	p.trade(cashier, branches, sold)
+	p.formLines(boss, cashier)
 
 	// The buyer starts with a code to try at the counter.
 	p.at(p.end.Add(-time.Minute))
@@ -93,7 +101,7 @@ func (p *play) trade(cashier model.Actor, branches []model.Actor, sold offers) {
 		if hour := p.now.In(p.zone).Hour(); hour < opensAt || hour >= closesAt {
 			continue
 		}
-		buyer := p.user(n, "顾客 Buyer "+strconv.Itoa(n))
+		buyer := p.customer(n)
 		var id model.OrderID
 		counter := cashier
 		switch lunch := p.lunchNow(cashier.ShopID, sold.lunches); {
@@ -126,7 +134,6 @@ func (p *play) lunchNow(shopID, seriesID int64) int64 {
 
 // win retries as a buyer does, since a slow disk can make a batch miss its deadline.
 func (p *play) win(buyer, sale int64) (id model.OrderID, err error) {
-	const tries = 10
 	for range tries {
 		if id, err = p.Seckill.Buy(p.ctx, model.Bid{UserID: buyer}, sale); err == nil {
 			break
