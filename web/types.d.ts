@@ -13,7 +13,7 @@ interface ShopPlace extends Place { me: Me; shop: Shop; role: Role; base: string
 
 type Channel = 'h5' | 'page' | 'qr' | 'jsapi';
 interface PayWay { payType: number; channel: Channel }
-interface Meta { time: string; timezone: string; payChannels: PayWay[]; publicUrl?: string }
+interface Meta { time: string; timezone: string; payChannels: PayWay[]; publicUrl?: string; reminders?: boolean; winMessages?: boolean }
 
 interface Me { id: number; nickName: string; phone: string; admin: boolean; roles: { shopId: number; shopName: string; headId?: number; role: Role }[] }
 interface Person { id: number; nickName: string; phone: string }
@@ -32,13 +32,19 @@ interface Repeat { every: 'day' | 'week'; times: number }
 interface Voucher extends Terms {
   id: number; shopId: number; type: number; status: number; title: string; subTitle: string; rules: string; seriesId?: number;
   payValue: number; actualValue: number; payWithin?: number; useBy?: string; stock?: number; beginTime?: string; endTime?: string;
+  mode?: 'race' | 'draw'; waitlist?: boolean; maxCancels?: number; waiting?: number;
 }
 interface Deal extends Voucher { shopName: string }
 interface StaffVoucher extends Voucher {
-  total?: number;
+  total?: number; entries?: number;
   orders: { unpaid: number; paid: number; redeemed: number; cancelled: number; refunding: number; refunded: number };
 }
 interface Progress extends StaffVoucher { stepSeconds: number; points: { time: string; orders: number }[] }
+
+interface LinePlace { state: 'entered' | 'waiting' | 'won' | 'lost'; position?: number; ticket?: string; orderId?: string }
+interface MyLine extends LinePlace { voucherId: number; title: string; mode: 'race' | 'draw'; paused?: boolean; joinTime: string }
+interface Draw { commitment: string; entries: number; lineUntil: string; seed?: string; digest?: string; drawTime?: string }
+interface Reminder { remindTime: string; sent: boolean }
 
 interface OrderEvent { move: string; time: string; payType?: number; actorName?: string; branchName?: string; override?: boolean }
 interface OrderPayment { payType: number; transactionId: string; amount: number; status: number; reason?: string; createTime: string }

@@ -57,7 +57,7 @@ func (w *world) books() books {
 	for name, query := range map[string]string{
 		"vouchers": "COUNT(*) FROM tb_voucher WHERE", "orders": "COUNT(*) FROM tb_voucher_order WHERE",
 		"stock": "SUM(stock) FROM tb_seckill_voucher WHERE", "balance": "SUM(amount) FROM tb_balance WHERE",
-		"sent": "COUNT(*) FROM tb_payment WHERE status = 3 AND",
+		"sent": "COUNT(*) FROM tb_payment WHERE status = 3 AND", "in line": "SUM(waiting) FROM tb_seckill_voucher WHERE",
 	} {
 		found[name] = w.Int(w.t, "SELECT "+query+" shop_id = ?", w.shop.ID)
 	}
@@ -93,6 +93,12 @@ var actions = map[string]action{
 		"Claim", `/seckill/\d+`, "Show this at the counter", books{"orders": 1, "pay": 1, "stock": -1}},
 	"buy": {func(w *world, b *tab) { w.shop.Ordinary(); w.atShop(b, w.buyer, "") },
 		"Buy", "/voucher-order", "Order ID", books{"orders": 1}},
+	"join": {func(w *world, b *tab) { w.sellOutWithLine(); w.atVoucher(b, w.sale) },
+		"Join the line", "/line", "You are no. 1 in line", books{"in line": 1}},
+	"leave": {func(w *world, b *tab) { w.sellOutWithLine(); w.buyer.Join(w.sale).OK(); w.atVoucher(b, w.sale) },
+		"Leave the line > Leave the line", "/line", "Join the line", books{"in line": -1}},
+	"enter": {func(w *world, b *tab) { w.atVoucher(b, w.shop.Draw(1)) },
+		"Enter the draw", "/line", "You are in the draw", books{"in line": 1}},
 	"pay": {func(w *world, b *tab) { b.enter("app", w.buyer.Token).visit("/orders/%s", w.unpaid()) },
 		"Pay ¥80.00 from balance", "/pay", "Show this at the counter", books{"pay": 1, "balance": -Price}},
 	"cancel": {func(w *world, b *tab) { b.enter("app", w.buyer.Token).visit("/orders/%s", w.unpaid()) },
@@ -138,9 +144,12 @@ func (a action) press(tap func(words string)) {
 	}
 }
 
+// changing matches the start of any request that changes something.
+const changing = "(POST|PUT|DELETE) .*"
+
 var mishaps = map[string]func(action, *proxy, *tab){
 	"lost reply": func(a action, p *proxy, b *tab) {
-		p.spoil("POST .*"+a.request, loseReply)
+		p.spoil(changing+a.request, loseReply)
 		a.press(b.click)
 		b.see(a.success)
 		b.seeNo("No answer yet")
@@ -152,15 +161,15 @@ var mishaps = map[string]func(action, *proxy, *tab){
 		assert.Empty(b.t, b.texts("dialog, [role=alert], .error:not(:empty), .outcomes > *"))
 	},
 	"reload": func(a action, p *proxy, b *tab) {
-		p.breakAt("POST .*" + a.request)
+		p.breakAt(changing + a.request)
 		a.press(b.click)
 		b.see("No answer yet")
 		b.reload().see("This page did not open")
 		b.see("No answer yet")
-		sent := p.count("POST .*" + a.request)
+		sent := p.count(changing + a.request)
 		p.mend()
 		b.seeIn(".outcomes", "It went through")
-		assert.Equal(b.t, sent, p.count("POST .*"+a.request), "the page asks what happened, and sends nothing again")
+		assert.Equal(b.t, sent, p.count(changing+a.request), "the page asks what happened, and sends nothing again")
 	},
 }
 

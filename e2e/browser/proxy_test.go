@@ -121,7 +121,7 @@ func (p *proxy) keepSpoiling(pattern string, strike fault) {
 }
 
 // apiCall matches every call but those for the pages' own files.
-const apiCall = ` /(attempts|meta|shop|site|upload|user|voucher).*`
+const apiCall = ` /(attempts|line|meta|shop|site|upload|user|voucher).*`
 
 // breakAt lets the next request that matches take effect, and from then on loses every reply, until mend.
 func (p *proxy) breakAt(pattern string) {

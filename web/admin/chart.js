@@ -57,5 +57,5 @@ export function splitBar(parts) {
  * A row of headline figures.
  * @param {...([name: string, value: string, note?: string] | false)} figures
  */
-export const stats = (...figures) => h('dl', { class: 'stats' }, figures.map((figure) => figure &&
+export const stats = (...figures) => h('dl', { class: figures.filter(Boolean).length === 5 ? 'stats five' : 'stats' }, figures.map((figure) => figure &&
   h('div', { class: 'card' }, h('dt', {}, figure[0]), h('dd', {}, figure[1]), figure[2] && h('dd', { class: 'muted' }, figure[2]))));

@@ -6,7 +6,7 @@ import { t } from '../shared/language.js';
 import { publicUrl } from '../shared/meta.js';
 import { termsInWords } from '../shared/terms.js';
 import { button, card, heading, notice } from '../shared/ui.js';
-import { listed, phaseOf, priceOrFree, voucherLink } from '../shared/voucher.js';
+import { isDraw, listed, phaseOf, priceOrFree, voucherLink } from '../shared/voucher.js';
 import { addDays, weekdayOf, withWeekday } from './calendar.js';
 import { loadSale } from './sale.js';
 import { loadSeries } from './series.js';
@@ -58,7 +58,7 @@ function poster(shop, voucher, later) {
     opens && h('div', { class: 'opens' }, h('strong', {}, opens), h('p', {}, lasts)),
     h('div', { class: 'scan' },
       h('figure', {}, h('img', { src: new URL(`voucher/${id}/qr`, root).href, alt: t('优惠券页面的二维码', 'A QR code of the voucher’s page') }),
-        h('figcaption', {}, payValue ? t('扫码购买', 'Scan to buy') : t('扫码领取', 'Scan to claim'))),
+        h('figcaption', {}, isDraw(voucher) ? t('扫码报名抽签', 'Scan to enter') : payValue ? t('扫码购买', 'Scan to buy') : t('扫码领取', 'Scan to claim'))),
       h('ul', {}, termsInWords(voucher).map((term) => h('li', {}, term)))),
     h('footer', {}, voucherLink(id)));
 }
@@ -68,14 +68,20 @@ function poster(shop, voucher, later) {
  * @param {Voucher} voucher
  * @param {Voucher[]} later
  */
-function opening({ beginTime = '', endTime = '' }, later) {
+function opening(voucher, later) {
+  const { beginTime = '', endTime = '' } = voucher;
   const starts = later.map((sale) => sale.beginTime?.slice(0, 16));
   const step = starts.length && [1, 7].find((days) => starts.every((start, i) => start === addDays(beginTime, (i + 1) * days)));
+  const sameChance = t('早报晚报机会相同', 'Same chance, early or late');
+  if (!step && isDraw(voucher)) {
+    return [t(`${withWeekday(endTime)} 开奖`, `Drawn ${withWeekday(endTime)}`), t(`${minute(beginTime)} 起报名，${sameChance}`, `Enter from ${minute(beginTime)}. ${sameChance}`)];
+  }
   if (!step) {
     return [t(`${withWeekday(beginTime)} 开抢`, `Opens ${withWeekday(beginTime)}`), t(`${minute(endTime)} 结束，售完即止`, `Until ${minute(endTime)}, or while units last`)];
   }
   const [day, time] = [step === 1 ? t('天', 'day') : weekdayOf(beginTime), beginTime.slice(11, 16)];
   const [first, last] = [beginTime.slice(0, 10), starts.at(-1)?.slice(0, 10)];
+  if (isDraw(voucher)) return [t(`每${day} ${time} 开始报名抽签`, `A draw opens every ${day} at ${time}`), t(`${first} 至 ${last}，${sameChance}`, `From ${first} to ${last}. ${sameChance}`)];
   return [t(`每${day} ${time} 开抢`, `Opens every ${day} at ${time}`), t(`${first} 至 ${last}，每场售完即止`, `From ${first} to ${last}, while units last`)];
 }
 

@@ -22,11 +22,11 @@ export function repeatFields() {
  * The days on which a series that is still to be published will open.
  * @param {import('./voucher-input.js').VoucherInput} draft
  */
-export function plannedDates({ repeat, beginTime }) {
+export function plannedDates({ repeat, beginTime, mode }) {
   if (!repeat || !beginTime) return null;
   const starts = Array.from({ length: repeat.times }, (_, i) => addDays(beginTime, i * daysApart(repeat)));
   const [time, last] = [beginTime.slice(11, 16), withWeekday(starts[starts.length - 1].slice(0, 10))];
-  return card(t(`共 ${repeat.times} 场，每场 ${time} 开抢`, `${repeat.times} sales, each opening at ${time}`),
+  return card(t(`共 ${repeat.times} 场，每场 ${time} ${mode === 'draw' ? '开始报名' : '开抢'}`, `${repeat.times} sales, each opening at ${time}`),
     h('ol', { class: 'planned' }, starts.map((start) => h('li', {}, h('span', { class: 'muted' }, weekdayOf(start)), ' ', start.slice(5, 10)))),
     h('p', { class: 'muted' }, t(`最后一场：${last}`, `The last is on ${last}`)));
 }

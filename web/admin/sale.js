@@ -2,13 +2,15 @@ import { get, Refusal } from '../shared/api.js';
 import { defineAction } from '../shared/attempts.js';
 import { ask } from '../shared/dialog.js';
 import { h } from '../shared/dom.js';
+import { drawCard } from '../shared/draw.js';
 import { catchUp, follow } from '../shared/follow.js';
 import { field, input, readWhole } from '../shared/form.js';
 import { count, duration, money } from '../shared/format.js';
 import { t } from '../shared/language.js';
+import { checkClock } from '../shared/lot-check.js';
 import { termsList } from '../shared/terms.js';
-import { button, card, heading, toast } from '../shared/ui.js';
-import { flashSale, listed, paused, phaseBadge, timing, voucherClock } from '../shared/voucher.js';
+import { button, card, heading, notice, toast } from '../shared/ui.js';
+import { demand, flashSale, hasLine, isDraw, listed, paused, phaseBadge, phaseOf, timing, voucherClock } from '../shared/voucher.js';
 import { barChart, splitBar, stats } from './chart.js';
 import { may } from './roles.js';
 import { changeVoucher, laterThan, loadSeries, scopeChoice, scopeField, seriesCard, unitsSold, whichSale } from './series.js';
@@ -18,7 +20,7 @@ const pollEvery = 2000;
 /** The figures of a whole series cost more to count, so only every fifth poll reads them. */
 const pollsPerSeries = 5;
 
-/** @typedef {{sale: Progress, series: StaffVoucher[], polls: number}} Shown */
+/** @typedef {{sale: Progress, series: StaffVoucher[], lot?: Draw, polls: number}} Shown */
 
 /**
  * @param {ShopPlace} place
@@ -35,17 +37,18 @@ export const saleView = (place) => follow({
   load: async (/** @type {Shown | undefined} */ shown, prompted) => {
     const sale = await loadSale(place);
     const polls = shown && !prompted ? (shown.polls + 1) % pollsPerSeries : 0;
-    return { sale, polls, series: shown && polls ? shown.series : await loadSeries(sale) };
+    const lot = isDraw(sale) && (prompted || !shown?.lot?.seed) ? await get(`voucher/${sale.id}/draw`) : shown?.lot;
+    return { sale, polls, lot, series: shown && polls ? shown.series : await loadSeries(sale) };
   },
-  draw: ({ sale, series }) => [
+  draw: ({ sale, series, lot }) => [
     heading(sale.title, {
       back: `#${place.base}/vouchers`,
       note: [phaseBadge(sale), ' ', timing(sale) ? [whichSale(sale), timing(sale)].filter(Boolean).join(' · ') : kindOf(sale)],
       actions: may(place.role, 'owner') && controls(sale, laterThan(sale, series), place.base),
     }),
-    h('div', { class: 'stack' }, figures(sale), seriesCard(sale, series, place.base), termsCard(sale)),
+    h('div', { class: 'stack' }, figures(sale), lot && drawCard({ voucherId: sale.id, draw: lot }, sale.endTime), seriesCard(sale, series, place.base), termsCard(sale)),
   ],
-  clock: ({ sale }) => voucherClock(sale),
+  clock: ({ sale }) => [voucherClock(sale), checkClock()],
   every: pollEvery,
 });
 
@@ -59,6 +62,7 @@ function figures(sale) {
   return [
     stats(
       [t('剩余', 'Units left'), stock === undefined ? t('不限', 'No limit') : count(stock), stock === undefined ? '' : t(`共 ${count(total)} 份`, `of ${count(total)}`)],
+      hasLine(sale) && lineFigure(sale),
       [t('已售', 'Sold'), count(sold), t(`另有 ${withdrawn} 单已退`, `${withdrawn} more came back`)],
       [t('已核销', 'Redeemed'), count(orders.redeemed), sold ? t(`占已售 ${Math.round(100 * orders.redeemed / sold)}%`, `${Math.round(100 * orders.redeemed / sold)}% of those sold`) : ''],
       [t('售价', 'Price'), money(payValue), t(`面值 ${money(actualValue)}`, `worth ${money(actualValue)}`)]),
@@ -70,6 +74,17 @@ function figures(sale) {
       [t('未支付', 'Unpaid'), orders.unpaid, 'warn'], [t('已支付', 'Paid'), orders.paid, 'info'], [t('已核销', 'Redeemed'), orders.redeemed, 'good'],
     ])),
   ];
+}
+
+/**
+ * @param {StaffVoucher} sale
+ * @returns {[name: string, value: string, note: string]}
+ */
+function lineFigure(sale) {
+  const { waiting = 0, entries = 0, stock = 0 } = sale;
+  if (!isDraw(sale)) return [t('候补', 'Waiting'), count(waiting), t('补货先发给他们', 'served first on a restock')];
+  if (phaseOf(sale) === 'ended') return [t('候补', 'Waiting'), count(waiting), t(`共 ${count(entries)} 人报名`, `of ${count(entries)} who entered`)];
+  return [t('已报名', 'Entered'), count(entries), entries > stock ? t(`比库存多 ${count(entries - stock)}`, `${count(entries - stock)} more than the units`) : ''];
 }
 
 /** @param {Voucher} voucher */
@@ -122,8 +137,12 @@ const restock = defineAction({
 });
 
 /** @param {Voucher} voucher */
-function askForUnits({ shopId, id, title }) {
-  const body = field(t('增加份数', 'Units to add'), input('delta', { required: true }), t('填负数可收回未售出的库存', 'A negative number withdraws unsold units'));
+function askForUnits(voucher) {
+  const { shopId, id, title } = voucher;
+  const body = [
+    demand(voucher) && notice('info', t(`现有 ${demand(voucher)}，新增的库存会按顺序发给他们。`, `${demand(voucher)}. Units that you add go to them in turn.`)),
+    field(t('增加份数', 'Units to add'), input('delta', { required: true }), t('填负数可收回未售出的库存', 'A negative number withdraws unsold units')),
+  ];
   ask({ title: t('调整库存', 'Restock'), body, yes: t('确定', 'Apply') }, async (values, origin) => {
     const { stock } = await restock({ shopId, id, title, delta: readWhole(values, 'delta') }, origin);
     toast(t(`现在剩余 ${count(stock)} 份`, `Units left now: ${count(stock)}`));

@@ -5,7 +5,7 @@ import { field, select } from '../shared/form.js';
 import { count } from '../shared/format.js';
 import { t } from '../shared/language.js';
 import { card } from '../shared/ui.js';
-import { phaseBadge } from '../shared/voucher.js';
+import { demand, phaseBadge } from '../shared/voucher.js';
 import { weekdayOf, withWeekday } from './calendar.js';
 import { sum } from './report.js';
 
@@ -74,5 +74,6 @@ function tile(sale, current, base) {
   const { id, beginTime = '', total = 0 } = sale;
   return h('a', { href: `#${base}/vouchers/${id}`, 'data-key': id, 'aria-current': current && 'page' },
     h('strong', {}, `${weekdayOf(beginTime)} ${beginTime.slice(5, 10)}`), phaseBadge(sale),
-    h('span', { class: 'muted' }, t(`已售 ${count(unitsSold(sale))}/${count(total)}`, `${count(unitsSold(sale))}/${count(total)} sold`)));
+    h('span', { class: 'muted' }, t(`已售 ${count(unitsSold(sale))}/${count(total)}`, `${count(unitsSold(sale))}/${count(total)} sold`)),
+    demand(sale) && h('span', { class: 'muted' }, demand(sale)));
 }

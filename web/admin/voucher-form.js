@@ -1,12 +1,13 @@
-import { now, wallClock, zone } from '../shared/clock.js';
+import { now, until, wallClock, zone } from '../shared/clock.js';
 import { h } from '../shared/dom.js';
 import { changed, field, form, input, row, select, submit, valuesOf } from '../shared/form.js';
 import { t } from '../shared/language.js';
 import { go } from '../shared/router.js';
 import { card, heading, toast } from '../shared/ui.js';
-import { flashSale } from '../shared/voucher.js';
+import { flashSale, isDraw } from '../shared/voucher.js';
 import { branchesOf } from './chain.js';
 import { shownWhen } from './fold.js';
+import { lineFields, suggestedMaxCancels } from './line-fields.js';
 import { checkMeant, publish } from './publishing.js';
 import { repeatFields } from './repeat.js';
 import { loadSale } from './sale.js';
@@ -21,6 +22,7 @@ export async function newVoucherView(place) {
   const { shop, base, params } = place;
   const [branches, copy] = await Promise.all([branchesOf(shop), params.id ? loadSale(place).then(copyOf) : undefined]);
   const start = { type: flashSale, ...copy };
+  if (copy?.type !== flashSale || isDraw(copy)) start.maxCancels = suggestedMaxCancels;
   start.beginTime ??= wallClock(now());
   start.endTime ??= wallClock(now() + 86_400_000);
   const editor = form(async (values) => {
@@ -62,10 +64,15 @@ const largeSubmit = (label) => h('div', { class: 'actions' }, submit(label, 'pri
 function voucherFields(v, branches) {
   /** @type {(name: 'payValue' | 'actualValue') => HTMLInputElement} */
   const yuan = (name) => input(name, { inputmode: 'decimal', required: true, placeholder: example[name] / 100, value: v[name] !== undefined && (v[name] / 100).toFixed(2) });
+  const drawn = !!v.id && isDraw(v) && until(v.endTime ?? '') <= 0;
   /** @type {(name: 'beginTime' | 'endTime' | 'useBy') => HTMLInputElement} */
-  const time = (name) => input(name, { type: 'datetime-local', required: name !== 'useBy', max: '9999-12-31T23:59', value: v[name]?.slice(0, 19).replace(/(T.{5}):00$/, '$1') });
+  const time = (name) => input(name, {
+    type: 'datetime-local', required: name !== 'useBy', readonly: drawn && name !== 'useBy', max: '9999-12-31T23:59', value: v[name]?.slice(0, 19).replace(/(T.{5}):00$/, '$1'),
+  });
   const inZone = t(`按 ${zone.name} 时间`, `${zone.name} time`);
   const kind = select('type', [[flashSale, t('秒杀券：限时限量', 'Flash sale: limited units and time')], [0, t('普通券：不限量', 'Ordinary: no limit')]], v.type);
+  const { mode, line, payWithin } = lineFields(v, kind);
+  const windowHint = drawn ? t('报名已截止，不能再改', 'Fixed, since entries have closed') : inZone;
   return [
     card('',
       !v.id && field(t('类型', 'Kind'), kind),
@@ -74,15 +81,14 @@ function voucherFields(v, branches) {
       row(field(t('售价（元）', 'Price (¥)'), yuan('payValue'), t('顾客支付的金额；0 为免费', 'What the buyer pays; 0 is free')),
         field(t('面值（元）', 'Worth (¥)'), yuan('actualValue'), t('到店可抵的金额', 'What it is good for at the shop')))),
     shownWhen(kind, (type) => Number(type) === flashSale, h('fieldset', { class: 'card' }, h('legend', {}, t('秒杀', 'Flash sale')),
+      mode,
       !v.id && field(t('库存', 'Units'), input('stock', { inputmode: 'numeric', required: true, value: v.stock })),
-      row(field(t('开始时间', 'Start time'), time('beginTime'), inZone), field(t('结束时间', 'End time'), time('endTime'), inZone)),
+      row(field(t('开始时间', 'Start time'), time('beginTime'), windowHint), field(t('结束时间', 'End time'), time('endTime'), windowHint)),
+      line,
       !v.id && repeatFields())),
     card(t('使用条款', 'Terms'),
       field(t('使用规则', 'Rules'), h('textarea', { name: 'rules', rows: 3 }, v.rules)),
-      row(
-        field(t('支付时限（分钟）', 'Minutes to pay'), input('payWithin', { inputmode: 'decimal', value: v.payWithin && Number((v.payWithin / 60).toFixed(2)) }),
-          t('留空则一直保留，可到店付款', 'Leave empty to hold orders for paying at the counter')),
-        field(t('使用期限', 'Use by'), time('useBy'), t(`${inZone}；到期未用自动退款`, `${inZone}; unused orders are then refunded`))),
+      row(payWithin, field(t('使用期限', 'Use by'), time('useBy'), t(`${inZone}；到期未用自动退款`, `${inZone}; unused orders are then refunded`))),
       termFields(v, kind, branches)),
   ];
 }

@@ -49,6 +49,8 @@ const readers = {
   beginTime: readTime,
   endTime: readTime,
   repeat: (values, name) => ({ every: values.every, times: countFrom(2, 31)(values, name) }),
+  waitlist: (values, name) => values[name] === 'true',
+  maxCancels: countFrom(1, 100),
   payWithin: readSecondsToPay,
   useBy: readTime,
   limitPerBuyer: countFrom(1, 100),

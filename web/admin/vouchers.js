@@ -6,7 +6,7 @@ import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { loadPage, pager } from '../shared/paging.js';
 import { badge, heading } from '../shared/ui.js';
-import { listed, phaseBadge, phaseOf } from '../shared/voucher.js';
+import { demand, isDraw, listed, phaseBadge, phaseOf } from '../shared/voucher.js';
 import { branchNotice, headVouchersAddress } from './chain.js';
 import { may } from './roles.js';
 import { table, twoLines } from './table.js';
@@ -62,11 +62,17 @@ const list = (base, rows) => table(rows, 'id', [
   [t('名称', 'Title'), ({ lead, sales }) => twoLines(h('a', { href: `#${base}/vouchers/${lead.id}` }, lead.title), [kindOf(lead), seriesLine(lead, sales)])],
   [t('状态', 'Status'), ({ lead }) => phaseBadge(lead)],
   [t('售价', 'Price'), ({ lead }) => twoLines(money(lead.payValue), t(`面值 ${price(lead.actualValue)}`, `worth ${price(lead.actualValue)}`)), 'number'],
-  [t('剩余', 'Left'), ({ lead }) => (lead.stock === undefined ? t('不限', 'No limit') : `${count(lead.stock)} / ${count(lead.total ?? 0)}`), 'number'],
+  [t('剩余', 'Left'), ({ lead }) => unitsLeft(lead), 'number'],
   [t('未支付', 'Unpaid'), ({ lead }) => count(lead.orders.unpaid), 'number'],
   [t('已支付', 'Paid'), ({ lead }) => count(lead.orders.paid), 'number'],
   [t('已核销', 'Redeemed'), ({ lead }) => count(lead.orders.redeemed), 'number'],
 ], t('还没有发布过优惠券', 'No vouchers have been published yet'));
+
+/** @param {StaffVoucher} v */
+function unitsLeft(v) {
+  const left = v.stock === undefined ? t('不限', 'No limit') : `${count(v.stock)} / ${count(v.total ?? 0)}`;
+  return demand(v) ? twoLines(left, demand(v)) : left;
+}
 
 /**
  * It counts the sales of this page, which in a long list may not be all of them.
@@ -79,6 +85,7 @@ function seriesLine({ seriesId }, sales) {
 }
 
 /** @param {Voucher} v */
-export function kindOf({ beginTime, endTime }) {
-  return beginTime && endTime ? `${t('秒杀', 'Flash sale')} · ${minute(beginTime)} – ${minute(endTime)}` : t('普通券', 'Ordinary voucher');
+export function kindOf(v) {
+  const { beginTime, endTime } = v;
+  return beginTime && endTime ? `${isDraw(v) ? t('抽签', 'Draw') : t('秒杀', 'Flash sale')} · ${minute(beginTime)} – ${minute(endTime)}` : t('普通券', 'Ordinary voucher');
 }

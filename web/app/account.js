@@ -6,6 +6,7 @@ import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { logOut } from '../shared/login.js';
 import { button, empty, heading } from '../shared/ui.js';
+import { myLinesLink } from './my-lines.js';
 
 // A balance is kept by its shop, so each one shown costs a request.
 const maxShops = 10;
@@ -20,6 +21,7 @@ export async function accountView() {
       h('div', {}, h('h2', {}, me.nickName), h('p', { class: 'muted' }, me.phone))),
     h('h2', {}, t('最近光顾店铺的余额', 'Balances where you last ordered')),
     followAside({ load: loadBalances, draw: drawBalances, every: seldom }).element,
+    myLinesLink(),
     h('a', { class: 'button', href: '#/account/password' }, t('设置密码', 'Set a password')),
     (me.admin || me.roles.length > 0) && h('a', { class: 'button', href: '../admin/' }, t('打开商家后台', 'Open the shop console')),
     button(t('退出登录', 'Log out'), logOut));

@@ -8,7 +8,7 @@ import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { pager } from '../shared/paging.js';
 import { badge, heading } from '../shared/ui.js';
-import { buyLabel, phaseName, phaseOf, prices, stockLeft, timing, voucherClock } from '../shared/voucher.js';
+import { buyLabel, isDraw, phaseName, phaseOf, prices, stockLeft, timing, voucherClock } from '../shared/voucher.js';
 
 /** @typedef {'running' | 'coming'} Phase */
 /** @typedef {import('../shared/paging.js').Page<Deal>} Deals */
@@ -71,7 +71,8 @@ function dealCard(deal) {
   const invitation = phase === 'upcoming' ? opening(deal) : phase === 'open' ? buyLabel(deal) : phaseName(deal);
   return h('a', { class: 'deal', href: `#/voucher/${deal.id}`, 'data-key': deal.id, 'data-phase': phase },
     h('div', { class: 'what' }, h('h3', {}, deal.title), h('p', { class: 'muted' }, icon('shop'), h('span', {}, deal.shopName)),
-      h('p', { class: 'marks' }, deal.seriesId && badge('warn', t('定期开抢', 'Repeats')), deal.allBranches && badge('plain', t('门店通用', 'All branches')))),
+      h('p', { class: 'marks' }, isDraw(deal) && badge('info', t('抽签', 'Draw')),
+        deal.seriesId && badge('warn', isDraw(deal) ? t('定期举行', 'Repeats') : t('定期开抢', 'Repeats')), deal.allBranches && badge('plain', t('门店通用', 'All branches')))),
     h('div', { class: 'offer' }, prices(deal), h('span', { class: 'pill' }, invitation)),
     h('p', { class: 'foot' }, h('span', { role: 'timer' }, timing(deal)), h('span', {}, stockLeft(deal))));
 }

@@ -33,8 +33,8 @@ export async function myOrders(query, options) {
 export async function withOrders(vouchers, shown, prompted) {
   // Vouchers are cheap to poll, but orders come from SQL, which a waiting crowd must leave alone.
   // Nobody gains a unit while the stock stands still. Orders are read second, so that they account for that stock.
-  const unchanged = !prompted && JSON.stringify(vouchers) === JSON.stringify(shown?.vouchers);
-  if (unchanged && shown?.orders && !vouchers.some((v) => holding(v, shown.orders).held.length)) return shown;
+  const unchanged = !prompted && shown && standStill(shown.vouchers, vouchers);
+  if (unchanged && shown.orders && !vouchers.some((v) => holding(v, shown.orders).held.length)) return { ...shown, vouchers };
   const sales = token() ? vouchers.filter((v) => v.type === flashSale) : [];
   // At a branch, the orders of the chain's vouchers are the head shop's.
   const shopIds = [...new Set(sales.map((v) => v.shopId))];
@@ -44,6 +44,23 @@ export async function withOrders(vouchers, shown, prompted) {
     .then((lists) => lists.flat(), (error) => void asRefusal(error));
   return { vouchers, orders };
 }
+
+/**
+ * A line that grows gives nobody a unit. One that shrinks may have, though the stock is as it was.
+ * @param {Voucher[]} before
+ * @param {Voucher[]} after
+ */
+function standStill(before, after) {
+  const apartFromLines = (/** @type {Voucher[]} */ vouchers) => JSON.stringify(vouchers, (name, value) => (name === 'waiting' ? undefined : value));
+  return apartFromLines(before) === apartFromLines(after) && after.every(({ waiting = 0 }, i) => waiting >= (before[i].waiting ?? 0));
+}
+
+/**
+ * How many more of the buyer's orders of a sale may go back before it refuses them.
+ * @param {Voucher} voucher
+ * @param {Order[]} [orders]
+ */
+export const cancelsLeft = ({ id, maxCancels = Infinity }, orders = []) => maxCancels - orders.filter((order) => order.voucherId === id && !isLive(order)).length;
 
 /**
  * A server or a stored attempt of an earlier release names no unit, since there was only one.
@@ -56,9 +73,9 @@ export const unitOf = ({ unit = 1 }) => unit;
  * @param {Voucher} voucher
  * @param {Order[]} [orders]
  */
-export function holding({ id, type, limitPerBuyer = 1 }, orders = []) {
+export function holding({ id, type, mode, limitPerBuyer = 1 }, orders = []) {
   const held = orders.filter((order) => type === flashSale && order.voucherId === id && isLive(order)).sort((a, b) => unitOf(a) - unitOf(b));
   let nextUnit = 1;
   for (const order of held) if (unitOf(order) === nextUnit) nextUnit++;
-  return { held, more: Math.max(0, limitPerBuyer - held.length), nextUnit };
+  return { held, more: Math.max(0, (mode === 'draw' ? 1 : limitPerBuyer) - held.length), nextUnit };
 }

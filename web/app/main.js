@@ -9,6 +9,7 @@ import { accountView } from './account.js';
 import { balanceView } from './balance.js';
 import { dealsView } from './deals.js';
 import { homeView } from './home.js';
+import { myLinesView } from './my-lines.js';
 import { orderView } from './order.js';
 import { ordersView } from './orders.js';
 import { shopView } from './shop.js';
@@ -25,7 +26,7 @@ function showTabs({ path }) {
   patch(tabs,
     tab('#/', 'ticket', t('优惠', 'Deals'), /^\/($|deals|voucher)/),
     tab('#/shops', 'shop', t('店铺', 'Shops'), /^\/shop/),
-    tab('#/orders', 'list', t('订单', 'Orders'), /^\/order/),
+    tab('#/orders', 'list', t('订单', 'Orders'), /^\/(order|lines)/),
     tab('#/account', 'user', t('我的', 'Account'), /^\/account/));
 }
 
@@ -56,6 +57,7 @@ startRouter({
     '/shop/:id/balance': balanceView,
     '/orders': ordersView,
     '/orders/:id': orderView,
+    '/lines': myLinesView,
     '/account': accountView,
     '/account/password': () => passwordView('#/account'),
   },

@@ -8,6 +8,7 @@ import { t } from '../shared/language.js';
 import { payButton, withdrawButton } from '../shared/order-actions.js';
 import { orderFacts, orderHistory, orderPayments, paid, payDeadline, statusBadge, unpaid } from '../shared/order.js';
 import { card, facts, heading, notice } from '../shared/ui.js';
+import { cancelWarning } from './cancel-warning.js';
 import { checkoutPanel, checkoutStage, payableQR } from './checkout-panel.js';
 import { checkoutPace, resumeCheckout } from './checkout.js';
 import { waysHere } from './pay-ways.js';
@@ -100,7 +101,7 @@ function draw({ order, balance, qr, places }) {
     digits && places && placesCard(places),
     orderPayments(order),
     orderHistory(order),
-    withdrawButton(order));
+    withdrawButton(order, cancelWarning));
 }
 
 /**

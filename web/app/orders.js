@@ -6,12 +6,13 @@ import { t } from '../shared/language.js';
 import { free, payTypes, statusBadge, statusChoices } from '../shared/order.js';
 import { loadPage, pager } from '../shared/paging.js';
 import { chips, empty, heading } from '../shared/ui.js';
+import { myLinesLink } from './my-lines.js';
 
 /** @param {Place} place */
 export async function ordersView(place) {
   needLogin();
   return [
-    heading(t('我的订单', 'My orders')),
+    heading(t('我的订单', 'My orders'), { actions: myLinesLink() }),
     chips(place, 'status', t('状态', 'Status'), statusChoices),
     await follow({
       load: () => loadPage(place, (page) => getPage('voucher-order/of/me', { status: place.query.status, ...page })),

@@ -24,7 +24,7 @@ export const shopView = ({ params: { id } }) => follow({
     about(shop, head),
     h('h2', {}, t('优惠券', 'Vouchers')),
     head && offers.vouchers.some((v) => v.shopId === head.id && v.payValue) && chainBalanceNote(head),
-    offers.vouchers.length ? drawOffers(offers, { linked: true }) : empty(t('本店暂时没有优惠券', 'This shop has no vouchers just now')),
+    offers.vouchers.length ? drawOffers(offers) : empty(t('本店暂时没有优惠券', 'This shop has no vouchers just now')),
   ],
   clock: ([, offers]) => offers.vouchers.map(voucherClock),
   crowded: true,

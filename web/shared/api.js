@@ -52,6 +52,7 @@ export function asRefusal(error) {
  * @property {object} [body]
  * @property {string} [key] An Idempotency-Key.
  * @property {number} [timeout]
+ * @property {RegExp} [fileTypes] The content types that are a file, and no envelope.
  * @property {string} [login] A token to send in place of the stored one. If it is refused, nobody is asked to log in.
  */
 
@@ -70,13 +71,13 @@ export function queryString(query) {
  * @param {Options} options
  * @returns {Promise<any>} The envelope of a success, or a file as a Blob.
  */
-export async function request(method, path, { query = {}, body, key, timeout = slowTimeout, login }) {
+export async function request(method, path, { query = {}, body, key, timeout = slowTimeout, fileTypes = /^(image\/|text\/csv)/, login }) {
   const sent = login ?? token();
   const headers = new Headers({ 'Accept-Language': language });
   if (sent) headers.set('Authorization', sent);
   if (key) headers.set('Idempotency-Key', key);
   if (body && !(body instanceof FormData)) headers.set('Content-Type', 'application/json');
-  const reply = await exchange(new URL(path + queryString(query), root), timeout,
+  const reply = await exchange(new URL(path + queryString(query), root), timeout, fileTypes,
     { method, headers, body: body instanceof FormData ? body : JSON.stringify(body) });
   if (reply instanceof Blob || reply.success) return reply;
   if (reply.code === 'unauthorized' && sent === token()) {
@@ -90,13 +91,14 @@ export async function request(method, path, { query = {}, body, key, timeout = s
  * Returns voucherd's own reply. Whatever a proxy says in its place, JSON or not, tells nothing of what happened.
  * @param {URL} address
  * @param {number} timeout
+ * @param {RegExp} fileTypes
  * @param {RequestInit} init
  */
-async function exchange(address, timeout, init) {
+async function exchange(address, timeout, fileTypes, init) {
   const patience = new AbortController(); // older WeChats lack AbortSignal.timeout
   const timer = setTimeout(() => patience.abort(), timeout);
   const response = await fetch(address, { ...init, signal: patience.signal }).catch(() => undefined);
-  const isFile = response?.ok && /^(image\/|text\/csv)/.test(response.headers.get('Content-Type') ?? '');
+  const isFile = response?.ok && fileTypes.test(response.headers.get('Content-Type') ?? '');
   const reply = await (isFile ? response.blob() : response?.json())?.catch(() => undefined);
   clearTimeout(timer);
   if (response && (reply instanceof Blob || isEnvelope(reply, response.status))) return reply;
@@ -130,6 +132,12 @@ export const get = async (path, query, options) => (await request('GET', path, {
  * @returns {Promise<{data: any[], total?: number}>}
  */
 export const getPage = (path, query) => request('GET', path, { query });
+
+/**
+ * @param {string} path
+ * @returns {Promise<string>}
+ */
+export const getText = async (path) => (await request('GET', path, { fileTypes: /^text\/plain/, timeout: transferTimeout })).text();
 
 /**
  * Sends a request that is harmless to repeat. Any other is an action: see attempts.js.

@@ -15,7 +15,7 @@ import { userId } from './session.js';
  * @template Input It is stored as JSON, and may be read by a later release. A key's shop is its `shopId`.
  * @typedef {object} Action
  * @property {string} name Stored with its attempts. If it has no `find`, this is also its name in POST /attempts/close.
- * @property {(input: Input) => {path: string, query?: import('./api.js').Query, body?: object}} request
+ * @property {(input: Input) => {method?: 'PUT' | 'DELETE', path: string, query?: import('./api.js').Query, body?: object}} request It is a POST unless it says otherwise.
  * @property {(input: Input) => string} describe Names an attempt, as in "Top-up of ¥50.00 for 13800000001".
  *   Two attempts with one name are tries at the same thing.
  * @property {(input: Input) => string | number} subject What it acts on. A new attempt waits for the outcome of earlier ones on that subject.
@@ -135,9 +135,9 @@ async function pursue(attempt, origin) {
  * @returns {Promise<Outcome | Refusal | undefined>} Nothing if there was no clear answer.
  */
 async function sendOnce(attempt) {
-  const { path, query, body } = actionOf(attempt).request(attempt.input);
+  const { method = 'POST', path, query, body } = actionOf(attempt).request(attempt.input);
   try {
-    return { done: true, result: (await request('POST', path, { query, body, key: attempt.key, timeout: quickTimeout })).data };
+    return { done: true, result: (await request(method, path, { query, body, key: attempt.key, timeout: quickTimeout })).data };
   } catch (error) {
     const refusal = asRefusal(error);
     return refusal.uncertain ? undefined : refusal;

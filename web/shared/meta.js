@@ -11,3 +11,8 @@ export const payChannels = () => latest?.payChannels ?? [];
 
 /** Where buyers reach the site, if that is set. */
 export const publicUrl = () => latest?.publicUrl;
+
+export const textsReminders = () => !!latest?.reminders;
+
+/** Whether a buyer whom a line gives a unit is told by SMS. */
+export const textsWinners = () => !!latest?.winMessages;

@@ -1,6 +1,7 @@
 import { get, quickTimeout } from './api.js';
 import { defineAction } from './attempts.js';
 import { ask } from './dialog.js';
+import { h } from './dom.js';
 import { money } from './format.js';
 import { t } from './language.js';
 import { free, fromBalance, paid, unpaid } from './order.js';
@@ -47,16 +48,21 @@ export function payButton(order) {
 /**
  * The button that cancels an unpaid or free order, or refunds a paid one.
  * @param {Order} order
+ * @param {(order: Order) => Promise<Child>} [warn] Finds out what else to say before it is done.
  */
-export function withdrawButton(order) {
+export function withdrawButton(order, warn) {
   /** @type {(question: import('./dialog.js').Question, move: typeof cancel, success: string) => Child} */
-  const asking = (question, move, success) => button(question.yes, () => ask({ ...question, danger: true }, async (_, origin) => {
-    await move(order, origin);
-    toast(success);
-  }), 'danger');
+  const asking = (question, move, success) => button(question.yes, async (pressed) => {
+    const told = [h('p', {}, question.body), await warn?.(order)];
+    if (!pressed.isConnected) return;
+    ask({ ...question, body: told, danger: true }, async (_, origin) => {
+      await move(order, origin);
+      toast(success);
+    });
+  }, 'danger');
   if (order.status === unpaid || (order.status === paid && order.payType === free)) {
-    const body = order.status === unpaid ? t('取消后这张券会重新开放购买。', 'The voucher goes back on sale.')
-      : t('券码随即失效，这张券会重新开放领取。', 'The code stops working, and the voucher can be claimed again.');
+    const body = order.status === unpaid ? t('取消后这张券不再保留。', 'The voucher is no longer held.')
+      : t('券码随即失效，这张券不再保留。', 'The code stops working, and the voucher is no longer held.');
     return asking({ title: t('取消这个订单？', 'Cancel this order?'), body, yes: t('取消订单', 'Cancel order') }, cancel, t('订单已取消', 'The order is cancelled'));
   }
   if (order.status !== paid) return null;

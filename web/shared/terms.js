@@ -32,6 +32,7 @@ export function termsInWords(of) {
     closedInWords(closedStretches(of)),
     allBranches && t('所有门店通用', 'Usable at all branches'),
     useBy && t(`${deadline(useBy)} 前使用`, `Use by ${deadline(useBy)}`) + (payValue ? t('，过期自动退款', ', or it is refunded') : ''),
+    'maxCancels' in of && of.maxCancels && cancelsInWords(of.maxCancels),
   ].flatMap((sentence) => sentence || []);
 }
 
@@ -49,11 +50,15 @@ export function termsList(of, more = []) {
 
 /** @param {Voucher | Order} of */
 function limitInWords(of) {
-  const limit = of.limitPerBuyer ?? 1;
+  const limit = 'mode' in of && of.mode === 'draw' ? 1 : of.limitPerBuyer ?? 1; // a draw has one entry a buyer
   if (limit > 1) return t(`每人限 ${limit} 份`, `Up to ${limit} for each buyer`);
   // Only a flash sale has a limit, and only it has a start.
   return 'beginTime' in of && of.beginTime && t('每人限一份', 'One for each buyer');
 }
+
+/** @param {number} most */
+const cancelsInWords = (most) => t(`取消、超时或退款满 ${most} 次后不能再下单`,
+  `No more orders once ${most} of yours ${most === 1 ? 'is' : 'are'} cancelled, expired or refunded`);
 
 /**
  * @param {number} days

@@ -21,6 +21,18 @@ const phases = {
   open: ['good', t('销售中', 'On sale')],
 };
 
+/** @param {Pick<Voucher, 'mode'>} v */
+export const isDraw = (v) => v.mode === 'draw';
+
+/** @param {Voucher} v */
+export const hasLine = (v) => isDraw(v) || !!v.waitlist;
+
+/**
+ * Whether the way to a unit is now to enter or to wait, and not to buy.
+ * @param {Voucher} v
+ */
+export const isJoinable = (v) => hasLine(v) && phaseOf(v) === (isDraw(v) ? 'open' : 'soldOut');
+
 /**
  * When selling stops, if ever.
  * @param {Voucher} v
@@ -29,7 +41,7 @@ const phases = {
 const closes = (v) => earlier(v.endTime, v.useBy);
 
 /**
- * Where a voucher stands by the server's clock.
+ * Where a voucher stands by the server's clock. A draw is open while it takes entries.
  * @param {Voucher} v
  */
 export function phaseOf(v) {
@@ -37,7 +49,8 @@ export function phaseOf(v) {
   if (end && until(end) <= 0) return 'ended';
   if (v.status !== listed) return 'paused';
   if (v.beginTime && until(v.beginTime) > 0) return 'upcoming';
-  return v.stock === 0 ? 'soldOut' : 'open';
+  // While anyone waits, whatever stock there is is theirs.
+  return !isDraw(v) && (v.stock === 0 || v.waiting) ? 'soldOut' : 'open';
 }
 
 /**
@@ -50,14 +63,24 @@ export function runningFirst(vouchers) {
   return [...vouchers].sort((a, b) => rank(a) - rank(b) || opens(a) - opens(b) || b.id - a.id);
 }
 
-/** @param {Voucher} v */
-export const phaseName = (v) => phases[phaseOf(v)][1];
+/**
+ * @param {Voucher} v
+ * @returns {[Tone, string]}
+ */
+function phaseLabel(v) {
+  if (isJoinable(v)) return isDraw(v) ? ['good', t('报名中', 'Entries open')] : ['warn', t('可候补', 'Waiting list')];
+  return isDraw(v) && phaseOf(v) === 'ended' ? ['plain', t('报名已截止', 'Closed')] : phases[phaseOf(v)];
+}
 
 /** @param {Voucher} v */
-export const phaseBadge = (v) => badge(...phases[phaseOf(v)]);
+export const phaseName = (v) => phaseLabel(v)[1];
+
+/** @param {Voucher} v */
+export const phaseBadge = (v) => badge(...phaseLabel(v));
 
 /** @param {Voucher} v */
 export function buyLabel(v) {
+  if (isDraw(v)) return t('报名抽签', 'Enter the draw');
   if (!v.payValue) return t('免费领取', 'Claim');
   return v.type === flashSale ? t('立即抢购', 'Grab it') : t('购买', 'Buy');
 }
@@ -70,6 +93,7 @@ export function timing(v) {
   const [phase, end] = [phaseOf(v), closes(v)];
   if (!v.beginTime || !end || phase === 'ended') return '';
   const wait = countdown(until(phase === 'upcoming' ? v.beginTime : end));
+  if (isDraw(v) && phase !== 'upcoming') return t(`距开奖 ${wait}`, `Drawn in ${wait}`);
   return phase === 'upcoming' ? t(`距开始 ${wait}`, `Starts in ${wait}`) : t(`距结束 ${wait}`, `Ends in ${wait}`);
 }
 
@@ -96,14 +120,14 @@ export const voucherLink = (id) => `${(publicUrl() || root.href).replace(/\/+$/,
  */
 export function voucherCard(v, action, { note, href, mine } = {}) {
   const flash = v.type === flashSale;
-  const kind = v.seriesId ? t('限时秒杀 · 定期开抢', 'Flash sale · repeats') : t('限时秒杀', 'Flash sale');
+  const kind = isDraw(v) ? [t('抽签', 'Draw'), v.seriesId && t(' · 定期举行', ' · repeats')] : [t('限时秒杀', 'Flash sale'), v.seriesId && t(' · 定期开抢', ' · repeats')];
   return h('article', { class: 'voucher', 'data-key': v.id, 'data-phase': phaseOf(v) },
     flash && h('p', { class: 'strip' }, h('strong', {}, kind), h('span', { role: 'timer' }, timing(v))),
     h('div', { class: 'face' },
       h('div', {}, h('h3', {}, href ? h('a', { href }, v.title, icon('next')) : v.title), v.subTitle && h('p', { class: 'muted' }, v.subTitle), prices(v)),
       h('div', { class: 'buy' }, action, flash && h('span', { class: 'muted' }, note ?? stockLeft(v)))),
     mine,
-    termsList(v, v.payValue ? [paymentInWords(v)] : []));
+    termsList(v, [lineInWords(v), v.payValue ? paymentInWords(v) : ''].filter(Boolean)));
 }
 
 /** @param {Voucher} v */
@@ -113,9 +137,38 @@ export const prices = (v) => h('p', { class: 'prices' }, h('strong', {}, priceOr
 /** @param {number} fen */
 export const priceOrFree = (fen) => (fen ? price(fen) : t('免费', 'Free'));
 
-/** @param {Voucher} v */
-export const stockLeft = ({ stock }) => stock !== undefined && t(`剩余 ${count(stock)} 份`, `${count(stock)} left`);
+/**
+ * The units that are left or, where those are not for the taking, how many buyers want one.
+ * @param {Voucher} v
+ */
+export function stockLeft(v) {
+  const { stock, waiting } = v;
+  if (stock === undefined) return '';
+  if (isDraw(v) && phaseOf(v) !== 'ended') {
+    return [t(`共 ${count(stock)} 份`, stock === 1 ? '1 unit' : `${count(stock)} units`), demand(v) && [' ', h('span', { class: 'whole' }, `(${demand(v)})`)]];
+  }
+  return waiting || isDraw(v) ? demand(v) : t(`剩余 ${count(stock)} 份`, `${count(stock)} left`);
+}
+
+/**
+ * How many wait or have entered, or ''.
+ * @param {Voucher} v
+ */
+export function demand(v) {
+  if (!v.waiting) return '';
+  const n = count(v.waiting);
+  return isDraw(v) && phaseOf(v) !== 'ended' ? t(`${n} 人报名`, `${n} entered`) : t(`${n} 人候补`, `${n} waiting`);
+}
 
 /** @param {Voucher} v */
-const paymentInWords = ({ payWithin }) => (payWithin
-  ? t(`下单后 ${duration(payWithin)}内支付`, `Pay within ${duration(payWithin)} of ordering`) : t('可到店付款', 'You may pay at the counter'));
+function lineInWords(v) {
+  if (isDraw(v)) return t('抽签发售，早报晚报机会相同', 'Given out by lot: entering early or late gives the same chance');
+  return v.waitlist ? t('售罄后可排队候补', 'Has a waiting list once it is sold out') : '';
+}
+
+/** @param {Voucher} v */
+function paymentInWords(v) {
+  if (!v.payWithin) return t('可到店付款', 'You may pay at the counter');
+  const time = duration(v.payWithin);
+  return isDraw(v) ? t(`中签后 ${time}内支付`, `Pay within ${time} of winning`) : t(`下单后 ${time}内支付`, `Pay within ${time} of ordering`);
+}
