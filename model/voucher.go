@@ -63,6 +63,12 @@ func (v *Voucher) Normalize() {
 	}
 }
 
+// SaleKey names a flash sale, and the shard that has it.
+type SaleKey struct{ ShopID, VoucherID int64 }
+
+// Key names the voucher's sale.
+func (v *Voucher) Key() SaleKey { return SaleKey{v.ShopID, v.ID} }
+
 // FirstOrders is when a flash sale's first orders can be placed. It is nil for an ordinary voucher.
 func (v *Voucher) FirstOrders() *time.Time {
 	if v.IsDraw() {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
-	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -17,8 +16,8 @@ const (
 )
 
 // Unsent returns, by ID, the sales that open after from and by to, are not paused, and have reminders to queue.
-func (r *Reminders) Unsent(ctx context.Context, from, to time.Time) (map[int64]salerepo.Key, error) {
-	sales := map[int64]salerepo.Key{}
+func (r *Reminders) Unsent(ctx context.Context, from, to time.Time) (map[int64]model.SaleKey, error) {
+	sales := map[int64]model.SaleKey{}
 	for after := int64(0); ; {
 		opening, err := r.opening(ctx, from, to, after)
 		if err != nil || len(opening) == 0 {
@@ -30,8 +29,8 @@ func (r *Reminders) Unsent(ctx context.Context, from, to time.Time) (map[int64]s
 		}
 		var id int64
 		q := r.db.Read(ctx).Raw("SELECT DISTINCT voucher_id FROM " + r.db.WithIndex("tb_reminder", "ix_reminder_unsent") +
-			" WHERE voucher_id IN " + sqldb.IDList(seq.Map(opening, func(s salerepo.Key) int64 { return s.VoucherID })) + " AND " + unsent)
-		err = sqldb.EachRow(q, []any{&id}, func() { sales[id] = salerepo.Key{ShopID: shops[id], VoucherID: id} })
+			" WHERE voucher_id IN " + sqldb.IDList(seq.Map(opening, func(s model.SaleKey) int64 { return s.VoucherID })) + " AND " + unsent)
+		err = sqldb.EachRow(q, []any{&id}, func() { sales[id] = model.SaleKey{ShopID: shops[id], VoucherID: id} })
 		if err != nil || len(opening) < salesPerRead {
 			return sales, err
 		}
@@ -39,8 +38,8 @@ func (r *Reminders) Unsent(ctx context.Context, from, to time.Time) (map[int64]s
 	}
 }
 
-func (r *Reminders) opening(ctx context.Context, from, to time.Time, afterID int64) (sales []salerepo.Key, err error) {
-	var sale salerepo.Key
+func (r *Reminders) opening(ctx context.Context, from, to time.Time, afterID int64) (sales []model.SaleKey, err error) {
+	var sale model.SaleKey
 	q := r.db.Read(ctx).Raw("SELECT s.shop_id, s.voucher_id FROM "+r.db.JoinInOrder(r.db.WithIndex("tb_seckill_voucher s", "ix_sale_begin"), "tb_voucher v")+
 		` ON s.voucher_id = v.id AND s.shop_id = v.shop_id WHERE s.begin_time > ? AND s.begin_time <= ? AND v.status = ? AND s.voucher_id > ?
 		ORDER BY s.voucher_id LIMIT ?`, from, to, model.VoucherListed, afterID, salesPerRead)
@@ -50,7 +49,7 @@ func (r *Reminders) opening(ctx context.Context, from, to time.Time, afterID int
 
 // Queue marks up to limit of a sale's unsent reminders as queued. Unless there are none,
 // it hands their buyers to put in the same transaction, which may run more than once.
-func (r *Reminders) Queue(ctx context.Context, sale salerepo.Key, limit int, put func(tx *sqldb.ShopsTx, userIDs []int64)) error {
+func (r *Reminders) Queue(ctx context.Context, sale model.SaleKey, limit int, put func(tx *sqldb.ShopsTx, userIDs []int64)) error {
 	return r.db.InShop(ctx, sale.ShopID, func(tx *sqldb.ShopTx) error {
 		var userIDs []int64
 		var id int64
@@ -68,6 +67,6 @@ func (r *Reminders) Queue(ctx context.Context, sale salerepo.Key, limit int, put
 }
 
 // Unqueue has a reminder that never went out queued again, when its sale is next about to open.
-func (r *Reminders) Unqueue(ctx context.Context, sale salerepo.Key, userID int64) error {
+func (r *Reminders) Unqueue(ctx context.Context, sale model.SaleKey, userID int64) error {
 	return r.db.Write(ctx).Exec("UPDATE tb_reminder SET queued = 0 WHERE "+ofSale+" AND user_id = ?", sale.ShopID, sale.VoucherID, userID).Error
 }

@@ -6,8 +6,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/seq"
-	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -22,7 +22,7 @@ const ofSale = "shop_id = ? AND voucher_id = ?"
 type State struct{ Wanted, Queued bool }
 
 // States returns the reminders of up to a batch of buyers.
-func (r *Reminders) States(ctx context.Context, sale salerepo.Key, userIDs []int64) (map[int64]State, error) {
+func (r *Reminders) States(ctx context.Context, sale model.SaleKey, userIDs []int64) (map[int64]State, error) {
 	states := map[int64]State{}
 	var userID int64
 	var state State
@@ -32,7 +32,7 @@ func (r *Reminders) States(ctx context.Context, sale salerepo.Key, userIDs []int
 
 // Wish is a buyer's asking for a reminder, or taking that back.
 type Wish struct {
-	salerepo.Key
+	model.SaleKey
 	UserID int64
 	Wanted bool
 }

@@ -20,13 +20,13 @@ func NewDraws(db *sqldb.DB) *Draws { return &Draws{db} }
 func (r *Draws) Add(tx *sqldb.ShopTx, d model.Draw) error { return tx.Query().Create(&d).Error }
 
 // Of returns a sale's draw.
-func (r *Draws) Of(ctx context.Context, sale Key) (*model.Draw, error) {
+func (r *Draws) Of(ctx context.Context, sale model.SaleKey) (*model.Draw, error) {
 	return sqldb.One[model.Draw](r.db.Read(ctx).Where(ofSale, sale.ShopID, sale.VoucherID), model.ErrNotADraw)
 }
 
 // Due lists draws whose entries have closed, and that no instance is working out. The smallest come first.
-func (r *Draws) Due(ctx context.Context, now time.Time, limit int) ([]Key, error) {
-	return sqldb.All[Key](r.db.Read(ctx).Raw("SELECT s.shop_id, s.voucher_id FROM "+
+func (r *Draws) Due(ctx context.Context, now time.Time, limit int) ([]model.SaleKey, error) {
+	return sqldb.All[model.SaleKey](r.db.Read(ctx).Raw("SELECT s.shop_id, s.voucher_id FROM "+
 		r.db.JoinInOrder(r.db.WithIndex("tb_seckill_voucher s", "ix_sale_draw"), "tb_draw d")+` ON d.voucher_id = s.voucher_id AND d.shop_id = s.shop_id
 		WHERE s.draw_step IN (?, ?) AND s.end_time <= ? AND (d.busy_until IS NULL OR d.busy_until <= ?) ORDER BY s.waiting LIMIT ?`,
 		model.TakingEntries, model.EntriesClosed, now, now, limit))
@@ -39,12 +39,12 @@ func (r *Draws) Claim(tx *sqldb.ShopTx, voucherID int64, now, until time.Time) (
 }
 
 // KeepBusy moves the end of a claim.
-func (r *Draws) KeepBusy(ctx context.Context, sale Key, until time.Time) error {
+func (r *Draws) KeepBusy(ctx context.Context, sale model.SaleKey, until time.Time) error {
 	return r.db.Write(ctx).Model(&model.Draw{}).Where(ofSale, sale.ShopID, sale.VoucherID).Update("busy_until", until).Error
 }
 
 // MoreEntrants adds the next of a sale's entries to those that were read so far. It adds none at the end.
-func (r *Draws) MoreEntrants(ctx context.Context, sale Key, entrants []model.Entrant) ([]model.Entrant, error) {
+func (r *Draws) MoreEntrants(ctx context.Context, sale model.SaleKey, entrants []model.Entrant) ([]model.Entrant, error) {
 	var userID int64
 	if len(entrants) > 0 {
 		userID = entrants[len(entrants)-1].UserID

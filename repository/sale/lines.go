@@ -15,17 +15,11 @@ type Lines struct{ db *sqldb.DB }
 
 func NewLines(db *sqldb.DB) *Lines { return &Lines{db} }
 
-// Key names a sale.
-type Key struct{ ShopID, VoucherID int64 }
-
-// KeyOf names v.
-func KeyOf(v *model.Voucher) Key { return Key{v.ShopID, v.ID} }
-
 const ofSale = "shop_id = ? AND voucher_id = ?"
 
 // Due lists lines that have a unit to give, or are over. It must agree with the Voucher's LineCanMove and LineIsOver.
-func (r *Lines) Due(ctx context.Context, now time.Time, skip []int64, limit int) ([]Key, error) {
-	return sqldb.All[Key](r.db.Read(ctx).Raw("SELECT s.shop_id, s.voucher_id FROM "+
+func (r *Lines) Due(ctx context.Context, now time.Time, skip []int64, limit int) ([]model.SaleKey, error) {
+	return sqldb.All[model.SaleKey](r.db.Read(ctx).Raw("SELECT s.shop_id, s.voucher_id FROM "+
 		r.db.JoinInOrder(r.db.WithIndex("tb_seckill_voucher s", "ix_sale_waiting"), "tb_voucher v")+` ON v.id = s.voucher_id AND v.shop_id = s.shop_id
 		WHERE s.waiting > 0 AND s.voucher_id NOT IN `+sqldb.IDList(append(skip, 0))+` AND (
 			s.draw_step = @race AND (s.waitlist = 0 OR s.end_time <= @now OR v.use_by <= @now OR s.stock > 0 AND v.status = @listed AND s.begin_time <= @now)
@@ -57,7 +51,7 @@ func (r *Lines) LockedEntries(tx *sqldb.ShopsTx, buyers map[int64][]int64) (Entr
 }
 
 // EntriesOf returns the entries of some of a sale's buyers.
-func (r *Lines) EntriesOf(ctx context.Context, sale Key, buyers []int64) (Entries, error) {
+func (r *Lines) EntriesOf(ctx context.Context, sale model.SaleKey, buyers []int64) (Entries, error) {
 	entries := Entries{}
 	return entries, r.readEntries(sqldb.OfShops([]int64{sale.ShopID}), map[int64][]int64{sale.VoucherID: buyers}, entries).From(r.db.Read(ctx))
 }
@@ -98,6 +92,6 @@ func (r *Lines) putAtCommit(tx *sqldb.ShopsTx, entries []model.LineEntry, change
 }
 
 // LeaveAtCommit deletes a buyer's entry when the transaction commits.
-func (r *Lines) LeaveAtCommit(tx *sqldb.ShopsTx, sale Key, userID int64) {
+func (r *Lines) LeaveAtCommit(tx *sqldb.ShopsTx, sale model.SaleKey, userID int64) {
 	tx.DeferToCommit(sqldb.Statement{SQL: "DELETE FROM tb_line_entry WHERE " + ofSale + " AND user_id = ?", Args: []any{sale.ShopID, sale.VoucherID, userID}})
 }

@@ -16,12 +16,12 @@ type Pages struct{ db *sqldb.DB }
 
 func NewPages(db *sqldb.DB) *Pages { return &Pages{db} }
 
-func pagesOf(q *gorm.DB, sale Key) *gorm.DB {
+func pagesOf(q *gorm.DB, sale model.SaleKey) *gorm.DB {
 	return q.Model(&model.LinePage{}).Where(ofSale, sale.ShopID, sale.VoucherID).Order("page")
 }
 
 // Locked returns the page of a locked sale that has a place, without its tickets. It is empty if nobody has come that far.
-func (r *Pages) Locked(tx *sqldb.ShopsTx, sale Key, place int64) (*model.LinePage, error) {
+func (r *Pages) Locked(tx *sqldb.ShopsTx, sale model.SaleKey, place int64) (*model.LinePage, error) {
 	page := &model.LinePage{VoucherID: sale.VoucherID, ShopID: sale.ShopID, Page: model.PageOf(place)}
 	return page, pagesOf(tx.Query(), sale).Select("buyers, gone").Where("page = ?", page.Page).Find(page).Error
 }
@@ -47,7 +47,7 @@ func insertPages(pages []model.LinePage) sqldb.Statement {
 }
 
 // Outline returns the pages from the one that has a place on, without their buyers and tickets.
-func (r *Pages) Outline(ctx context.Context, sale Key, place int64) (pages []model.LinePage, err error) {
+func (r *Pages) Outline(ctx context.Context, sale model.SaleKey, place int64) (pages []model.LinePage, err error) {
 	var p model.LinePage
 	q := pagesOf(r.db.Read(ctx), sale).Select("page, first_lot, gone").Where("page >= ?", model.PageOf(place))
 	err = sqldb.EachRow(q, []any{&p.Page, &p.FirstLot, &p.Gone}, func() { pages = append(pages, p) })
@@ -55,7 +55,7 @@ func (r *Pages) Outline(ctx context.Context, sale Key, place int64) (pages []mod
 }
 
 // Tickets returns those of the pages that exist, in order, with only their tickets.
-func (r *Pages) Tickets(ctx context.Context, sale Key, numbers []int64) (pages []model.LinePage, err error) {
+func (r *Pages) Tickets(ctx context.Context, sale model.SaleKey, numbers []int64) (pages []model.LinePage, err error) {
 	var p model.LinePage
 	q := pagesOf(r.db.Read(ctx), sale).Select("page, tickets").Where("page IN " + sqldb.IDList(numbers))
 	err = sqldb.EachRow(q, []any{&p.Page, &p.Tickets}, func() { pages = append(pages, p) })

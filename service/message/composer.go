@@ -79,7 +79,7 @@ func (c *Composer) closed(ctx context.Context, m model.Message) (sms.Notice, err
 	if err != nil {
 		return sms.Notice{}, err
 	}
-	entries, err := c.lines.EntriesOf(ctx, salerepo.KeyOf(v), []int64{m.UserID})
+	entries, err := c.lines.EntriesOf(ctx, v.Key(), []int64{m.UserID})
 	if e := entries[salerepo.EntryKey{VoucherID: v.ID, UserID: m.UserID}]; err != nil || e == nil || e.Place != m.Occasion {
 		return sms.Notice{}, cmp.Or(err, errLate)
 	}
@@ -97,7 +97,7 @@ func (c *Composer) reminder(ctx context.Context, m model.Message, mayHaveArrived
 	case v.Status == model.VoucherListed && !now.Before(remindTime(v)):
 		return c.site.reminder(v), nil
 	case !mayHaveArrived:
-		if err := c.reminders.Unqueue(ctx, salerepo.KeyOf(v), m.UserID); err != nil {
+		if err := c.reminders.Unqueue(ctx, v.Key(), m.UserID); err != nil {
 			return sms.Notice{}, err
 		}
 	}

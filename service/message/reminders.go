@@ -10,7 +10,6 @@ import (
 	"github.com/voucherd/voucherd/pkg/seq"
 	messagerepo "github.com/voucherd/voucherd/repository/message"
 	"github.com/voucherd/voucherd/repository/ratelimit"
-	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/service/shop"
 	"github.com/voucherd/voucherd/service/stage"
 )
@@ -34,7 +33,7 @@ type Reminders struct {
 	sent    bool
 	clock   model.Clock
 
-	readStage  *batch.Batcher[salerepo.Key, int64, messagerepo.State]
+	readStage  *batch.Batcher[model.SaleKey, int64, messagerepo.State]
 	limitStage *batch.Batcher[stage.None, ratelimit.Quota, error]
 	storeStage *batch.Joint[messagerepo.Wish, stage.None]
 }
@@ -42,7 +41,7 @@ type Reminders struct {
 // NewReminders takes no new wishes unless sent says that reminders can be sent.
 func NewReminders(rows *messagerepo.Reminders, catalog *shop.Catalog, sent bool, limiter *ratelimit.Limiter, stages *stage.Set, clock model.Clock) *Reminders {
 	s := &Reminders{catalog: catalog, sent: sent, clock: clock}
-	s.readStage = stage.New(stages, "reminder_read", func(ctx context.Context, sale salerepo.Key, userIDs []int64, found []messagerepo.State) error {
+	s.readStage = stage.New(stages, "reminder_read", func(ctx context.Context, sale model.SaleKey, userIDs []int64, found []messagerepo.State) error {
 		states, err := rows.States(ctx, sale, userIDs)
 		for i, id := range userIDs {
 			found[i] = states[id]
@@ -109,12 +108,12 @@ func (s *Reminders) find(ctx context.Context, userID, voucherID int64) (v *model
 	if v.Type != model.VoucherSeckill {
 		return nil, state, errNoSale
 	}
-	state, err = s.readStage.Do(ctx, salerepo.KeyOf(v), userID)
+	state, err = s.readStage.Do(ctx, v.Key(), userID)
 	return v, state, err
 }
 
 func (s *Reminders) store(ctx context.Context, v *model.Voucher, userID int64, wanted bool) error {
-	_, err := s.storeStage.Do(ctx, batch.Key{Owner: v.ShopID, Lock: v.ID}, messagerepo.Wish{Key: salerepo.KeyOf(v), UserID: userID, Wanted: wanted})
+	_, err := s.storeStage.Do(ctx, batch.Key{Owner: v.ShopID, Lock: v.ID}, messagerepo.Wish{SaleKey: v.Key(), UserID: userID, Wanted: wanted})
 	return err
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/voucherd/voucherd/pkg/seq"
 	messagerepo "github.com/voucherd/voucherd/repository/message"
 	outboxrepo "github.com/voucherd/voucherd/repository/outbox"
-	salerepo "github.com/voucherd/voucherd/repository/sale"
 	"github.com/voucherd/voucherd/repository/sqldb"
 	"github.com/voucherd/voucherd/service/stage"
 )
@@ -39,8 +38,8 @@ func (s *Scheduler) Job() periodic.Job {
 }
 
 func (s *Scheduler) queueAll(ctx context.Context) error {
-	return stage.Backlog[salerepo.Key]{
-		Next: func(ctx context.Context, skip []int64) (map[int64]salerepo.Key, bool, error) {
+	return stage.Backlog[model.SaleKey]{
+		Next: func(ctx context.Context, skip []int64) (map[int64]model.SaleKey, bool, error) {
 			now := s.clock.Now()
 			sales, err := s.reminders.Unsent(ctx, now, now.Add(model.RemindBefore))
 			for _, id := range skip {
@@ -52,7 +51,7 @@ func (s *Scheduler) queueAll(ctx context.Context) error {
 	}.Clear(ctx)
 }
 
-func (s *Scheduler) queueChunk(ctx context.Context, sale salerepo.Key) error {
+func (s *Scheduler) queueChunk(ctx context.Context, sale model.SaleKey) error {
 	now := s.clock.Now()
 	return s.reminders.Queue(ctx, sale, scheduleChunk, func(tx *sqldb.ShopsTx, userIDs []int64) {
 		s.work.EditAtCommit(tx, outboxrepo.Edits{Put: seq.Map(userIDs, func(id int64) model.Work {

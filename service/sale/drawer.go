@@ -43,7 +43,7 @@ func (s *Drawer) Job() periodic.Job {
 
 // DrawDue makes one draw at a time, since a draw holds all its entries in memory.
 func (s *Drawer) DrawDue(ctx context.Context) error {
-	var due []salerepo.Key
+	var due []model.SaleKey
 	failures := []error{stage.InTime(ctx, func(ctx context.Context) (err error) {
 		due, err = s.draws.Due(ctx, s.clock.Now(), linesPerRound)
 		return err
@@ -57,7 +57,7 @@ func (s *Drawer) DrawDue(ctx context.Context) error {
 }
 
 // closeEntries closes a draw's entries and claims it. It returns nil if the draw is not due after all, or is another instance's.
-func (s *Drawer) closeEntries(ctx context.Context, key salerepo.Key) (claimed *salerepo.Locked, err error) {
+func (s *Drawer) closeEntries(ctx context.Context, key model.SaleKey) (claimed *salerepo.Locked, err error) {
 	err = s.sales.InShop(ctx, key.ShopID, func(tx *sqldb.ShopTx) error {
 		claimed = nil // a transaction may run more than once
 		sale, err := s.sales.LockOne(tx, key.VoucherID)
@@ -76,7 +76,7 @@ func (s *Drawer) closeEntries(ctx context.Context, key salerepo.Key) (claimed *s
 	return claimed, err
 }
 
-func (s *Drawer) draw(ctx context.Context, key salerepo.Key) error {
+func (s *Drawer) draw(ctx context.Context, key model.SaleKey) error {
 	var sale *salerepo.Locked
 	err := stage.InTime(ctx, func(ctx context.Context) (err error) {
 		sale, err = s.closeEntries(ctx, key)
@@ -101,7 +101,7 @@ func (s *Drawer) draw(ctx context.Context, key salerepo.Key) error {
 }
 
 // publish makes the stored pages the sale's line. The first winners get their orders with it, so a small draw never shows them as waiting.
-func (s *Drawer) publish(ctx context.Context, key salerepo.Key, draw *model.Draw, entries int64) error {
+func (s *Drawer) publish(ctx context.Context, key model.SaleKey, draw *model.Draw, entries int64) error {
 	return s.server.step(ctx, key, func(tx *sqldb.ShopsTx, line *model.Line) {
 		if line.DrawStep == model.EntriesClosed {
 			line.DrawStep, line.Places, line.Waiting = model.Drawn, entries, entries
@@ -113,7 +113,7 @@ func (s *Drawer) publish(ctx context.Context, key salerepo.Key, draw *model.Draw
 // claim is a draw that this instance is working out.
 type claim struct {
 	*Drawer
-	sale    salerepo.Key
+	sale    model.SaleKey
 	renewed time.Time
 }
 

@@ -16,12 +16,12 @@ const pagesPerStretch = 20
 // Draws shows anyone what they need to check a draw. A crowd shares the reads.
 type Draws struct {
 	places       *Places
-	drawStage    *batch.Batcher[salerepo.Key, stage.None, *model.Draw]
+	drawStage    *batch.Batcher[model.SaleKey, stage.None, *model.Draw]
 	ticketsStage *batch.Batcher[stretch, stage.None, []model.LinePage]
 }
 
 type stretch struct {
-	sale      salerepo.Key
+	sale      model.SaleKey
 	firstPage int64
 }
 
@@ -52,7 +52,7 @@ func (s *Draws) View(ctx context.Context, voucherID int64) (view model.DrawView,
 	if err != nil {
 		return view, err
 	}
-	draw, err := s.drawStage.Do(ctx, salerepo.KeyOf(v), stage.None{})
+	draw, err := s.drawStage.Do(ctx, v.Key(), stage.None{})
 	if err != nil {
 		return view, err
 	}
@@ -80,7 +80,7 @@ func (s *Draws) Tickets(ctx context.Context, voucherID int64) (list TicketList, 
 func (s *Draws) readTickets(ctx context.Context, v *model.Voucher) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		for first := int64(0); first*model.PagePlaces < v.Places; first += pagesPerStretch {
-			pages, err := s.ticketsStage.Do(ctx, stretch{salerepo.KeyOf(v), first}, stage.None{})
+			pages, err := s.ticketsStage.Do(ctx, stretch{v.Key(), first}, stage.None{})
 			if err != nil {
 				yield("", err)
 				return

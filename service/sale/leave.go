@@ -48,7 +48,7 @@ func (s *Lines) Leave(ctx context.Context, userID, voucherID int64) (won *model.
 // leave needs the place as it was seen just before, since a draw does not store it.
 func (s *Lines) leave(tx *sqldb.ShopsTx, sale *salerepo.Locked, userID int64, seen *model.Place) (won *model.Place, err error) {
 	entries, err := s.lines.LockedEntries(tx, map[int64][]int64{sale.ID: {userID}})
-	e, key := entries[salerepo.EntryKey{VoucherID: sale.ID, UserID: userID}], salerepo.KeyOf(&sale.Voucher)
+	e, key := entries[salerepo.EntryKey{VoucherID: sale.ID, UserID: userID}], sale.Key()
 	switch {
 	case err != nil || e == nil:
 		return nil, err

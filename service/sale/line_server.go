@@ -51,21 +51,21 @@ func (s *LineServer) Job() periodic.Job {
 
 // Serve moves all lines as far as they can go.
 func (s *LineServer) Serve(ctx context.Context) error {
-	return stage.Backlog[salerepo.Key]{
-		Next: func(ctx context.Context, skip []int64) (map[int64]salerepo.Key, bool, error) {
+	return stage.Backlog[model.SaleKey]{
+		Next: func(ctx context.Context, skip []int64) (map[int64]model.SaleKey, bool, error) {
 			due, err := s.lines.Due(ctx, s.clock.Now(), skip, linesPerRound)
-			byID := make(map[int64]salerepo.Key, len(due))
+			byID := make(map[int64]model.SaleKey, len(due))
 			for _, sale := range due {
 				byID[sale.VoucherID] = sale
 			}
 			return byID, len(due) > 0, err
 		},
-		Take: func(ctx context.Context, sale salerepo.Key) error { return s.step(ctx, sale, nil) },
+		Take: func(ctx context.Context, sale model.SaleKey) error { return s.step(ctx, sale, nil) },
 	}.Clear(ctx)
 }
 
 // step moves a line on by at most a page, in one transaction. first may change the locked sale's line before that.
-func (s *LineServer) step(ctx context.Context, key salerepo.Key, first func(*sqldb.ShopsTx, *model.Line)) error {
+func (s *LineServer) step(ctx context.Context, key model.SaleKey, first func(*sqldb.ShopsTx, *model.Line)) error {
 	correction := salerepo.Correction{VoucherID: key.VoucherID}
 	err := s.placer.WithIDs(ctx, func() error {
 		return s.sales.InShop(ctx, key.ShopID, func(tx *sqldb.ShopTx) error {
@@ -104,7 +104,7 @@ func (s *LineServer) advance(ctx context.Context, tx *sqldb.ShopsTx, sale *saler
 
 // takeFront has up to n buyers of the front's page take their turn.
 func (s *LineServer) takeFront(tx *sqldb.ShopsTx, sale *salerepo.Locked, n int64) ([]model.LineEntry, error) {
-	page, err := s.pages.Locked(tx, salerepo.KeyOf(&sale.Voucher), sale.Front)
+	page, err := s.pages.Locked(tx, sale.Key(), sale.Front)
 	if err != nil {
 		return nil, err
 	}

@@ -140,7 +140,7 @@ func (s *Lines) lengthen(tx *sqldb.ShopsTx, sale *salerepo.Locked, added []model
 		return nil
 	}
 	for _, entries := range seq.GroupBy(added, func(e model.LineEntry) int64 { return model.PageOf(e.Place) }) {
-		page, err := s.pages.Locked(tx, salerepo.KeyOf(&sale.Voucher), entries[0].Place)
+		page, err := s.pages.Locked(tx, sale.Key(), entries[0].Place)
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ type Places struct {
 	draws    *salerepo.Draws
 
 	saleStage *batch.Batcher[stage.None, int64, *model.Voucher]
-	lookStage *batch.Batcher[salerepo.Key, int64, *model.Place]
+	lookStage *batch.Batcher[model.SaleKey, int64, *model.Place]
 }
 
 func NewPlaces(vouchers *shoprepo.Vouchers, lines *salerepo.Lines, pages *salerepo.Pages, draws *salerepo.Draws, stages *stage.Set) *Places {
@@ -44,7 +44,7 @@ func (s *Places) sale(ctx context.Context, id int64) (*model.Voucher, error) {
 
 // in returns nil for a buyer who has no entry.
 func (s *Places) in(ctx context.Context, v *model.Voucher, userID int64) (*model.Place, error) {
-	return s.lookStage.Do(ctx, salerepo.KeyOf(v), userID)
+	return s.lookStage.Do(ctx, v.Key(), userID)
 }
 
 // Of returns a buyer's place in a sale's line.
@@ -90,7 +90,7 @@ func (s *Places) OfBuyer(ctx context.Context, userID int64, page model.Page) (li
 }
 
 // look reads the sale before the entries. The other way round, a buyer who won in between would seem to have lost.
-func (s *Places) look(ctx context.Context, sale salerepo.Key, buyers []int64, places []*model.Place) error {
+func (s *Places) look(ctx context.Context, sale model.SaleKey, buyers []int64, places []*model.Place) error {
 	v, err := s.vouchers.AtShop(ctx, sale.ShopID, sale.VoucherID)
 	if err != nil {
 		return err
@@ -121,7 +121,7 @@ func (s *Places) look(ctx context.Context, sale salerepo.Key, buyers []int64, pl
 }
 
 // locate gives a draw's entries their places, by their tickets' lots. One that lies before the outline keeps place 0, whose turn is past too.
-func (s *Places) locate(ctx context.Context, sale salerepo.Key, entries []*model.LineEntry, outline []model.LinePage) error {
+func (s *Places) locate(ctx context.Context, sale model.SaleKey, entries []*model.LineEntry, outline []model.LinePage) error {
 	draw, err := s.draws.Of(ctx, sale)
 	if err != nil {
 		return err
