@@ -38,6 +38,12 @@ var lineFaults = []fault{
 		return struck{func() { lost.end(); emptied.end() }, func() bool { return lost.shown() && emptied.shown() }}
 	}},
 	{"Redis killed", 0, func(r *rig) struck { return struck{r.kill(r.t, "redis"), r.soldWithoutRedis} }},
+	{"MySQL killed", 0, func(r *rig) struck {
+		restart := r.kill(r.t, "mysql")
+		r.await("a refusal", r.saw("busy"))
+		restart()
+		return struck{func() {}, r.saw("busy")}
+	}},
 	{"a stalled instance finishes a draw that the other has made", 0, func(r *rig) struck {
 		hit := r.onEither(writeLot, 1, r.stallUntilDrawn)
 		return struck{mend(r.sqlLinks()), func() bool { return len(hit) > 0 }}

@@ -57,6 +57,19 @@ func TestRedisEmptiedBetweenPurchasesGivesNewIDs(t *testing.T) {
 	l.finish(l.in)
 }
 
+// The mark is looked at, since the refusal that its loss allows comes only in a window that cannot be held open.
+func TestLastWinnerIsMarkedThoughRedisWasEmptiedOnTheirWay(t *testing.T) {
+	l := newLone(t, 1)
+	b := l.sale.newBuyer()
+	emptied := l.in.sql.onNext(commitSale, func(*wire) { assert.NoError(t, l.redis.FlushAll(t.Context()).Err()) })
+
+	l.expect(history.OK, l.in, l.sale.purchase(b))
+
+	require.True(t, isClosed(emptied))
+	assert.True(t, l.redis.HExists(t.Context(), fmt.Sprintf("seckill:order:{%d}", l.sale.voucher), fmt.Sprint(b.id)).Val())
+	l.finish(l.in)
+}
+
 func TestIDClashIsNeverReportedAsARepeatBuyer(t *testing.T) {
 	l := newLone(t, 1)
 	var taken []byte

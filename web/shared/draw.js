@@ -32,5 +32,5 @@ export function drawCard(claim, closes) {
 const whatItIsFor = t('承诺值事先锁定了一个保密的种子，中签顺序由它和全部签号算出。开奖后种子公开，任何人都可以在本页验证。',
   'The commitment fixes a secret seed in advance. That seed and all the tickets give the order. After the draw the seed is shown, and anyone can check the lot here.');
 
-const whatItProves = t('如果验证通过，就说明顺序不是在报名截止后挑选的。它不能证明知道种子的运营方没有在截止前加入自己的报名，也不能证明券是按这个顺序发放的。',
-  'A check that passes shows that the order was not chosen after entries closed. It does not show that the site, which knew the seed, added no entries of its own before then, or that units were handed out in this order.');
+const whatItProves = t('如果验证通过，就说明顺序完全由事先承诺的种子和这份名单决定。它不能证明知道种子的运营方没有在名单里加入自己的报名，也不能证明券是按这个顺序发放的。',
+  'A check that passes shows that the order follows from the promised seed and this list alone. It does not show that the site, which knew the seed, added no entries of its own, or that units were handed out in this order.');

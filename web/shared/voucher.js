@@ -68,7 +68,7 @@ export function runningFirst(vouchers) {
  * @returns {[Tone, string]}
  */
 function phaseLabel(v) {
-  if (isJoinable(v)) return isDraw(v) ? ['good', t('报名中', 'Entries open')] : ['warn', t('可候补', 'Waiting list')];
+  if (isJoinable(v)) return isDraw(v) ? ['good', t('报名中', 'Open')] : ['warn', t('可候补', 'Waiting list')];
   return isDraw(v) && phaseOf(v) === 'ended' ? ['plain', t('报名已截止', 'Closed')] : phases[phaseOf(v)];
 }
 
