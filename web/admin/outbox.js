@@ -18,9 +18,6 @@ const kinds = {
   refund_alipay: t('支付宝退款', 'Refunding through Alipay'),
   reconcile_wechat: t('核对微信账单', 'Comparing WeChat’s bill'),
   reconcile_alipay: t('核对支付宝账单', 'Comparing Alipay’s bill'),
-  message_won: t('通知顾客已轮到或中签', 'Telling a buyer that they have a unit'),
-  message_closed: t('通知顾客候补已结束', 'Telling a buyer that the line is over'),
-  message_reminder: t('提醒顾客即将开售', 'Reminding a buyer of a sale'),
 };
 
 /** @param {Place} place */
@@ -43,11 +40,10 @@ const givenUp = (list) => table(list.map((work) => ({ ...work, key: `${work.shop
 ], t('没有失败的任务', 'No work has given up'));
 
 /**
- * A merchant order number leads to its order, and a message to its sale.
+ * A merchant order number leads to its order.
  * @param {Work} work
  */
-function subjectOf({ shopId, kind, subject }) {
-  if (kind.startsWith('message_')) return h('a', { href: `#/shop/${shopId}/vouchers/${subject.split(':')[0]}` }, subject);
+function subjectOf({ shopId, subject }) {
   const orderId = /^0*(\d+)_\d+$/.exec(subject)?.[1];
   return shopId && orderId ? h('a', { href: `#/shop/${shopId}/orders/${orderId}` }, subject) : subject;
 }
