@@ -1,11 +1,8 @@
 package api_test
 
 import (
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/voucherd/voucherd/e2e/faults/history"
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
@@ -20,18 +18,9 @@ import (
 func (l *life) checkLot(sale int64, commitment string) []string {
 	l.t.Helper()
 	draw := l.Anonymous().Get("/voucher/%d/draw", sale).OK()
-	seed, digest := draw.Text("seed"), draw.Text("digest")
 	tickets := strings.Fields(string(l.Anonymous().Get("/voucher/%d/draw/tickets", sale).Body))
-	require.Equal(l.t, commitment, fmt.Sprintf("%x", sha256.Sum256([]byte(seed))))
-	require.Equal(l.t, digest, fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(slices.Sorted(slices.Values(tickets)), "\n")))))
+	require.NoError(l.t, history.Lot{Commitment: commitment, Seed: draw.Text("seed"), Digest: draw.Text("digest")}.Verify(tickets))
 	require.EqualValues(l.t, len(tickets), draw.Int("entries"))
-	var lots []string
-	for _, ticket := range tickets {
-		mac := hmac.New(sha256.New, []byte(seed))
-		mac.Write([]byte(digest + ":" + ticket))
-		lots = append(lots, fmt.Sprintf("%x", mac.Sum(nil)))
-	}
-	require.True(l.t, slices.IsSorted(lots))
 	return tickets
 }
 

@@ -93,7 +93,7 @@ func (l *life) awaitMessages(where string, n int64) {
 // lineUp publishes a sale that gives 15 minutes to pay, sells it out, and has the buyers wait for it.
 func (l *life) lineUp(changes M, buyers ...*Client) int64 {
 	l.t.Helper()
-	sale := l.shop.Sale(1, M{"waitlist": true, "payWithin": 900}, changes)
+	sale := l.shop.Waitlist(1, changes)
 	l.shop.Owner.Buy(sale).OK()
 	for _, buyer := range buyers {
 		buyer.Join(sale).OK()

@@ -1,9 +1,7 @@
 package browser_test
 
 import (
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"net/http"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/voucherd/voucherd/e2e/faults/history"
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
@@ -62,22 +61,12 @@ type lot struct {
 	tickets                  []string
 }
 
-func hexSum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-
 func fairLot(seed string, tickets ...string) lot {
-	sorted := slices.Sorted(slices.Values(tickets))
-	return lot{hexSum(seed), seed, hexSum(strings.Join(sorted, "\n")), sorted}.inDrawnOrder()
+	return lot{history.HexSum(seed), seed, history.Digest(tickets), tickets}.inDrawnOrder()
 }
 
 func (l lot) inDrawnOrder() lot {
-	lots := map[string]string{}
-	for _, ticket := range l.tickets {
-		mac := hmac.New(sha256.New, []byte(l.seed))
-		mac.Write([]byte(l.digest + ":" + ticket))
-		lots[ticket] = string(mac.Sum(nil))
-	}
-	l.tickets = slices.SortedFunc(slices.Values(l.tickets), func(a, b string) int { return strings.Compare(lots[a], lots[b]) })
-	return l
+	return l.listing(history.Lot{Seed: l.seed, Digest: l.digest}.InOrder(l.tickets)...)
 }
 
 func (l lot) listing(tickets ...string) lot {

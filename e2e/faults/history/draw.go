@@ -35,14 +35,15 @@ type Lot struct {
 
 // Digest is that of a draw with these tickets.
 func Digest(tickets []string) string {
-	return hexSum(strings.Join(slices.Sorted(slices.Values(tickets)), "\n"))
+	return HexSum(strings.Join(slices.Sorted(slices.Values(tickets)), "\n"))
 }
 
-func hexSum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+// HexSum is the SHA-256 of a text, which for a seed is its commitment.
+func HexSum(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 // Verify recomputes the lot as a buyer would, and says what is wrong with it.
 func (l Lot) Verify(tickets []string) error {
-	if hexSum(l.Seed) != l.Commitment {
+	if HexSum(l.Seed) != l.Commitment {
 		return fmt.Errorf("the seed %q is not the one of the commitment %s", l.Seed, l.Commitment)
 	}
 	if digest := Digest(tickets); digest != l.Digest {
@@ -57,6 +58,15 @@ func (l Lot) Verify(tickets []string) error {
 		last = score
 	}
 	return nil
+}
+
+// InOrder returns the tickets in the order that the lot's seed and digest give.
+func (l Lot) InOrder(tickets []string) []string {
+	scores := make(map[string]string, len(tickets))
+	for _, ticket := range tickets {
+		scores[ticket] = l.score(ticket)
+	}
+	return slices.SortedFunc(slices.Values(tickets), func(a, b string) int { return strings.Compare(scores[a], scores[b]) })
 }
 
 func (l Lot) score(ticket string) string {

@@ -156,7 +156,7 @@ func soundDraw() *sale {
 func (s *sale) redraw(tickets ...string) {
 	lot := soundLot
 	lot.Digest = Digest(tickets)
-	slices.SortFunc(tickets, func(a, b string) int { return slices.Compare([]byte(lot.score(a)), []byte(lot.score(b))) })
+	tickets = lot.InOrder(tickets)
 	s.Draw.Lots, s.Draw.Lists = []Lot{lot}, [][]string{tickets}
 	s.Orders, s.Events, s.Units, s.Tries = nil, nil, 0, s.Tries[:10]
 }
@@ -182,7 +182,7 @@ func TestBrokenDrawBreaksExactlyItsRules(t *testing.T) {
 		"no draw is made":           {func(s *sale) { s.Draw.Lots = s.Draw.Lots[:1] }, []Rule{OneLot}},
 		"the seed is shown early":   {func(s *sale) { s.Draw.Lots[1].Seen = at(9.999) }, []Rule{Sealed}},
 		"an order before the close": {func(s *sale) { s.Orders[0].Created = at(9.999) }, []Rule{Sealed}},
-		"another seed's commitment": {func(s *sale) { eachLot(s, func(l *Lot) { l.Commitment = hexSum("other") }) }, []Rule{Recomputed}},
+		"another seed's commitment": {func(s *sale) { eachLot(s, func(l *Lot) { l.Commitment = HexSum("other") }) }, []Rule{Recomputed}},
 		"the list is reordered":     {func(s *sale) { s.Draw.Lists = [][]string{swapped} }, []Rule{Recomputed}},
 		"the list is cut short":     {func(s *sale) { s.Draw.Lists = [][]string{drawn[:4]} }, []Rule{Recomputed}},
 		"a ticket is listed twice":  {func(s *sale) { s.redraw(append(slices.Clone(drawn), drawn[0])...) }, []Rule{Recomputed}},
