@@ -114,6 +114,14 @@ func (h *Handler) route(method, path string, who rule, waits class, e httpx.Endp
 	})
 }
 
+// siteURL starts an address that leaves the site: public_url, or else the request's own host.
+func (h *Handler) siteURL(r *httpx.Request) string {
+	if h.site.PublicURL != "" {
+		return h.site.PublicURL
+	}
+	return r.SiteURL()
+}
+
 var errNoRoute = model.Refuse(model.CodeNoRoute, "接口不存在", "No such route")
 
 // unknownPath adds the last slash to a page's address that lacks it, and refuses any other path.

@@ -32,10 +32,7 @@ func (h *Handler) removeReminder(r *httpx.Request) (any, error) {
 }
 
 func (h *Handler) calendar(r *httpx.Request) (any, error) {
-	id, english, site := r.PathID("id"), r.LinkInEnglish(), message.Site{URL: h.site.PublicURL, Zone: h.site.Zone}
-	if site.URL == "" {
-		site.URL = r.SiteURL()
-	}
+	id, english, site := r.PathID("id"), r.LinkInEnglish(), message.Site{URL: h.siteURL(r), Zone: h.site.Zone}
 	if r.Err() != nil {
 		return nil, r.Err()
 	}

@@ -1,8 +1,6 @@
 package handler
 
 import (
-	"fmt"
-
 	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
@@ -42,17 +40,14 @@ func (h *Handler) deals(r *httpx.Request) (any, error) {
 
 // voucherQR draws a paused voucher too, since a poster is printed before its sale is listed.
 func (h *Handler) voucherQR(r *httpx.Request) (any, error) {
-	id, site := r.PathID("id"), h.site.PublicURL
-	if site == "" {
-		site = r.SiteURL()
-	}
+	id, site := r.PathID("id"), h.siteURL(r)
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
 	if _, err := h.Catalog.Voucher(r.Ctx, id); err != nil {
 		return nil, err
 	}
-	picture, err := httpx.QRCode(fmt.Sprintf("%s/app/#/voucher/%d", site, id))
+	picture, err := httpx.QRCode(site + model.VoucherPage(id))
 	return httpx.File("image/png", picture), err
 }
 

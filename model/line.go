@@ -151,11 +151,11 @@ type Place struct {
 	Number   int64      `json:"-"` // the entry's place
 }
 
-// PlaceOf shows an entry. position counts only if it is waiting.
-func (l *Line) PlaceOf(e *LineEntry, position int64) *Place {
+// PlaceOf shows an entry. It asks for the position only of one that is waiting.
+func (l *Line) PlaceOf(e *LineEntry, positionOf func(place int64) int64) *Place {
 	p := &Place{State: l.StateOf(e), Ticket: e.Ticket, OrderID: e.OrderID, Number: e.Place}
 	if p.State == Waiting {
-		p.Position = position
+		p.Position = positionOf(e.Place)
 	}
 	return p
 }

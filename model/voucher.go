@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // Voucher types.
 const (
@@ -62,6 +65,9 @@ func (v *Voucher) Normalize() {
 		v.Mode = ModeRace
 	}
 }
+
+// VoucherPage is the path of a voucher's page. Posters and messages have it, so it cannot change.
+func VoucherPage(id int64) string { return "/app/#/voucher/" + strconv.FormatInt(id, 10) }
 
 // SaleKey names a flash sale, and the shard that has it.
 type SaleKey struct{ ShopID, VoucherID int64 }

@@ -55,8 +55,7 @@ func (r *Outbox) EditAtCommit(tx *sqldb.ShopsTx, edits Edits) {
 
 // Add stores work that no transaction causes, unless it is there already.
 func (r *Outbox) Add(ctx context.Context, w model.Work) error {
-	add := insert([]model.Work{w})
-	return r.db.Write(ctx).Exec(strings.Replace(add.SQL, "INSERT", r.db.InsertIgnore(), 1), add.Args...).Error
+	return r.db.AddMissing(ctx, insert([]model.Work{w}))
 }
 
 func insert(work []model.Work) sqldb.Statement {

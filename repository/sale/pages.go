@@ -3,7 +3,6 @@ package sale
 import (
 	"context"
 	"encoding/json"
-	"strings"
 
 	"gorm.io/gorm"
 
@@ -35,8 +34,7 @@ func (r *Pages) PutAtCommit(tx *sqldb.ShopsTx, page *model.LinePage) {
 
 // AddDrawn stores pages of a draw. A page that is there already stays: it is the same, or the draw is over and its line has moved on.
 func (r *Pages) AddDrawn(ctx context.Context, pages []model.LinePage) error {
-	add := insertPages(pages)
-	return r.db.Write(ctx).Exec(strings.Replace(add.SQL, "INSERT", r.db.InsertIgnore(), 1), add.Args...).Error
+	return r.db.AddMissing(ctx, insertPages(pages))
 }
 
 func insertPages(pages []model.LinePage) sqldb.Statement {

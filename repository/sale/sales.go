@@ -69,11 +69,8 @@ func (r *Sales) lock(tx *sqldb.ShopsTx, voucherIDs []int64, sales map[int64]*Loc
 
 // lookUp sends its first read together with those that fill in sales. Only a sale with MaxCancels costs a second round trip.
 func (r *Sales) lookUp(tx *sqldb.ShopsTx, sales map[int64]*Locked, buyers map[int64][]int64, first ...sqldb.Read) error {
-	held := make(map[int64]map[int64]model.Holding, len(buyers))
-	for voucherID, crowd := range buyers {
-		held[voucherID] = make(map[int64]model.Holding, len(crowd))
-	}
-	if err := tx.ReadAll(append(first, r.readHolders(tx.OfShops(), buyers, held))...); err != nil {
+	read, held := r.readHolders(tx.OfShops(), buyers)
+	if err := tx.ReadAll(append(first, read)...); err != nil {
 		return err
 	}
 	limited := map[int64][]int64{}
@@ -105,15 +102,16 @@ func (r *Sales) countGoneBack(tx *sqldb.ShopsTx, buyers map[int64][]int64, sales
 
 // OrdersOf looks up the same orders as Lock, by sale and buyer, but outside any transaction.
 func (r *Sales) OrdersOf(ctx context.Context, shopIDs []int64, buyers map[int64][]int64) (map[int64]map[int64]model.Holding, error) {
-	orders := make(map[int64]map[int64]model.Holding, len(buyers))
-	for voucherID := range buyers {
-		orders[voucherID] = map[int64]model.Holding{}
-	}
-	return orders, r.readHolders(sqldb.OfShops(shopIDs), buyers, orders).From(r.db.Read(ctx))
+	read, held := r.readHolders(sqldb.OfShops(shopIDs), buyers)
+	return held, read.From(r.db.Read(ctx))
 }
 
 // readHolders is the read that puts the live orders of each sale's buyers in held, by sale and buyer.
-func (r *Sales) readHolders(ofShops string, buyers map[int64][]int64, held map[int64]map[int64]model.Holding) sqldb.Read {
+func (r *Sales) readHolders(ofShops string, buyers map[int64][]int64) (_ sqldb.Read, held map[int64]map[int64]model.Holding) {
+	held = make(map[int64]map[int64]model.Holding, len(buyers))
+	for voucherID, crowd := range buyers {
+		held[voucherID] = make(map[int64]model.Holding, len(crowd))
+	}
 	// "live + 0" keeps live out of the index ranges, which would undo the hint.
 	query := sqldb.SelectMany + "voucher_id, user_id, id, live FROM " + r.db.WithIndex("tb_voucher_order", "uk_order_live") +
 		" WHERE " + ofShops + " AND " + sqldb.Pairs("voucher_id", "user_id", buyers) + " AND live + 0 > 0"
@@ -125,7 +123,7 @@ func (r *Sales) readHolders(ofShops string, buyers map[int64][]int64, held map[i
 		byBuyer := held[row.voucherID]
 		byBuyer[row.userID] = append(byBuyer[row.userID], model.Holder{ID: model.OrderID(row.id), UserID: row.userID, Unit: int(row.unit)})
 		return nil
-	})}
+	})}, held
 }
 
 // HasOrder reports whether the holder's order of the sale exists, live or not.

@@ -1,6 +1,7 @@
 package sqldb
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strconv"
@@ -69,4 +70,9 @@ func Insert[T any](table, columns string, rows []T, values func(args []any, row 
 	}
 	row := ",(?" + strings.Repeat(",?", width-1) + ")"
 	return Statement{"INSERT INTO " + table + " (" + columns + ") VALUES " + strings.Repeat(row, len(rows))[1:], args}
+}
+
+// AddMissing runs a statement from Insert outside any transaction. A row whose key exists stays as it is.
+func (db *DB) AddMissing(ctx context.Context, insert Statement) error {
+	return db.Write(ctx).Exec(db.InsertIgnore()+strings.TrimPrefix(insert.SQL, "INSERT"), insert.Args...).Error
 }

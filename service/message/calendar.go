@@ -33,7 +33,7 @@ func (s *Reminders) Calendar(ctx context.Context, voucherID int64, site Site, en
 	event.SetTimeTransparency(ics.TransparencyTransparent)
 
 	// The library escapes commas and semicolons, but would let a carriage return through.
-	summary, link := model.Textf("开抢：%s", "Sale opens: %s", oneLine(v.Title)).In(english), site.URL+voucherPage(v.ID)
+	summary, link := model.Textf("开抢：%s", "Sale opens: %s", oneLine(v.Title)).In(english), site.URL+model.VoucherPage(v.ID)
 	event.SetSummary(summary)
 	event.SetDescription(site.opens(v).In(english) + "\n" + link) // not every calendar shows the URL
 	event.SetURL(link)

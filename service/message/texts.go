@@ -1,7 +1,6 @@
 package message
 
 import (
-	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -30,11 +29,11 @@ func (s Site) wonFree(o *model.Order) sms.Notice {
 
 func (s Site) closed(v *model.Voucher) sms.Notice {
 	text := model.Textf("“%s”的候补已结束，本次未能轮到您。", `The line for "%s" has ended before your turn.`, oneLine(v.Title))
-	return s.notice(sms.Closed, v.Title, text, voucherPage(v.ID))
+	return s.notice(sms.Closed, v.Title, text, model.VoucherPage(v.ID))
 }
 
 func (s Site) reminder(v *model.Voucher) sms.Notice {
-	return s.notice(sms.Reminder, v.Title, s.opens(v), voucherPage(v.ID), sms.Value{Name: "time", Text: v.BeginTime.In(s.Zone).Format("15:04")})
+	return s.notice(sms.Reminder, v.Title, s.opens(v), model.VoucherPage(v.ID), sms.Value{Name: "time", Text: v.BeginTime.In(s.Zone).Format("15:04")})
 }
 
 func (s Site) opens(v *model.Voucher) model.Text {
@@ -50,7 +49,6 @@ func (s Site) notice(topic sms.Topic, title string, text model.Text, page string
 }
 
 func orderPage(id model.OrderID) string { return "/app/#/orders/" + id.String() }
-func voucherPage(id int64) string       { return fmt.Sprintf("/app/#/voucher/%d", id) }
 
 // spell gives the offset too in English, whose reader may be a visitor with a phone on another time.
 func (s Site) spell(t time.Time) model.Text {

@@ -53,7 +53,7 @@ func (s *Lines) leave(tx *sqldb.ShopsTx, sale *salerepo.Locked, userID int64, se
 	case err != nil || e == nil:
 		return nil, err
 	case e.OrderID != 0:
-		return sale.PlaceOf(e, 0), nil
+		return sale.PlaceOf(e, nil), nil
 	case seen.State == model.Entered && !sale.TakesEntries(s.clock.Now()): // taking a ticket out now would change the lot
 		return nil, model.ErrDrawing
 	case sale.IsDraw():

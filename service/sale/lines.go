@@ -61,7 +61,7 @@ func (s *Lines) Join(ctx context.Context, userID, voucherID int64, after model.O
 	if err != nil || place != nil {
 		return place, err
 	}
-	return s.places.Of(ctx, userID, voucherID)
+	return s.places.of(ctx, v, userID)
 }
 
 func (s *Lines) runJoins(ctx context.Context, items []*joining, alone bool) error {
@@ -101,6 +101,7 @@ func (s *Lines) runJoins(ctx context.Context, items []*joining, alone bool) erro
 
 // admit answers a sale's crowd in order, and returns the new entries, which it has counted in the sale.
 func admit(crowd []*joining, sale *salerepo.Locked, entries salerepo.Entries, now time.Time) (added []model.LineEntry) {
+	atTheBack := func(int64) int64 { return sale.Waiting }
 	for _, j := range crowd {
 		j.Out, j.Err = nil, nil // a transaction may run more than once
 		key := salerepo.EntryKey{VoucherID: sale.ID, UserID: j.In.userID}
@@ -119,7 +120,7 @@ func admit(crowd []*joining, sale *salerepo.Locked, entries salerepo.Entries, no
 		} else {
 			e.Place, sale.Places = sale.Places, sale.Places+1
 		}
-		entries[key], added, j.Out = &e, append(added, e), sale.PlaceOf(&e, sale.Waiting)
+		entries[key], added, j.Out = &e, append(added, e), sale.PlaceOf(&e, atTheBack)
 	}
 	return added
 }

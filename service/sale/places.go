@@ -53,6 +53,11 @@ func (s *Places) Of(ctx context.Context, userID, voucherID int64) (*model.Place,
 	if err != nil {
 		return nil, err
 	}
+	return s.of(ctx, v, userID)
+}
+
+// of is Of for a sale that has been read.
+func (s *Places) of(ctx context.Context, v *model.Voucher, userID int64) (*model.Place, error) {
 	place, err := s.in(ctx, v, userID)
 	if err == nil && place == nil {
 		return nil, model.ErrNotInLine
@@ -112,9 +117,7 @@ func (s *Places) look(ctx context.Context, sale model.SaleKey, buyers []int64, p
 	positionOf := model.Positions(outline, v.Front)
 	for i, userID := range buyers {
 		if e := entries[salerepo.EntryKey{VoucherID: v.ID, UserID: userID}]; e != nil {
-			if places[i] = v.PlaceOf(e, 0); places[i].State == model.Waiting {
-				places[i].Position = positionOf(e.Place)
-			}
+			places[i] = v.PlaceOf(e, positionOf)
 		}
 	}
 	return nil
