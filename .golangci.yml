@@ -37,7 +37,7 @@ linters:
     importas:
       no-unaliased: true
       alias: # a subject has a package of the same name in both layers
-        - pkg: github.com/voucherd/voucherd/repository/(account|community|idempotency|message|order|outbox|payment|report|sale|shop)
+        - pkg: github.com/voucherd/voucherd/repository/(account|changelog|community|idempotency|message|order|outbox|payment|report|sale|shop)
           alias: ${1}repo
     # The walls that an import rule cannot hold.
     forbidigo:
@@ -300,6 +300,7 @@ linters:
           files: ["${config-path}/service/**", "!${config-path}/service/access/**", "!${config-path}/service/account/**", "!${config-path}/service/shop/**", "!${config-path}/service/sale/**", "!${config-path}/service/order/**", "!${config-path}/service/outbox/**", "!${config-path}/service/payment/**", "!${config-path}/service/report/**", "!${config-path}/service/community/**", "!${config-path}/service/message/**", "!$test"]
           allow:
             - github.com/voucherd/voucherd/repository$
+            - github.com/voucherd/voucherd/repository/changelog
             - github.com/voucherd/voucherd/repository/idempotency
             - github.com/voucherd/voucherd/repository/ratelimit
             - github.com/voucherd/voucherd/repository/sqldb

@@ -28,6 +28,10 @@ import (
 
 // Services is what the endpoints call.
 type Services struct {
+	PeopleServices
+	EndingServices
+	SupportServices
+
 	Guard *access.Guard
 
 	People    *account.Directory
@@ -35,10 +39,11 @@ type Services struct {
 	CodeLogin *account.CodeLogin
 	Passwords *account.Passwords
 
-	Shops    *shop.Shops
-	Staff    *shop.Staff
-	Vouchers *shop.Vouchers
-	Catalog  *shop.Catalog
+	Categories *shop.Categories
+	Shops      *shop.Shops
+	Staff      *shop.Staff
+	Vouchers   *shop.Vouchers
+	Catalog    *shop.Catalog
 
 	Seckill   *sale.Seckill
 	Lines     *sale.Lines
@@ -64,6 +69,7 @@ type Services struct {
 	OrderSearch *report.OrderSearch
 	Books       *report.Books
 	Progress    *report.Progress
+	Changes     *report.Changes
 
 	Profiles *community.Profiles
 	Blogs    *community.Blogs

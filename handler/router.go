@@ -6,9 +6,10 @@ import (
 	"github.com/voucherd/voucherd/model"
 )
 
+const get, post, put, patch, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
+
 // routes shows every route, who may call it, and how it waits under load. The rules are in access.go, and the classes in classes.go.
 func (h *Handler) routes() {
-	const get, post, put, patch, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
 	counter, manage, other := h.classes.counter, h.classes.manage, h.classes.other
 
 	h.route(get, "/healthz", anyone, direct, h.health)
@@ -23,6 +24,9 @@ func (h *Handler) routes() {
 	h.route(put, "/user/password", user, other.slowly, h.setPassword)
 
 	h.route(get, "/shop-type/list", anyone, other, h.shopTypes)
+	h.route(post, "/shop-type", admin, other, h.addShopType)
+	h.route(put, "/shop-type/:id", admin, other, h.updateShopType)
+	h.route(del, "/shop-type/:id", admin, other, h.removeShopType)
 	h.route(get, "/shop/:id", anyone, direct, h.getShop)
 	h.route(get, "/shop/:id/branches", anyone, other, h.branches)
 	h.route(get, "/shop/of/type", anyone, other, h.shopsOfType)
@@ -88,12 +92,18 @@ func (h *Handler) routes() {
 	h.route(get, "/shop/:id/payments", ownerOf(pathShop), slow, h.searchPayments)
 	h.route(get, "/shop/:id/refunds-owed", ownerOf(pathShop), manage, h.refundsOwed)
 	h.route(post, "/shop/:id/refunds-owed/:paymentId/sent", ownerOf(pathShop), manage, h.refundSent)
+	h.route(get, "/shop/:id/changes", ownerOf(pathShop), manage, h.shopChanges)
 
 	h.route(get, "/stats/daily", admin, slow, h.dailyStats)
+	h.route(get, "/site/changes", admin, other, h.siteChanges)
 	h.route(get, "/site/refunds", admin, other, paged(h.PaymentLists.OwedAtAnyShop))
 	h.route(get, "/site/reconciliations", admin, other, paged(h.Reconciler.Results))
 	h.route(get, "/site/outbox", admin, other, paged(h.Outbox.GaveUp))
 	h.route(post, "/site/outbox/retry", admin, other, h.retryWork)
+
+	h.peopleRoutes()
+	h.endingRoutes()
+	h.supportRoutes()
 
 	h.route(get, "/user/:id", user, other, h.getUser)
 	h.route(get, "/user/info/:id", user, other, h.profile)

@@ -6,8 +6,6 @@ import (
 	"github.com/voucherd/voucherd/model/form"
 )
 
-func (h *Handler) shopTypes(r *httpx.Request) (any, error) { return h.Shops.Types(r.Ctx) }
-
 func (h *Handler) getShop(r *httpx.Request) (any, error) {
 	id := r.PathID("id")
 	if r.Err() != nil {

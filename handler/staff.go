@@ -1,24 +1,18 @@
 package handler
 
 import (
-	"strings"
-
 	"github.com/voucherd/voucherd/handler/httpx"
-	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/model/form"
 )
 
 func (h *Handler) listStaff(r *httpx.Request) (any, error) { return h.Staff.List(r.Ctx, r.Actor) }
 
 func (h *Handler) putStaff(r *httpx.Request) (any, error) {
-	var in struct {
-		Phone form.Field[string] `json:"phone"`
-		Role  form.Field[string] `json:"role"`
-	}
+	var in form.Staff
 	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Staff.Put(r.Ctx, r.Actor, in.Phone.Value, model.Role(strings.ToLower(strings.TrimSpace(in.Role.Value))))
+	return h.Staff.Put(r.Ctx, r.Actor, in)
 }
 
 func (h *Handler) removeStaff(r *httpx.Request) (any, error) {

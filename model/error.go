@@ -27,6 +27,9 @@ const (
 	CodeInvalidPhone        Code = "invalid_phone"
 	CodeInvalidCode         Code = "invalid_code"
 	CodeInvalidPassword     Code = "invalid_password"
+	CodeBanned              Code = "banned"
+	CodeCannotDelete        Code = "cannot_delete"
+	CodeShopClosed          Code = "shop_closed"
 	CodeSMSUnavailable      Code = "sms_unavailable"
 	CodeGatewayUnavailable  Code = "gateway_unavailable"
 	CodeNotFound            Code = "not_found"
@@ -133,6 +136,7 @@ var (
 	ErrEnded        = Refuse(CodeEnded, "秒杀已经结束", "The sale has ended")
 	ErrExpired      = Refuse(CodeEnded, "优惠券已过期", "The voucher is past its use-by date")
 	ErrNotOnSale    = Refuse(CodeNotOnSale, "优惠券已暂停销售", "The sale is paused")
+	ErrShopClosed   = Refuse(CodeShopClosed, "店铺已关闭", "The shop has closed")
 	ErrOrderPending = Refuse(CodeOrderPending, "订单处理中，请稍后重试", "The outcome is not known yet; ask again")
 
 	ErrInvalidPhone = &Error{Code: CodeInvalidPhone, Field: "phone", Message: Text{"手机号格式错误", "That is not a mainland China mobile number"}}

@@ -12,23 +12,24 @@ type ShopType struct {
 
 // Shop is a business that issues vouchers.
 type Shop struct {
-	ID         int64     `json:"id"`
-	Name       string    `json:"name"`
-	TypeID     int64     `json:"typeId"`
-	Images     string    `json:"images"` // comma-joined
-	Area       string    `json:"area"`
-	Address    string    `json:"address"`
-	X          float64   `json:"x"`        // longitude
-	Y          float64   `json:"y"`        // latitude
-	AvgPrice   int64     `json:"avgPrice"` // yuan
-	Sold       int64     `json:"sold"`
-	Comments   int64     `json:"comments"`
-	Score      int64     `json:"score"` // tenths
-	OpenHours  string    `json:"openHours"`
-	HeadID     int64     `json:"headId,omitzero"` // set for a branch
-	CreateTime time.Time `json:"createTime"`
-	UpdateTime time.Time `json:"updateTime"`
-	Distance   *float64  `json:"distance,omitzero" gorm:"-"` // metres, in a search near a point
+	ID         int64      `json:"id"`
+	Name       string     `json:"name"`
+	TypeID     int64      `json:"typeId"`
+	Images     string     `json:"images"` // comma-joined
+	Area       string     `json:"area"`
+	Address    string     `json:"address"`
+	X          float64    `json:"x"`        // longitude
+	Y          float64    `json:"y"`        // latitude
+	AvgPrice   int64      `json:"avgPrice"` // yuan
+	Sold       int64      `json:"sold"`
+	Comments   int64      `json:"comments"`
+	Score      int64      `json:"score"` // tenths
+	OpenHours  string     `json:"openHours"`
+	HeadID     int64      `json:"headId,omitzero"` // set for a branch
+	CloseTime  *time.Time `json:"closeTime,omitzero"`
+	CreateTime time.Time  `json:"createTime"`
+	UpdateTime time.Time  `json:"updateTime"`
+	Distance   *float64   `json:"distance,omitzero" gorm:"-"` // metres, in a search near a point
 }
 
 // Accounts are a shop's own at the gateways. Where it has none, the site's is paid.

@@ -32,44 +32,6 @@ type Me struct {
 	Roles []ShopRole `json:"roles"`
 }
 
-// ShopRole is a user's place on one shop's staff.
-type ShopRole struct {
-	ShopID   int64  `json:"shopId"`
-	ShopName string `json:"shopName"`
-	HeadID   int64  `json:"headId,omitzero"`
-	Role     Role   `json:"role"`
-}
-
-// Role is what a user may do at a shop.
-type Role string
-
-// The roles, from the least trusted to the most. Package access decides what each may do.
-const (
-	RoleUser    Role = "user"
-	RoleCashier Role = "cashier"
-	RoleOwner   Role = "owner"
-	RoleAdmin   Role = "admin"
-)
-
-// IsStaff reports whether r is a role that a shop can give.
-func (r Role) IsStaff() bool { return r == RoleCashier || r == RoleOwner }
-
-// Actor is a user whose role at one shop has been looked up.
-type Actor struct {
-	UserID int64
-	ShopID int64
-	HeadID int64 // the shop's head, if it is a branch
-	Role   Role
-}
-
-// Staff is one member of a shop's staff.
-type Staff struct {
-	UserID   int64  `json:"userId"`
-	NickName string `json:"nickName"`
-	Phone    Phone  `json:"phone"`
-	Role     Role   `json:"role"`
-}
-
 // Token is a login. Only the hash of its secret is kept.
 type Token struct {
 	Hash       string `gorm:"primaryKey"`

@@ -74,8 +74,8 @@ func (p *play) run() int64 {
 	shops := p.openShops(admin, 0, sampleShops)
 	boss, branches := shops[0], p.openShops(admin, shops[0].ShopID, sampleBranches)
 	cashier := model.Actor{UserID: p.user(cashierNumber, "演示收银员 Demo cashier"), ShopID: boss.ShopID, Role: model.RoleCashier}
-	p.check(p.Staff.Put(p.ctx, boss, string(phone(ownerNumber)), model.RoleOwner))
-	p.check(p.Staff.Put(p.ctx, boss, string(phone(cashierNumber)), model.RoleCashier))
+	p.check(p.Staff.Put(p.ctx, boss, hire(ownerNumber, model.RoleOwner, "店长")))
+	p.check(p.Staff.Put(p.ctx, boss, hire(cashierNumber, model.RoleCashier, "前台")))
 	p.check(p.Balances.TopUp(p.ctx, cashier, string(phone(buyerNumber)), form.Give[int64](20000), "demo"))
 
 	sold := p.publishAll(shops)
@@ -169,4 +169,8 @@ func (p *play) finish(cashier, counter model.Actor, n int, buyer int64, id model
 		p.check(nil, err)
 		p.check(p.Counter.Redeem(p.ctx, counter, order.Redemption{Presented: order.Presented{Code: code}}, ""))
 	}
+}
+
+func hire(number int, role model.Role, name string) form.Staff {
+	return form.Staff{Phone: form.Give(string(phone(number))), Role: form.Give(string(role)), Badge: form.Badge{Name: form.Give(name)}}
 }

@@ -16,9 +16,10 @@ func (b *builder) wireMessages() {
 	composer := message.NewComposer(order.NewFinder(b.orders, b.stages, "message_order"), b.Catalog, reminders, salerepo.NewLines(b.DB),
 		b.People, site, b.stages, b.Clock)
 	b.Courier = message.NewCourier(composer, sms.NewNotices(b.Config.SMS), b.Clock, b.Log, b.Metrics)
+	b.kinds = append(b.kinds, b.Courier.Kinds()...)
 	sent := b.Courier.Sends(model.MessageReminder)
 	b.Reminders = message.NewReminders(reminders, b.Catalog, sent, b.limiter, b.stages, b.Clock)
 	if sent {
-		b.messageJobs = append(b.messageJobs, message.NewScheduler(reminders, outboxrepo.NewOutbox(b.DB), b.Clock).Job())
+		b.jobs = append(b.jobs, message.NewScheduler(reminders, outboxrepo.NewOutbox(b.DB), b.Clock).Job())
 	}
 }

@@ -11,7 +11,6 @@ import (
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/repository/sqldb"
 	"github.com/voucherd/voucherd/service/order"
-	"github.com/voucherd/voucherd/service/outbox"
 	"github.com/voucherd/voucherd/service/payment"
 )
 
@@ -37,7 +36,7 @@ func NewReconciler(db *sqldb.DB, gateways payment.Gateways, clock model.Clock) *
 		orderrepo.NewOrders(db), shoprepo.NewShops(db), clock)
 }
 
-// wirePayments builds the services that follow the gateways' money, and the outbox that does their work and sends messages.
+// wirePayments builds the services that follow the gateways' money.
 func (b *builder) wirePayments() {
 	payments, checkouts, work := paymentrepo.NewPayments(b.DB), paymentrepo.NewCheckouts(b.DB), outboxrepo.NewOutbox(b.DB)
 	// Notifications have their own queue, so that a crowd of buyers cannot fill it.
@@ -50,9 +49,7 @@ func (b *builder) wirePayments() {
 	b.PaymentLists = payment.NewLists(payments, checkouts, work, b.shops)
 	b.Reconciler = NewReconciler(b.DB, b.Gateways, b.Clock)
 	b.daily = payment.NewDailyReconciler(b.Reconciler, work, b.Log, b.Metrics)
-	kinds := b.Courier.Kinds()
 	for _, payType := range model.Gateways() {
-		kinds = append(kinds, b.Trades.CheckKind(payType), b.Trades.RefundKind(payType), b.daily.Kind(payType))
+		b.kinds = append(b.kinds, b.Trades.CheckKind(payType), b.Trades.RefundKind(payType), b.daily.Kind(payType))
 	}
-	b.Outbox = outbox.New(work, kinds, b.stages, b.Clock, b.Log, b.Metrics)
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,6 +46,28 @@ type accessRow struct {
 	prepare func(method, path string) call
 }
 
+// sendTo fills the route's parameters with args, in order. Further args are appended to the path.
+func sendTo(method, path string, body any, args ...any) call {
+	steps := strings.Split(path, "/")
+	for i, step := range steps {
+		if strings.HasPrefix(step, ":") || strings.HasPrefix(step, "*") {
+			steps[i], args = fmt.Sprint(args[0]), args[1:]
+		}
+	}
+	path = strings.Join(steps, "/") + fmt.Sprint(args...)
+	return func(c *Client) *Reply { return c.With("Idempotency-Key", rand.Text()).Do(method, body, path) }
+}
+
+func with(body any, args ...any) func(string, string) call {
+	return func(method, path string) call { return sendTo(method, path, body, args...) }
+}
+
+func on(args ...any) func(string, string) call { return with(nil, args...) }
+
+func onNew[ID any](create func() ID) func(string, string) call {
+	return func(method, path string) call { return sendTo(method, path, nil, create()) }
+}
+
 // accessRows says who may call each route. It is written apart from the router, so that the two can disagree.
 func accessRows(l *life) []accessRow {
 	shop, buyerID := l.shop.ID, accountID(l.buyer)
@@ -56,27 +79,9 @@ func accessRows(l *life) []accessRow {
 	paid := func() string { return l.pay(l.order(ordinary)) }
 	picture := func() string { return l.buyer.Upload(uploadPNG).OK().Text("") }
 
-	// send fills the route's parameters with args, in order. Further args are appended to the path.
-	send := func(method, path string, body any, args ...any) call {
-		steps := strings.Split(path, "/")
-		for i, step := range steps {
-			if strings.HasPrefix(step, ":") || strings.HasPrefix(step, "*") {
-				steps[i], args = fmt.Sprint(args[0]), args[1:]
-			}
-		}
-		path = strings.Join(steps, "/") + fmt.Sprint(args...)
-		return func(c *Client) *Reply { return c.With("Idempotency-Key", rand.Text()).Do(method, body, path) }
-	}
-	with := func(body any, args ...any) func(string, string) call {
-		return func(method, path string) call { return send(method, path, body, args...) }
-	}
-	on := func(args ...any) func(string, string) call { return with(nil, args...) }
-	onNew := func(create func() string) func(string, string) call {
-		return func(method, path string) call { return send(method, path, nil, create()) }
-	}
 	unpaid := func() string { return l.order(ordinary) }
 
-	return []accessRow{
+	return slices.Concat(siteRows(l), supportRows(l), endingRows(l), peopleRows(l), []accessRow{
 		{"GET /healthz", forAnyone, on()},
 		{"GET /readyz", forAnyone, on()},
 		{"GET /meta", forAnyone, on()},
@@ -87,10 +92,10 @@ func accessRows(l *life) []accessRow {
 		{"GET /shared/*file", forAnyone, on("api.js")},
 		{"GET /docs/*file", forAnyone, on("")},
 
-		{"POST /user/code", forAnyone, func(method, path string) call { return send(method, path, nil, "?phone=", l.User().Phone) }},
+		{"POST /user/code", forAnyone, func(method, path string) call { return sendTo(method, path, nil, "?phone=", l.User().Phone) }},
 		{"POST /user/login", forAnyone, func(method, path string) call {
 			phone := l.User().Phone
-			return send(method, path, M{"phone": phone, "code": codeFromLog(l.t, l.Server, phone)})
+			return sendTo(method, path, M{"phone": phone, "code": codeFromLog(l.t, l.Server, phone)})
 		}},
 		{"GET /user/me", forUsers, on()},
 		{"PUT /user/password", forUsers, with(M{"password": "a long password"})},
@@ -107,14 +112,14 @@ func accessRows(l *life) []accessRow {
 		{"PUT /shop/:id/staff", forOwners, with(M{"phone": "13700000001", "role": "cashier"}, shop)},
 		{"DELETE /shop/:id/staff/:userId", forOwners, func(method, path string) call {
 			hired := l.shop.Owner.Do(http.MethodPut, M{"phone": "13700000002", "role": "cashier"}, "/shop/%d/staff", shop).OK().Int("")
-			return send(method, path, nil, shop, hired)
+			return sendTo(method, path, nil, shop, hired)
 		}},
 
 		{"PUT /voucher/:id/line", forUsers, on(soldOut)},
 		{"GET /voucher/:id/line", forUsers, func(method, path string) call {
 			return func(c *Client) *Reply {
 				c.Join(soldOut)
-				return send(method, path, nil, soldOut)(c)
+				return sendTo(method, path, nil, soldOut)(c)
 			}
 		}},
 		{"DELETE /voucher/:id/line", forUsers, on(soldOut)},
@@ -146,7 +151,7 @@ func accessRows(l *life) []accessRow {
 		{"GET /voucher-order/:id/qr", forBuyer, onNew(unpaid)},
 		{"POST /voucher-order/:id/pay", forBuyer, onNew(func() string { l.shop.TopUp(l.buyer, Price); return unpaid() })},
 		{"POST /voucher-order/:id/checkout", forBuyer, func(method, path string) call {
-			return send(method, path, M{"payType": byAlipay, "channel": "h5"}, unpaid())
+			return sendTo(method, path, M{"payType": byAlipay, "channel": "h5"}, unpaid())
 		}},
 		{"POST /voucher-order/:id/checkout/check", forBuyer, onNew(unpaid)},
 		{"POST /voucher-order/:id/cancel", forBuyerOrOwner, onNew(unpaid)},
@@ -156,7 +161,7 @@ func accessRows(l *life) []accessRow {
 		{"POST /payment/wechat/notify", forNoLogin, with(M{"event_type": "TRANSACTION.SUCCESS"})},
 		{"POST /payment/alipay/notify", forNoLogin, with("trade_status=TRADE_SUCCESS")},
 		{"POST /payment/notify", forNoLogin, func(method, path string) call {
-			return send(method, path, M{"type": "paid", "orderId": unpaid(), "transactionId": "T", "amount": Price, "payType": byAlipay})
+			return sendTo(method, path, M{"type": "paid", "orderId": unpaid(), "transactionId": "T", "amount": Price, "payType": byAlipay})
 		}},
 		{"GET /payment/return/:id", forAnyone, on(1)},
 		{"GET /shop/:id/balance", forCustomers, on(shop)},
@@ -164,12 +169,12 @@ func accessRows(l *life) []accessRow {
 		{"GET /shop/:id/top-ups", forCashiers, on(shop)},
 		{"POST /shop/:id/redeem/preview", forCashiers, with(M{"code": l.code(paid())}, shop)},
 		{"POST /shop/:id/redeem", forCashiers, func(method, path string) call {
-			return send(method, path, M{"code": l.code(paid())}, shop)
+			return sendTo(method, path, M{"code": l.code(paid())}, shop)
 		}},
 		{"POST /shop/:id/redeem/undo", forCashiers, func(method, path string) call {
 			code := M{"code": l.code(paid())}
 			l.counter("redeem", code).OK()
-			return send(method, path, code, shop)
+			return sendTo(method, path, code, shop)
 		}},
 		{"GET /shop/:id/redemptions", forCashiers, on(shop)},
 		{"POST /attempts/close", forUsers, with(M{"action": "buy", "shopId": shop})},
@@ -180,7 +185,7 @@ func accessRows(l *life) []accessRow {
 		{"GET /shop/:id/refunds-owed", forOwners, on(shop)},
 		{"POST /shop/:id/refunds-owed/:paymentId/sent", forOwners, func(method, path string) call {
 			l.notify("paid", paid(), rand.Text()).OK()
-			return send(method, path, nil, shop, l.owed().Int("0.id"))
+			return sendTo(method, path, nil, shop, l.owed().Int("0.id"))
 		}},
 		{"GET /stats/daily", forAdmins, on("?from=", l.today())},
 		{"GET /site/refunds", forAdmins, on()},
@@ -210,5 +215,5 @@ func accessRows(l *life) []accessRow {
 
 		// Last, since it ends everyone's login.
 		{"POST /user/logout", forUsers, on()},
-	}
+	})
 }

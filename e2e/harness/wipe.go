@@ -52,7 +52,9 @@ const maxVitessDelete = 2000
 func (s *Stores) wipeSQL(t testing.TB) {
 	for _, table := range s.Tables(t) {
 		switch rows := s.Int(t, "SELECT COUNT(*) FROM "+table); {
-		case rows == 0 || table == "tb_shop_type":
+		case rows == 0:
+		case table == "tb_shop_type": // a migration stores the first ten
+			s.Exec(t, "DELETE FROM tb_shop_type WHERE id > 10")
 		// Shop IDs go on rising on Vitess, so that tests land on both shards.
 		case Stack() == "vitess" && rows > maxVitessDelete && table != "tb_shop":
 			s.Exec(t, "TRUNCATE TABLE "+table)

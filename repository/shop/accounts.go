@@ -17,7 +17,11 @@ type shopAccount struct {
 
 // Accounts returns the own accounts of those shops that have any. There may be a batch of IDs.
 func (r *Shops) Accounts(ctx context.Context, ids []int64) (map[int64]model.Accounts, error) {
-	rows, err := sqldb.All[shopAccount](r.db.Read(ctx).Where("shop_id IN " + sqldb.IDList(ids)))
+	return accountsOf(r.db.Read(ctx), ids)
+}
+
+func accountsOf(q *gorm.DB, ids []int64) (map[int64]model.Accounts, error) {
+	rows, err := sqldb.All[shopAccount](q.Where("shop_id IN " + sqldb.IDList(ids)))
 	byShop := map[int64]model.Accounts{}
 	for _, row := range rows {
 		if byShop[row.ShopID] == nil {

@@ -3,6 +3,7 @@ package shop
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"gorm.io/gorm"
@@ -12,15 +13,10 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Shops is the shops and their categories.
+// Shops is the shops, with their own accounts at the gateways.
 type Shops struct{ db *sqldb.DB }
 
 func NewShops(db *sqldb.DB) *Shops { return &Shops{db} }
-
-// Types lists the categories in their display order.
-func (r *Shops) Types(ctx context.Context) ([]model.ShopType, error) {
-	return sqldb.All[model.ShopType](r.db.Read(ctx).Order("sort, id"))
-}
 
 // ByID returns those of the shops that exist, by ID.
 func (r *Shops) ByID(ctx context.Context, ids []int64) (map[int64]*model.Shop, error) {
@@ -55,22 +51,28 @@ func (r *Shops) InGlobal(ctx context.Context, fn func(sqldb.GlobalTx) error) err
 	return r.db.InGlobalTx(ctx, fn)
 }
 
-// Add stores a shop with its own accounts, and returns its ID.
-func (r *Shops) Add(tx sqldb.GlobalTx, shop model.Shop, accounts model.Accounts) (int64, error) {
-	if err := tx.Query().Create(&shop).Error; err != nil {
-		return 0, err
+// Add stores a shop with its own accounts, and sets its ID.
+func (r *Shops) Add(tx sqldb.GlobalTx, shop *model.Shop, accounts model.Accounts) error {
+	if err := tx.Query().Create(shop).Error; err != nil {
+		return err
 	}
-	return shop.ID, putAccounts(tx.Query(), shop.ID, accounts)
+	return putAccounts(tx.Query(), shop.ID, accounts)
 }
 
-// Change locks a shop, lets change edit it, and stores the result and the given accounts.
-func (r *Shops) Change(ctx context.Context, id int64, accounts model.Accounts, change func(sqldb.GlobalTx, *model.Shop) error) error {
+// Change locks a shop, lets change edit it and its own accounts, and stores the result.
+func (r *Shops) Change(ctx context.Context, id int64, change func(sqldb.GlobalTx, *model.Shop, model.Accounts) error) error {
 	return r.db.InGlobalTx(ctx, func(tx sqldb.GlobalTx) error {
 		shop, err := lockShop(tx.Query(), id)
 		if err != nil {
 			return err
 		}
-		if err := change(tx, shop); err != nil {
+		stored, err := accountsOf(tx.Query(), []int64{id})
+		if err != nil {
+			return err
+		}
+		accounts := model.Accounts{}
+		maps.Copy(accounts, stored[id])
+		if err := change(tx, shop, accounts); err != nil {
 			return err
 		}
 		if err := putAccounts(tx.Query(), id, accounts); err != nil {

@@ -54,29 +54,36 @@ func (r *Staff) List(ctx context.Context, shopID int64) ([]model.Staff, error) {
 
 func staffOf(q *gorm.DB, shopID int64) ([]model.Staff, error) {
 	var staff []model.Staff
-	err := q.Raw(`SELECT st.user_id, u.nick_name, u.phone, st.role FROM tb_shop_staff st
-		JOIN tb_user u ON u.id = st.user_id WHERE st.shop_id = ? ORDER BY st.role DESC, st.user_id`, shopID).Scan(&staff).Error
+	err := q.Raw(`SELECT st.user_id, u.nick_name, u.phone, st.role, COALESCE(a.name, '') AS name, a.top_up_limit FROM tb_shop_staff st
+		JOIN tb_user u ON u.id = st.user_id LEFT JOIN tb_shop_actor a ON a.actor_id = st.user_id AND a.shop_id = st.shop_id
+		WHERE st.shop_id = ? ORDER BY st.role DESC, st.user_id`, shopID).Scan(&staff).Error
 	return staff, err
 }
 
-// SetRole puts a user on a shop's staff, or takes them off it for
-// model.RoleUser. It first locks the shop and calls allow with the present staff, which may refuse.
-func (r *Staff) SetRole(ctx context.Context, shopID, userID int64, role model.Role, allow func([]model.Staff) error) error {
-	return r.db.InGlobal(ctx, func(tx *gorm.DB) error {
-		if _, err := lockShop(tx, shopID); err != nil {
+// Change locks a shop, and runs change on its present staff.
+func (r *Staff) Change(ctx context.Context, shopID int64, change func(sqldb.GlobalTx, []model.Staff) error) error {
+	return r.db.InGlobalTx(ctx, func(tx sqldb.GlobalTx) error {
+		if _, err := lockShop(tx.Query(), shopID); err != nil {
 			return err
 		}
-		staff, err := staffOf(tx, shopID)
+		staff, err := staffOf(tx.Query(), shopID)
 		if err != nil {
 			return err
 		}
-		if err := allow(staff); err != nil {
-			return err
-		}
-		err = tx.Exec("DELETE FROM tb_shop_staff WHERE shop_id = ? AND user_id = ?", shopID, userID).Error
-		if err != nil || role == model.RoleUser {
-			return err
-		}
-		return tx.Exec("INSERT INTO tb_shop_staff (shop_id, user_id, role) VALUES (?, ?, ?)", shopID, userID, role).Error
+		return change(tx, staff)
 	})
+}
+
+// Put stores a member of a locked shop's staff.
+func (r *Staff) Put(tx sqldb.GlobalTx, shopID int64, member model.Staff) error {
+	err := tx.Query().Exec("INSERT INTO tb_shop_staff (shop_id, user_id, role) VALUES (?, ?, ?)"+r.db.OrUpdate("role"), shopID, member.UserID, member.Role).Error
+	if err != nil {
+		return err
+	}
+	return r.PutBadge(tx, shopID, member.UserID, member.Badge)
+}
+
+// Remove takes a user off a locked shop's staff. Their badge stays, to name what they did.
+func (r *Staff) Remove(tx sqldb.GlobalTx, shopID, userID int64) error {
+	return tx.Query().Exec("DELETE FROM tb_shop_staff WHERE shop_id = ? AND user_id = ?", shopID, userID).Error
 }

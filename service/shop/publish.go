@@ -80,7 +80,7 @@ func (s *Vouchers) Publish(ctx context.Context, actor model.Actor, voucherType i
 				if err := s.checkMeetable(actor, in, model.Terms{}, v); err != nil {
 					return s.inSeries(err, i, v)
 				}
-				if err := s.add(tx, v); err != nil {
+				if err := s.add(tx, actor, v); err != nil {
 					return err
 				}
 			}
@@ -94,8 +94,11 @@ func (s *Vouchers) Publish(ctx context.Context, actor model.Actor, voucherType i
 	return id, err
 }
 
-func (s *Vouchers) add(tx *sqldb.ShopTx, v *model.Voucher) error {
-	if err := s.vouchers.Add(tx, v); err != nil || !v.IsDraw() {
+func (s *Vouchers) add(tx *sqldb.ShopTx, actor model.Actor, v *model.Voucher) error {
+	if err := s.vouchers.Add(tx, v); err != nil {
+		return err
+	}
+	if err := s.logChange(tx, actor, model.ActionAdd, nil, v); err != nil || !v.IsDraw() {
 		return err
 	}
 	return s.draws.Add(tx, model.NewDraw(v))

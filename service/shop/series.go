@@ -23,7 +23,7 @@ func (s *Vouchers) UpdateSeries(ctx context.Context, actor model.Actor, id int64
 		sales = make([]*model.Voucher, len(ids))
 		var first model.Voucher
 		for i, id := range ids {
-			sales[i], err = s.edit(tx, id, func(v *model.Voucher) error {
+			sales[i], err = s.edit(tx, actor, id, model.ActionEdit, func(v *model.Voucher) error {
 				if i == 0 {
 					first = *v
 				}

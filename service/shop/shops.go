@@ -4,8 +4,8 @@ package shop
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -14,23 +14,23 @@ import (
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/repository/sqldb"
 	"github.com/voucherd/voucherd/service/access"
+	"github.com/voucherd/voucherd/service/changelog"
 	"github.com/voucherd/voucherd/service/idempotency"
 )
 
 // Shops creates, edits and finds shops.
 type Shops struct {
-	shops  *shoprepo.Shops
-	stamps *shoprepo.Stamps
-	names  *nameIndex
-	clock  model.Clock
+	shops      *shoprepo.Shops
+	categories *Categories
+	stamps     *shoprepo.Stamps
+	names      *nameIndex
+	log        *changelog.Log
+	clock      model.Clock
 }
 
-func NewShops(shops *shoprepo.Shops, stamps *shoprepo.Stamps, clock model.Clock) *Shops {
-	return &Shops{shops, stamps, &nameIndex{shops: shops, clock: clock}, clock}
+func NewShops(shops *shoprepo.Shops, categories *Categories, stamps *shoprepo.Stamps, log *changelog.Log, clock model.Clock) *Shops {
+	return &Shops{shops, categories, stamps, &nameIndex{shops: shops, clock: clock}, log, clock}
 }
-
-// Types lists the categories of shops.
-func (s *Shops) Types(ctx context.Context) ([]model.ShopType, error) { return s.shops.Types(ctx) }
 
 // createRequest is what a key for creating a shop is bound to.
 type createRequest struct {
@@ -63,20 +63,25 @@ func (s *Shops) Create(ctx context.Context, adminID int64, in form.Shop, key str
 	if err != nil {
 		return 0, err
 	}
-	if err := s.checkType(ctx, in.TypeID); err != nil {
-		return 0, err
-	}
 	request := idempotency.Request{UserID: adminID, Route: "create-shop", Key: key, Time: now, Body: createRequest{
 		Name: shop.Name, TypeID: shop.TypeID, Images: shop.Images, Area: shop.Area, Address: shop.Address, X: shop.X, Y: shop.Y,
 		AvgPrice: shop.AvgPrice, Sold: shop.Sold, Comments: shop.Comments, Score: shop.Score, OpenHours: shop.OpenHours,
 		WeChatSubMchID: accounts[model.PayWeChat], AlipayAppAuthToken: accounts[model.PayAlipay], HeadID: shop.HeadID,
 	}}
 	err = s.shops.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
-		return idempotency.OnceGlobal(tx, request, &id, func() (err error) {
-			if err = s.checkHead(tx, &shop); err == nil {
-				id, err = s.shops.Add(tx, shop, accounts)
+		return idempotency.OnceGlobal(tx, request, &id, func() error {
+			if err := s.categories.hold(tx, in.TypeID); err != nil {
+				return err
 			}
-			return err
+			if err := s.checkHead(tx, &shop); err != nil {
+				return err
+			}
+			added := shop
+			if err := s.shops.Add(tx, &added, accounts); err != nil {
+				return err
+			}
+			id = added.ID
+			return s.logChange(tx, adminID, model.ActionAdd, nil, added, accounts)
 		})
 	})
 	if err != nil {
@@ -95,30 +100,39 @@ func (s *Shops) Update(ctx context.Context, actor model.Actor, in form.Shop) err
 	if err != nil {
 		return err
 	}
-	if err := s.checkType(ctx, in.TypeID); err != nil {
+	defer s.stamps.Renew(ctx, actor.ShopID)
+	return s.shops.Change(ctx, actor.ShopID, func(tx sqldb.GlobalTx, shop *model.Shop, own model.Accounts) error {
+		if err := s.categories.hold(tx, in.TypeID); err != nil {
+			return err
+		}
+		before := loggedShop(*shop, own)
+		if err := s.apply(tx, actor, in, shop); err != nil {
+			return err
+		}
+		maps.Copy(own, accounts)
+		return s.logChange(tx, actor.UserID, model.ActionEdit, before, *shop, own)
+	})
+}
+
+func (s *Shops) apply(tx sqldb.GlobalTx, actor model.Actor, in form.Shop, shop *model.Shop) error {
+	was := *shop
+	if err := in.Apply(shop); err != nil {
 		return err
 	}
-	defer s.stamps.Renew(ctx, actor.ShopID)
-	return s.shops.Change(ctx, actor.ShopID, accounts, func(tx sqldb.GlobalTx, shop *model.Shop) error {
-		was := *shop
-		if err := in.Apply(shop); err != nil {
+	shop.UpdateTime = s.clock.Now()
+	// Clients send back all that they read, so only a different value counts as a change.
+	if shop.Score != was.Score || shop.Sold != was.Sold || shop.Comments != was.Comments {
+		if err := access.ChangeRatings.Check(actor); err != nil {
 			return err
 		}
-		shop.UpdateTime = s.clock.Now()
-		// Clients send back all that they read, so only a different value counts as a change.
-		if shop.Score != was.Score || shop.Sold != was.Sold || shop.Comments != was.Comments {
-			if err := access.ChangeRatings.Check(actor); err != nil {
-				return err
-			}
-		}
-		if shop.HeadID == was.HeadID {
-			return nil
-		}
-		if err := access.ChangeHead.Check(actor); err != nil {
-			return err
-		}
-		return s.checkHead(tx, shop)
-	})
+	}
+	if shop.HeadID == was.HeadID {
+		return nil
+	}
+	if err := access.ChangeHead.Check(actor); err != nil {
+		return err
+	}
+	return s.checkHead(tx, shop)
 }
 
 // Accounts shows the admin the shop's own accounts at the gateways.
@@ -127,15 +141,17 @@ func (s *Shops) Accounts(ctx context.Context, actor model.Actor) (model.Accounts
 	return byShop[actor.ShopID].View(), err
 }
 
-func (s *Shops) checkType(ctx context.Context, typeID form.Field[int64]) error {
-	if !typeID.Given {
-		return nil
-	}
-	types, err := s.shops.Types(ctx)
-	if err == nil && !slices.ContainsFunc(types, func(t model.ShopType) bool { return t.ID == typeID.Value }) {
-		return model.Invalid("typeId", "不是已有的店铺类型", "is not one of the shop types")
-	}
-	return err
+func (s *Shops) logChange(tx sqldb.GlobalTx, actorID int64, action model.ChangeAction, before any, shop model.Shop, accounts model.Accounts) error {
+	change := model.Change{ShopID: shop.ID, ActorID: actorID, Subject: model.SubjectShop, SubjectID: shop.ID, Name: shop.Name, Action: action}
+	return s.log.Global(tx, change, before, loggedShop(shop, accounts))
+}
+
+// loggedShop adds where the shop's money goes.
+func loggedShop(shop model.Shop, accounts model.Accounts) any {
+	return struct {
+		model.Shop
+		model.AccountsView
+	}{shop, accounts.View()}
 }
 
 // Find lists shops by type, with their distance if the query has a point.

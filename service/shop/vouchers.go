@@ -10,6 +10,7 @@ import (
 	salerepo "github.com/voucherd/voucherd/repository/sale"
 	shoprepo "github.com/voucherd/voucherd/repository/shop"
 	"github.com/voucherd/voucherd/repository/sqldb"
+	"github.com/voucherd/voucherd/service/changelog"
 	"github.com/voucherd/voucherd/service/idempotency"
 )
 
@@ -19,18 +20,20 @@ type Vouchers struct {
 	draws    *salerepo.Draws
 	stamps   *shoprepo.Stamps
 	gate     *salerepo.Gate
+	log      *changelog.Log
 	zone     *time.Location
 	clock    model.Clock
 }
 
-func NewVouchers(vouchers *shoprepo.Vouchers, draws *salerepo.Draws, stamps *shoprepo.Stamps, gate *salerepo.Gate, zone *time.Location, clock model.Clock,
+func NewVouchers(vouchers *shoprepo.Vouchers, draws *salerepo.Draws, stamps *shoprepo.Stamps, gate *salerepo.Gate, log *changelog.Log,
+	zone *time.Location, clock model.Clock,
 ) *Vouchers {
-	return &Vouchers{vouchers, draws, stamps, gate, zone, clock}
+	return &Vouchers{vouchers, draws, stamps, gate, log, zone, clock}
 }
 
 // Update changes the fields that were sent. Orders already placed keep their terms.
 func (s *Vouchers) Update(ctx context.Context, actor model.Actor, id int64, in form.Voucher) (*model.Voucher, error) {
-	return s.change(ctx, actor.ShopID, id, idempotency.Request{}, func(v *model.Voucher) error { return s.apply(actor, in, v) })
+	return s.change(ctx, actor, id, model.ActionEdit, idempotency.Request{}, func(v *model.Voucher) error { return s.apply(actor, in, v) })
 }
 
 func (s *Vouchers) apply(actor model.Actor, in form.Voucher, v *model.Voucher) error {
@@ -58,7 +61,7 @@ type restockRequest struct {
 // Restock adds units to a flash sale, or withdraws unsold ones. The idempotency key may be empty.
 func (s *Vouchers) Restock(ctx context.Context, actor model.Actor, id int64, delta form.Field[int64], key string) (*model.Voucher, error) {
 	request := idempotency.Request{UserID: actor.UserID, Route: "restock", Key: key, Time: s.clock.Now(), Body: restockRequest{id, delta.Value}}
-	return s.change(ctx, actor.ShopID, id, request, func(v *model.Voucher) error {
+	return s.change(ctx, actor, id, model.ActionRestock, request, func(v *model.Voucher) error {
 		if v.Type != model.VoucherSeckill {
 			return model.Invalid("id", "是普通券，没有库存", "is an ordinary voucher, which has no stock")
 		}
@@ -72,21 +75,26 @@ func (s *Vouchers) Restock(ctx context.Context, actor model.Actor, id int64, del
 	})
 }
 
-func (s *Vouchers) change(ctx context.Context, shopID, id int64, request idempotency.Request, edit func(*model.Voucher) error,
+func (s *Vouchers) change(ctx context.Context, actor model.Actor, id int64, action model.ChangeAction, request idempotency.Request,
+	edit func(*model.Voucher) error,
 ) (v *model.Voucher, err error) {
-	defer s.dropCopies(ctx, shopID, id) // after an error too: a failed COMMIT may have taken effect
-	err = s.vouchers.InShop(ctx, shopID, func(tx *sqldb.ShopTx) error {
+	defer s.dropCopies(ctx, actor.ShopID, id) // after an error too: a failed COMMIT may have taken effect
+	err = s.vouchers.InShop(ctx, actor.ShopID, func(tx *sqldb.ShopTx) error {
 		return idempotency.Once(tx, request, &v, func() (err error) {
-			v, err = s.edit(tx, id, edit)
+			v, err = s.edit(tx, actor, id, action, edit)
 			return err
 		})
 	})
 	return v, err
 }
 
-// edit locks a voucher, lets change edit it, and stores the result.
-func (s *Vouchers) edit(tx *sqldb.ShopTx, id int64, change func(*model.Voucher) error) (*model.Voucher, error) {
+// edit locks a voucher, lets change edit it, and stores and logs the result.
+func (s *Vouchers) edit(tx *sqldb.ShopTx, actor model.Actor, id int64, action model.ChangeAction, change func(*model.Voucher) error) (*model.Voucher, error) {
 	v, err := s.vouchers.Lock(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	before, err := s.log.Snapshot(loggedVoucher(v))
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +103,23 @@ func (s *Vouchers) edit(tx *sqldb.ShopTx, id int64, change func(*model.Voucher) 
 		return nil, err
 	}
 	v.UpdateTime = s.clock.Now()
-	return v, s.vouchers.Update(tx, v, had)
+	if err := s.vouchers.Update(tx, v, had); err != nil {
+		return nil, err
+	}
+	return v, s.logChange(tx, actor, action, before, v)
+}
+
+func (s *Vouchers) logChange(tx *sqldb.ShopTx, actor model.Actor, action model.ChangeAction, before any, v *model.Voucher) error {
+	change := model.Change{ActorID: actor.UserID, Subject: model.SubjectVoucher, SubjectID: v.ID, Name: v.Title, Action: action}
+	return s.log.InShop(tx, change, before, loggedVoucher(v))
+}
+
+// loggedVoucher adds the units that were put on sale, which unlike the stock change only by an owner's hand.
+func loggedVoucher(v *model.Voucher) any {
+	return struct {
+		*model.Voucher
+		Total *int64 `json:"total,omitzero"`
+	}{v, v.Total}
 }
 
 // dropCopies makes the gate and every instance's catalog read the vouchers from SQL again.

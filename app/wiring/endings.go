@@ -1,0 +1,3 @@
+package wiring
+
+func (b *builder) wireEndings() {}

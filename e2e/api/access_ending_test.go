@@ -1,0 +1,3 @@
+package api_test
+
+func endingRows(*life) []accessRow { return nil }

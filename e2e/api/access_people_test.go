@@ -1,0 +1,3 @@
+package api_test
+
+func peopleRows(*life) []accessRow { return nil }

@@ -1,0 +1,3 @@
+package api_test
+
+func supportRows(*life) []accessRow { return nil }

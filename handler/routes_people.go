@@ -1,0 +1,6 @@
+package handler
+
+// PeopleServices is what these routes call.
+type PeopleServices struct{}
+
+func (h *Handler) peopleRoutes() {}

@@ -1,0 +1,6 @@
+package handler
+
+// SupportServices is what these routes call.
+type SupportServices struct{}
+
+func (h *Handler) supportRoutes() {}

@@ -1,0 +1,20 @@
+package shop
+
+import (
+	"context"
+
+	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+// Badge returns an actor's at their shop, which is empty if the shop gave them none.
+func (r *Staff) Badge(ctx context.Context, actor model.Actor) (badge model.Badge, err error) {
+	err = r.db.Read(ctx).Raw("SELECT name, top_up_limit FROM tb_shop_actor WHERE actor_id = ? AND shop_id = ?", actor.UserID, actor.ShopID).Scan(&badge).Error
+	return badge, err
+}
+
+// PutBadge stores an actor's.
+func (r *Staff) PutBadge(tx sqldb.GlobalTx, shopID, actorID int64, badge model.Badge) error {
+	return tx.Query().Exec("INSERT INTO tb_shop_actor (shop_id, actor_id, name, top_up_limit) VALUES (?, ?, ?, ?)"+r.db.OrUpdate("name", "top_up_limit"),
+		shopID, actorID, badge.Name, badge.TopUpLimit).Error
+}
