@@ -12,6 +12,40 @@ type User struct {
 	Admin      bool      `json:"-" gorm:"column:is_admin"`
 	CreateTime time.Time `json:"-"`
 	UpdateTime time.Time `json:"-"`
+
+	BanTime    *time.Time `json:"-"`
+	BanReason  string     `json:"-"`
+	DeleteTime *time.Time `json:"-"`
+}
+
+// Account is a user as the admin sees them.
+type Account struct {
+	ID         int64      `json:"id"`
+	NickName   string     `json:"nickName"`
+	Icon       string     `json:"icon"`
+	Phone      Phone      `json:"phone,omitzero"`
+	Admin      bool       `json:"admin"`
+	CreateTime time.Time  `json:"createTime"`
+	Ban        *Ban       `json:"ban,omitzero"`
+	DeleteTime *time.Time `json:"deleteTime,omitzero"`
+}
+
+// Ban says why and since when a user may not log in.
+type Ban struct {
+	Reason string    `json:"reason,omitzero"`
+	Time   time.Time `json:"time"`
+}
+
+// Account returns the user with the whole phone, if they still have one.
+func (u User) Account() Account {
+	a := Account{ID: u.ID, NickName: u.NickName, Icon: u.Icon, Admin: u.Admin, CreateTime: u.CreateTime, DeleteTime: u.DeleteTime}
+	if u.DeleteTime == nil {
+		a.Phone = u.Phone
+	}
+	if u.BanTime != nil {
+		a.Ban = &Ban{Reason: u.BanReason, Time: *u.BanTime}
+	}
+	return a
 }
 
 // Person is a user as a shop's staff see them.

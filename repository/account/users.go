@@ -41,6 +41,11 @@ func (r *Users) ByID(ctx context.Context, ids []int64) (map[int64]model.User, er
 	return byID, err
 }
 
+// Whole returns all the columns of those of the users that exist.
+func (r *Users) Whole(ctx context.Context, ids []int64) ([]model.User, error) {
+	return sqldb.All[model.User](r.db.Read(ctx).Where("id IN ?", ids))
+}
+
 // Ensure returns the IDs of the phones' users, by phone. It stores what newUser makes of each phone that has none.
 func (r *Users) Ensure(ctx context.Context, phones []model.Phone, newUser func(model.Phone) model.User) (map[model.Phone]int64, error) {
 	// In one order, so that two instances with the same new phones do not deadlock.

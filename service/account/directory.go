@@ -33,6 +33,16 @@ func (s *Directory) Users(ctx context.Context, ids []int64) (map[int64]model.Use
 	return s.users.ByID(ctx, ids)
 }
 
+// Accounts returns those of the users that exist, by ID, as the admin sees them.
+func (s *Directory) Accounts(ctx context.Context, ids []int64) (map[int64]model.Account, error) {
+	users, err := s.users.Whole(ctx, ids)
+	accounts := make(map[int64]model.Account, len(users))
+	for _, user := range users {
+		accounts[user.ID] = user.Account()
+	}
+	return accounts, err
+}
+
 // NickNames returns the names of those of the users that exist.
 func (s *Directory) NickNames(ctx context.Context, ids []int64) (map[int64]string, error) {
 	return s.users.NickNames(ctx, ids)
