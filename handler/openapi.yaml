@@ -30,6 +30,8 @@ tags:
   - {name: Counter}
   - {name: Money}
   - {name: Books}
+  - {name: Site}
+  - {name: Keys}
   - {name: Community}
   - {name: Pictures}
   - {name: Service}
@@ -89,7 +91,7 @@ paths:
       security: []
       description: |
         The token expires after 7 days without use. A phone is allowed 5 wrong passwords in 15 minutes.
-        Refusals: `invalid_phone`, `invalid_code`, `invalid_password`, `rate_limited`; `sms_unavailable` for a code while Redis is down.
+        Refusals: `invalid_phone`, `invalid_code`, `invalid_password`, `rate_limited`, `banned`; `sms_unavailable` for a code while Redis is down.
       requestBody:
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/Login"}}}
@@ -107,6 +109,37 @@ paths:
     get:
       tags: [Login]
       summary: The user's own account and roles
+      responses:
+        "200": {$ref: "#/components/responses/Me"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      tags: [Login]
+      summary: Change the user's nickname or picture
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/MeInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Me"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Login]
+      summary: Delete the user's account
+      description: |
+        Personal data goes. The ID stays, with its orders and money, and shows as 已注销用户. The phone can sign up afresh.
+        The refusal `cannot_delete` says in `data` what stands in the way.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /user/phone:
+    put:
+      tags: [Login]
+      summary: Change the user's phone
+      description: |
+        `code` is one that `/user/code` sent to the new phone. The user's other logins end.
+        Refusals: `invalid_phone`, `invalid_code`, `rate_limited`, `sms_unavailable`; `invalid` if the phone has an account.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/PhoneInput"}}}
       responses:
         "200": {$ref: "#/components/responses/Me"}
         default: {$ref: "#/components/responses/Error"}
@@ -132,6 +165,37 @@ paths:
       security: []
       responses:
         "200": {$ref: "#/components/responses/ShopTypes"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop-type:
+    post:
+      tags: [Shops]
+      summary: Add a category (admin)
+      description: |
+        Names are unique. A site has at most 200 categories.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ShopTypeInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/ID"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop-type/{id}:
+    parameters: [{$ref: "#/components/parameters/shopType"}]
+    put:
+      tags: [Shops]
+      summary: Change the fields sent of a category (admin)
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ShopTypeInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Shops]
+      summary: Remove a category (admin)
+      description: |
+        It is `invalid` while a shop has it.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}:
     parameters: [{$ref: "#/components/parameters/shop"}]
@@ -231,11 +295,59 @@ paths:
   /shop/{id}/staff/{userId}:
     parameters:
       - {$ref: "#/components/parameters/shop"}
-      - {name: userId, in: path, required: true, schema: {type: integer}}
+      - {$ref: "#/components/parameters/userId"}
     delete:
       tags: [Shops]
       summary: Take a user off the staff (owner)
       description: Only an admin may remove the last owner.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/close:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Shops]
+      summary: What closing the shop would touch, or how far it is (owner)
+      responses:
+        "200": {$ref: "#/components/responses/Ending"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      tags: [Shops]
+      summary: Close the shop for good (owner)
+      description: |
+        It withdraws all the shop's vouchers. The shop leaves lists, searches and deals, and refuses new vouchers and positive top-ups with `shop_closed`.
+        Its books stay open to its owners, who pay balances back by hand and record that with negative top-ups. Repeating it is harmless.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Ending"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/keys:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Keys]
+      summary: The shop's API keys (owner)
+      responses:
+        "200": {$ref: "#/components/responses/ApiKeys"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      tags: [Keys]
+      summary: Make an API key (owner)
+      description: |
+        Only its hash is stored, so this reply is the one place that shows it.
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ApiKeyInput"}}}
+      responses:
+        "200": {$ref: "#/components/responses/NewApiKey"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/keys/{keyId}:
+    parameters: [{$ref: "#/components/parameters/shop"}, {$ref: "#/components/parameters/keyId"}]
+    delete:
+      tags: [Keys]
+      summary: Revoke an API key (owner)
+      description: |
+        It stops working at once, on every instance.
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
@@ -392,11 +504,31 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Voucher"}
         default: {$ref: "#/components/responses/Error"}
+  /voucher/{id}/withdraw:
+    parameters: [{$ref: "#/components/parameters/voucher"}]
+    get:
+      tags: [Vouchers]
+      summary: What withdrawing the voucher would touch, or how far it is (owner)
+      responses:
+        "200": {$ref: "#/components/responses/Ending"}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      tags: [Vouchers]
+      summary: Withdraw the voucher for good (owner)
+      description: |
+        Selling stops at once, and its line ends. In the background, unpaid orders are cancelled and unused ones refunded.
+        The voucher gets `status` 3: buying it is `not_on_sale`, and editing or restocking it is `wrong_state`. Repeating it is harmless.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Ending"}
+        default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/progress:
     parameters: [{$ref: "#/components/parameters/voucher"}]
     get:
       tags: [Vouchers]
       summary: A voucher with its orders over time (cashier)
+      security: [{token: []}, {apiKey: []}]
       responses:
         "200": {$ref: "#/components/responses/Progress"}
         default: {$ref: "#/components/responses/Error"}
@@ -405,6 +537,7 @@ paths:
     get:
       tags: [Vouchers]
       summary: All the shop's vouchers with their orders by status (cashier)
+      security: [{token: []}, {apiKey: []}]
       description: Newest first. `size` is 100 by default.
       parameters:
         - name: sort
@@ -536,6 +669,7 @@ paths:
     get:
       tags: [Buying]
       summary: One order with its history and its gateway payments (its buyer, owner)
+      security: [{token: []}, {apiKey: []}]
       responses:
         "200": {$ref: "#/components/responses/OrderView"}
         default: {$ref: "#/components/responses/Error"}
@@ -660,12 +794,28 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Balance"}
         default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/balances:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Money]
+      summary: The prepaid balances that the shop holds, largest first (owner)
+      security: [{token: []}, {apiKey: []}]
+      parameters:
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+        - {$ref: "#/components/parameters/format"}
+      responses:
+        "200": {$ref: "#/components/responses/HeldBalances"}
+        default: {$ref: "#/components/responses/Error"}
   /shop/{id}/top-up:
     parameters: [{$ref: "#/components/parameters/shop"}]
     post:
       tags: [Money]
       summary: Add to a buyer's balance (cashier)
-      description: The buyer must have an account. Only an owner may send a negative amount, to correct one.
+      security: [{token: []}, {apiKey: []}]
+      description: |
+        The buyer must have an account. Only an owner may send a negative amount, to correct one.
+        Beyond the caller's `topUpLimit` for the business day it is `limit_reached`. A closed shop refuses a positive amount with `shop_closed`.
       parameters:
         - {name: Idempotency-Key, in: header, required: true, schema: {type: string, maxLength: 255}}
       requestBody:
@@ -679,8 +829,9 @@ paths:
     get:
       tags: [Money]
       summary: Top-ups with who made each, newest first (cashier)
+      security: [{token: []}, {apiKey: []}]
       parameters:
-        - {name: cashierId, in: query, schema: {type: integer}}
+        - {name: cashierId, in: query, description: Negative for an API key., schema: {type: integer}}
         - {$ref: "#/components/parameters/from"}
         - {$ref: "#/components/parameters/to"}
         - {$ref: "#/components/parameters/current"}
@@ -693,6 +844,7 @@ paths:
     get:
       tags: [Money]
       summary: The money that came through gateways, newest first (owner)
+      security: [{token: []}, {apiKey: []}]
       parameters:
         - {name: transactionId, in: query, description: "One payment. Spaces and the CSV's `=\"…\"` are fine.", schema: {type: string}}
         - {$ref: "#/components/parameters/from"}
@@ -708,6 +860,7 @@ paths:
     get:
       tags: [Money]
       summary: Gateway money still to be sent back, oldest first (owner)
+      security: [{token: []}, {apiKey: []}]
       parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
       responses:
         "200": {$ref: "#/components/responses/Payments"}
@@ -764,6 +917,7 @@ paths:
     post:
       tags: [Counter]
       summary: See what a code is worth, or list a phone's unpaid and free orders (cashier)
+      security: [{token: []}, {apiKey: []}]
       description: After 10 wrong codes in a minute, a cashier is `rate_limited` for the rest of it.
       requestBody:
         required: true
@@ -776,6 +930,7 @@ paths:
     post:
       tags: [Counter]
       summary: Redeem an order (cashier)
+      security: [{token: []}, {apiKey: []}]
       description: |
         An unpaid order needs `"collected": true`, and may be named by `orderId`, as may a free one. Any other needs its `code`.
         A second redemption is `wrong_state`, which says when and by whom the first was made.
@@ -792,8 +947,10 @@ paths:
     parameters: [{$ref: "#/components/parameters/shop"}]
     post:
       tags: [Counter]
-      summary: Undo a redemption within 10 minutes (cashier)
+      summary: Undo a redemption (cashier)
+      security: [{token: []}, {apiKey: []}]
       description: |
+        A cashier has 10 minutes. An owner who gives a `reason` may undo at any time, and with `refund` gives the money back too.
         Send the `redemptionId` that the cashier saw. If the order has been redeemed again since, that is `wrong_state`.
         Without it, whichever redemption stands is undone. In a chain, only the counter that made it can undo it, or an owner at the head's counter.
       parameters: [{$ref: "#/components/parameters/key"}]
@@ -808,6 +965,7 @@ paths:
     get:
       tags: [Counter]
       summary: The redemptions that can still be undone, newest first (cashier)
+      security: [{token: []}, {apiKey: []}]
       description: Of this counter's latest 50.
       responses:
         "200": {$ref: "#/components/responses/Tickets"}
@@ -816,6 +974,7 @@ paths:
     post:
       tags: [Money]
       summary: Learn what became of a request with an Idempotency-Key, without sending it again
+      security: [{token: []}, {apiKey: []}]
       description: |
         The answer is final: if no request with the key has succeeded, the key is used up, and one that
         arrives later is `invalid`. A user can close only their own keys, 600 times an hour.
@@ -833,6 +992,7 @@ paths:
     get:
       tags: [Books]
       summary: Search the shop's orders, newest first (owner)
+      security: [{token: []}, {apiKey: []}]
       parameters:
         - {name: orderId, in: query, description: "One order. Spaces, full-width digits and the CSV's `=\"…\"` are fine.", schema: {type: string}}
         - {name: voucherId, in: query, schema: {type: integer}}
@@ -851,10 +1011,63 @@ paths:
     get:
       tags: [Books]
       summary: The books for each business day, oldest first (owner)
+      security: [{token: []}, {apiKey: []}]
       description: The last 30 days by default, and at most 366. A chain's CSV ends with two columns for each shop in `redeemedAt`.
       parameters: [{$ref: "#/components/parameters/from"}, {$ref: "#/components/parameters/to"}, {$ref: "#/components/parameters/format"}]
       responses:
         "200": {$ref: "#/components/responses/Statement"}
+        default: {$ref: "#/components/responses/Error"}
+  /shop/{id}/changes:
+    parameters: [{$ref: "#/components/parameters/shop"}]
+    get:
+      tags: [Books]
+      summary: Who changed what at the shop, newest first (owner)
+      description: |
+        Pages reach the latest 10,000.
+      parameters:
+        - {$ref: "#/components/parameters/subject"}
+        - {$ref: "#/components/parameters/subjectId"}
+        - {$ref: "#/components/parameters/actorId"}
+        - {$ref: "#/components/parameters/from"}
+        - {$ref: "#/components/parameters/to"}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Changes"}
+        default: {$ref: "#/components/responses/Error"}
+  /site/changes:
+    get:
+      tags: [Books]
+      summary: Who changed what on the site, newest first (admin)
+      description: |
+        Pages reach the latest 10,000.
+      parameters:
+        - {name: shopId, in: query, schema: {type: integer}}
+        - {$ref: "#/components/parameters/subject"}
+        - {$ref: "#/components/parameters/subjectId"}
+        - {$ref: "#/components/parameters/actorId"}
+        - {$ref: "#/components/parameters/from"}
+        - {$ref: "#/components/parameters/to"}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/Changes"}
+        default: {$ref: "#/components/responses/Error"}
+  /site/statement:
+    get:
+      tags: [Books]
+      summary: The books of all shops, by day or by shop (admin)
+      description: |
+        The last 30 days by default, and at most 366. Only the rows by shop are paged; the CSV has all of them.
+      parameters:
+        - {name: by, in: query, schema: {type: string, enum: [day, shop], default: day}}
+        - {$ref: "#/components/parameters/from"}
+        - {$ref: "#/components/parameters/to"}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+        - {$ref: "#/components/parameters/format"}
+      responses:
+        "200": {$ref: "#/components/responses/SiteStatement"}
         default: {$ref: "#/components/responses/Error"}
   /stats/daily:
     get:
@@ -864,6 +1077,89 @@ paths:
       parameters: [{$ref: "#/components/parameters/from"}, {$ref: "#/components/parameters/to"}]
       responses:
         "200": {$ref: "#/components/responses/DailyCounts"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /site/search:
+    get:
+      tags: [Site]
+      summary: Find a person, with their orders, payments and balances at all shops (admin)
+      description: |
+        Send `q` or `userId`. If nothing is found, the lists are empty.
+      parameters:
+        - {name: q, in: query, description: "A phone, order ID, transaction ID or merchant order number, as typed or pasted.", schema: {type: string}}
+        - {name: userId, in: query, schema: {type: integer}}
+        - {$ref: "#/components/parameters/current"}
+        - {name: size, in: query, description: Orders on a page; more than 100 counts as 100., schema: {type: integer, default: 20}}
+      responses:
+        "200": {$ref: "#/components/responses/Found"}
+        default: {$ref: "#/components/responses/Error"}
+  /site/admins:
+    get:
+      tags: [Site]
+      summary: The admins (admin)
+      responses:
+        "200": {$ref: "#/components/responses/Accounts"}
+        default: {$ref: "#/components/responses/Error"}
+  /site/admins/{userId}:
+    parameters: [{$ref: "#/components/parameters/userId"}]
+    put:
+      tags: [Site]
+      summary: Make a user an admin (admin)
+      description: |
+        Repeating it is harmless.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Site]
+      summary: Remove an admin (admin)
+      description: |
+        Repeating it is harmless. Removing the last one is `invalid`.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /site/bans:
+    get:
+      tags: [Site]
+      summary: The banned users (admin)
+      parameters:
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/AccountPage"}
+        default: {$ref: "#/components/responses/Error"}
+  /site/bans/{userId}:
+    parameters: [{$ref: "#/components/parameters/userId"}]
+    put:
+      tags: [Site]
+      summary: Ban a user (admin)
+      description: |
+        Their logins end at once on every instance, new ones are refused with `banned`, and they leave all lines. Their orders and money stay.
+        Repeating it is harmless. Banning an admin is `invalid`.
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Site]
+      summary: Lift a ban (admin)
+      description: |
+        Repeating it is harmless.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+  /site/blogs:
+    get:
+      tags: [Site]
+      summary: Find blogs, newest first (admin)
+      parameters:
+        - {name: q, in: query, description: "Part of a title, or a blog's ID.", schema: {type: string}}
+        - {name: userId, in: query, description: The author., schema: {type: integer}}
+        - {$ref: "#/components/parameters/current"}
+        - {$ref: "#/components/parameters/size"}
+      responses:
+        "200": {$ref: "#/components/responses/BlogPage"}
         default: {$ref: "#/components/responses/Error"}
 
   /user/{id}:
@@ -928,6 +1224,14 @@ paths:
       summary: One blog
       responses:
         "200": {$ref: "#/components/responses/Blog"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [Community]
+      summary: Delete a blog, with its likes and pictures (its author, admin)
+      description: |
+        Someone else's is `not_found`.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
   /blog/of/me:
     get:
@@ -1094,6 +1398,13 @@ paths:
 components:
   securitySchemes:
     token: {type: apiKey, in: header, name: Authorization, description: "The login token, bare or after `Bearer `."}
+    apiKey:
+      type: apiKey
+      in: header
+      name: Authorization
+      description: |
+        A shop's API key, bare or after `Bearer `. It works at that shop only, on the routes that list it, and within its scopes.
+        Anywhere else it is `forbidden`.
 
   parameters:
     shop: {name: id, in: path, required: true, description: The shop's ID., schema: {type: integer}}
@@ -1101,6 +1412,12 @@ components:
     order: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/OrderID"}}
     user: {name: id, in: path, required: true, description: The user's ID., schema: {type: integer}}
     blog: {name: id, in: path, required: true, description: The blog's ID., schema: {type: integer}}
+    shopType: {name: id, in: path, required: true, description: The category's ID., schema: {type: integer}}
+    userId: {name: userId, in: path, required: true, schema: {type: integer}}
+    keyId: {name: keyId, in: path, required: true, schema: {type: integer}}
+    subject: {name: subject, in: query, schema: {$ref: "#/components/schemas/ChangeSubject"}}
+    subjectId: {name: subjectId, in: query, schema: {type: integer}}
+    actorId: {name: actorId, in: query, schema: {type: integer}}
     file: {name: file, in: path, required: true, schema: {type: string}}
     current: {name: current, in: query, description: The page., schema: {type: integer, default: 1, maximum: 1000000}}
     size: {name: size, in: query, description: Entries on a page; more than 100 counts as 100., schema: {type: integer, default: 10}}
@@ -1604,6 +1921,108 @@ components:
                   - {$ref: "#/components/schemas/Success"}
                   - {required: [data], properties: {data: {type: string, pattern: ^/blogs/}}}
               - {$ref: "#/components/schemas/Refusal"}
+    Ending:
+      description: What is left, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Ending"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    ApiKeys:
+      description: The keys, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/ApiKey"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    NewApiKey:
+      description: The key, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/NewApiKey"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    HeldBalances:
+      description: A page of balances or a sheet of all, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total, sum], properties: {data: {type: array, items: {$ref: "#/components/schemas/HeldBalance"}}, total: {type: integer}, sum: {$ref: "#/components/schemas/Fen"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+        text/csv: {}
+    Changes:
+      description: A page of changes, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Change"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    SiteStatement:
+      description: The days or a page of shops, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {oneOf: [{$ref: "#/components/schemas/StatementDay"}, {$ref: "#/components/schemas/ShopStatement"}]}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+        text/csv: {}
+    Found:
+      description: What was found, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Found"}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    Accounts:
+      description: The accounts, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Account"}}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    AccountPage:
+      description: A page of accounts, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Account"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
+    BlogPage:
+      description: A page of blogs, or a refusal.
+      content:
+        application/json:
+          schema:
+            oneOf:
+              - allOf:
+                  - {$ref: "#/components/schemas/Success"}
+                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Blog"}}, total: {type: integer}}}
+              - {$ref: "#/components/schemas/Refusal"}
 
   schemas:
     Success:
@@ -1622,17 +2041,44 @@ components:
           enum: [sold_out, already_ordered, not_started, ended, not_on_sale, order_pending, invalid_phone, invalid_code,
             sms_unavailable, not_found, invalid, wrong_state, insufficient_balance, rate_limited, bad_request, unauthorized,
             forbidden, no_route, method_not_allowed, too_large, internal, busy, invalid_password, quota_exceeded, price_changed,
-            gateway_unavailable, limit_reached, not_usable_now, too_many_cancels, by_draw, not_sold_out, not_drawn]
+            gateway_unavailable, limit_reached, not_usable_now, too_many_cancels, by_draw, not_sold_out, not_drawn, banned, cannot_delete, shop_closed]
         field: {type: string, description: The input at fault.}
         data:
           description: |
             The order's ID with `already_ordered`; where the order stands with `wrong_state`; the new price with `price_changed`;
-            why, and until when, with `not_usable_now`.
+            why, and until when, with `not_usable_now`; what stands in the way with `cannot_delete`.
           oneOf:
             - {$ref: "#/components/schemas/OrderID"}
             - {$ref: "#/components/schemas/Standing"}
             - {$ref: "#/components/schemas/Fen"}
             - {$ref: "#/components/schemas/NotUsable"}
+            - {$ref: "#/components/schemas/Obstacles"}
+    Obstacles:
+      description: What keeps an account from being deleted.
+      type: object
+      required: [unused, unpaid, refunding, balances, soleOwnerOf, lastAdmin]
+      properties:
+        unused: {$ref: "#/components/schemas/Sum"}
+        unpaid: {$ref: "#/components/schemas/Sum"}
+        refunding: {$ref: "#/components/schemas/Sum"}
+        balances:
+          type: array
+          items:
+            type: object
+            required: [shopId, shopName, amount]
+            properties:
+              shopId: {type: integer}
+              shopName: {type: string}
+              amount: {$ref: "#/components/schemas/Fen"}
+        soleOwnerOf:
+          type: array
+          items:
+            type: object
+            required: [shopId, shopName]
+            properties:
+              shopId: {type: integer}
+              shopName: {type: string}
+        lastAdmin: {type: boolean}
     NotUsable:
       type: object
       required: [reason]
@@ -1715,6 +2161,56 @@ components:
             phone: {type: string}
             admin: {type: boolean}
             roles: {type: array, items: {$ref: "#/components/schemas/ShopRole"}, description: A head shop's owner is an owner of its branches too.}
+    MeInput:
+      type: object
+      properties:
+        nickName: {type: string}
+        icon: {type: string, description: "A name from `/upload/blog`, with or without `/imgs`. An empty one removes the picture."}
+    PhoneInput:
+      type: object
+      required: [phone, code]
+      properties:
+        phone: {$ref: "#/components/schemas/Phone"}
+        code: {type: string}
+    Account:
+      description: A user as the admin sees them.
+      allOf:
+        - {$ref: "#/components/schemas/User"}
+        - required: [admin, createTime]
+          properties:
+            phone: {type: string, description: Absent once the account is deleted.}
+            admin: {type: boolean}
+            createTime: {$ref: "#/components/schemas/Time"}
+            ban: {$ref: "#/components/schemas/Ban"}
+            deleteTime: {$ref: "#/components/schemas/Time"}
+    Ban:
+      type: object
+      required: [time]
+      properties:
+        reason: {type: string}
+        time: {$ref: "#/components/schemas/Time"}
+    Reason:
+      type: object
+      properties:
+        reason: {type: string, maxLength: 200}
+    Found:
+      type: object
+      required: [users, orders, orderTotal, matched, payments, balances]
+      properties:
+        users: {type: array, items: {$ref: "#/components/schemas/Account"}}
+        orders: {type: array, items: {$ref: "#/components/schemas/OrderView"}, description: A page of their orders. The matched ones lead the first page.}
+        orderTotal: {type: integer}
+        matched: {type: array, items: {$ref: "#/components/schemas/OrderID"}, description: The orders that `q` itself names.}
+        payments: {type: array, items: {$ref: "#/components/schemas/ShopPayment"}, description: Those of this page's orders.}
+        balances: {type: array, items: {$ref: "#/components/schemas/ShopBalance"}}
+    ShopBalance:
+      type: object
+      required: [shopId, shopName, userId, amount]
+      properties:
+        shopId: {type: integer}
+        shopName: {type: string}
+        userId: {type: integer}
+        amount: {$ref: "#/components/schemas/Fen"}
     ShopRole:
       type: object
       required: [shopId, shopName, role]
@@ -1729,7 +2225,7 @@ components:
       properties:
         id: {type: integer}
         nickName: {type: string}
-        phone: {type: string, pattern: '\*{4}', example: 138****0001}
+        phone: {type: string, pattern: '\*{4}|^$', example: 138****0001, description: Empty for an API key and for a deleted account.}
     Staff:
       type: object
       required: [userId, nickName, phone, role]
@@ -1738,13 +2234,50 @@ components:
         nickName: {type: string}
         phone: {type: string}
         role: {$ref: "#/components/schemas/Role"}
+        name: {type: string, description: What the shop calls them.}
+        topUpLimit: {$ref: "#/components/schemas/Fen"}
     StaffInput:
       type: object
       required: [phone, role]
       properties:
         phone: {$ref: "#/components/schemas/Phone"}
         role: {$ref: "#/components/schemas/Role"}
+        name: {type: string, maxLength: 32, description: What the shop calls them. An empty one gives their nickname back.}
+        topUpLimit: {type: integer, format: int64, nullable: true, description: Fen that a cashier may top up in a business day. Null removes the limit.}
+    Scope:
+      type: string
+      enum: [redeem, top-up, read]
+      description: |
+        `redeem` previews, redeems and undoes as a cashier does, and lists redemptions. `top-up` makes and lists top-ups.
+        `read` reads the shop's orders, statement, payments, refunds owed, top-ups, balances, vouchers and their progress, but never a redeem code.
+    ApiKeyInput:
+      type: object
+      required: [name, scopes]
+      properties:
+        name: {type: string, maxLength: 32}
+        scopes: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Scope"}}
+        topUpLimit: {type: integer, format: int64, description: Fen that the key may top up in a business day.}
+    ApiKey:
+      allOf:
+        - {$ref: "#/components/schemas/ApiKeyInput"}
+        - required: [id, end, createTime]
+          properties:
+            id: {type: integer, description: "Where the key acts, the actor's ID is the negative of this."}
+            end: {type: string, description: The key's last four characters.}
+            createTime: {$ref: "#/components/schemas/Time"}
+    NewApiKey:
+      type: object
+      required: [id, key]
+      properties:
+        id: {type: integer}
+        key: {type: string}
 
+    ShopTypeInput:
+      type: object
+      properties:
+        name: {type: string, maxLength: 32}
+        icon: {type: string, maxLength: 255}
+        sort: {type: integer, minimum: 0}
     ShopType:
       type: object
       required: [id, name, icon, sort]
@@ -1785,6 +2318,7 @@ components:
           properties:
             createTime: {$ref: "#/components/schemas/Time"}
             updateTime: {$ref: "#/components/schemas/Time"}
+            closeTime: {type: string, format: date-time, description: Present once the shop has closed for good.}
             distance: {type: number, description: "Metres, in a search near a point."}
 
     Terms:
@@ -1827,7 +2361,7 @@ components:
         subTitle: {type: string, maxLength: 255}
         payValue: {type: integer, format: int64, description: "Fen. At 0 an order is born paid, with pay type 5, and can still be cancelled."}
         actualValue: {$ref: "#/components/schemas/Fen"}
-        status: {type: integer, enum: [1, 2], description: "1 listed, 2 paused."}
+        status: {type: integer, enum: [1, 2, 3], description: "1 listed, 2 paused, 3 withdrawn."}
         payWithin: {type: integer, minimum: 1, maximum: 31536000, description: "Seconds until an unpaid order expires. Without it the order is held, to be paid at the counter."}
         useBy: {type: string, format: date-time, description: "From this time selling stops, unpaid orders are cancelled and paid ones refunded."}
         stock: {type: integer, minimum: 0, description: Flash sales only.}
@@ -1929,6 +2463,29 @@ components:
       properties:
         time: {$ref: "#/components/schemas/Time"}
         orders: {type: integer}
+    Ending:
+      description: Withdrawing a voucher, or closing a shop. The sums are of the orders that are left.
+      type: object
+      required: [state, unpaid, unused, refunding, waiting]
+      properties:
+        state:
+          type: string
+          enum: [open, working, done]
+          description: "`done` means that no order is unpaid or unused. Gateways may still be sending what is `refunding`."
+        unpaid: {$ref: "#/components/schemas/Sum"}
+        unused: {$ref: "#/components/schemas/Sum"}
+        refunding: {$ref: "#/components/schemas/Sum"}
+        waiting: {type: integer, description: Buyers in lines.}
+        vouchers: {type: integer, description: A shop's vouchers that are not withdrawn yet.}
+        balances: {$ref: "#/components/schemas/Sum"}
+        atStart:
+          type: object
+          required: [unpaid, unused]
+          properties:
+            unpaid: {$ref: "#/components/schemas/Sum"}
+            unused: {$ref: "#/components/schemas/Sum"}
+        startTime: {$ref: "#/components/schemas/Time"}
+        reason: {type: string}
     Restock:
       type: object
       required: [delta]
@@ -1995,10 +2552,21 @@ components:
         time: {$ref: "#/components/schemas/Time"}
         actorName: {type: string}
         move: {type: string, enum: [place, pay, cancel, expire, redeem, undo, refund, refund_sent, replace_payment]}
-        actorId: {type: integer, description: Left out for the sweep and for a gateway.}
+        actorId: {type: integer, description: Negative for an API key. Left out for the sweep and for a gateway.}
         branchId: {type: integer, description: "The branch that redeemed the order, also on the undo of that."}
         branchName: {type: string}
         override: {type: boolean, description: An owner set the terms aside.}
+        reason: {type: string, description: Why a redemption was undone.}
+    Webhook:
+      description: |
+        What voucherd posts to `webhook.url`, signed to the Standard Webhooks scheme with `webhook.secret`.
+        `data` is the order as that move left it. One may come twice, or out of order.
+      type: object
+      required: [type, timestamp, data]
+      properties:
+        type: {type: string, enum: [order.paid, order.redeemed, order.undone, order.cancelled, order.refunded]}
+        timestamp: {$ref: "#/components/schemas/Time"}
+        data: {$ref: "#/components/schemas/Order"}
     CounterInput:
       type: object
       properties:
@@ -2008,6 +2576,8 @@ components:
         collected: {type: boolean}
         override: {type: boolean, description: "Redeem whatever `useFrom`, `useHours` and `closedDates` say. Only for an owner."}
         redemptionId: {type: integer, description: For an undo.}
+        reason: {type: string, maxLength: 200, description: For an undo. With it an owner may undo at any time.}
+        refund: {type: boolean, description: "For an owner's undo with a `reason`. It also refunds the order, or cancels one that was paid at the counter."}
     Ticket:
       description: An order as the cashier sees it. `toCollect` is still to be taken at the counter, and `handBack` is cash to return because of this call.
       allOf:
@@ -2066,6 +2636,12 @@ components:
         amount: {$ref: "#/components/schemas/Fen"}
         entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
         total: {type: integer}
+    HeldBalance:
+      type: object
+      required: [buyer, amount]
+      properties:
+        buyer: {$ref: "#/components/schemas/Person"}
+        amount: {$ref: "#/components/schemas/Fen"}
     TopUpInput:
       type: object
       required: [phone, amount]
@@ -2148,7 +2724,7 @@ components:
       required: [shopId, kind, subject]
       properties:
         shopId: {type: integer, description: 0 for the site's own work.}
-        kind: {type: string, description: "`check_`, `refund_` or `reconcile_`, and then `wechat` or `alipay`. More kinds may come."}
+        kind: {type: string, description: "`check_`, `refund_` or `reconcile_`, and then `wechat` or `alipay`; `webhook`. More kinds may come."}
         subject: {type: string, description: "A merchant order number, which is the order's ID, `_` and a count; or a bill's date."}
     Work:
       allOf:
@@ -2214,6 +2790,20 @@ components:
           items: {$ref: "#/components/schemas/ShopSum"}
         refunded: {$ref: "#/components/schemas/Sum"}
         unused: {$ref: "#/components/schemas/Sum"}
+    ShopStatement:
+      description: A shop's books for the whole period. `held` is the prepaid balances that it holds at present.
+      type: object
+      required: [shopId, shopName, orders, paid, paidBy, redeemed, refunded, unused, held]
+      properties:
+        shopId: {type: integer}
+        shopName: {type: string}
+        orders: {type: integer}
+        paid: {$ref: "#/components/schemas/Sum"}
+        paidBy: {$ref: "#/components/schemas/PaidBy"}
+        redeemed: {$ref: "#/components/schemas/Sum"}
+        refunded: {$ref: "#/components/schemas/Sum"}
+        unused: {$ref: "#/components/schemas/Sum"}
+        held: {$ref: "#/components/schemas/Sum"}
     ShopSum:
       allOf:
         - {$ref: "#/components/schemas/Sum"}
@@ -2240,6 +2830,29 @@ components:
         issued: {type: integer}
         orders: {type: integer}
         redisDown: {type: boolean, description: "Present while the counter cannot be read; `issued` is then 0."}
+    ChangeSubject: {type: string, enum: [voucher, shop, staff, key, admin, ban, blog, category]}
+    Change:
+      type: object
+      required: [time, subject, subjectId, action, fields]
+      properties:
+        time: {$ref: "#/components/schemas/Time"}
+        shopId: {type: integer}
+        shopName: {type: string}
+        actorId: {type: integer, description: Left out for a command.}
+        actorName: {type: string}
+        subject: {$ref: "#/components/schemas/ChangeSubject"}
+        subjectId: {type: integer}
+        name: {type: string, description: The subject's name.}
+        action: {type: string, enum: [add, edit, remove, restock, withdraw, close]}
+        fields: {type: array, items: {$ref: "#/components/schemas/FieldChange"}}
+    FieldChange:
+      description: "`from` and `to` are as the API shows that field. One that was or became unset is left out."
+      type: object
+      required: [field]
+      properties:
+        field: {type: string}
+        from: {}
+        to: {}
     Profile:
       type: object
       required: [userId, city, introduce, fans, followee, gender, credits, level]
