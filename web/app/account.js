@@ -1,28 +1,35 @@
-import { get, needLogin } from '../shared/api.js';
+import { get } from '../shared/api.js';
 import { h } from '../shared/dom.js';
 import { followAside, seldom } from '../shared/follow.js';
 import { money } from '../shared/format.js';
 import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
 import { logOut } from '../shared/login.js';
+import { avatar } from '../shared/picture.js';
 import { button, empty, heading } from '../shared/ui.js';
 import { myLinesLink } from './my-lines.js';
+import { loadMe } from './profile.js';
 
 // A balance is kept by its shop, so each one shown costs a request.
 const maxShops = 10;
 
+const settings = [
+  ['profile', t('昵称和头像', 'Nickname and picture')],
+  ['phone', t('更换手机号', 'Change your phone')],
+  ['password', t('设置密码', 'Set a password')],
+  ['delete', t('注销账号', 'Delete your account')],
+];
+
 export async function accountView() {
-  needLogin();
-  /** @type {Me} */
-  const me = await get('user/me');
+  const me = await loadMe();
   return h('div', { class: 'stack narrow' },
     heading(t('我的', 'Account')),
-    h('section', { class: 'card tile' }, h('span', { class: 'picture avatar' }, icon('user')),
+    h('section', { class: 'card tile' }, avatar(me),
       h('div', {}, h('h2', {}, me.nickName), h('p', { class: 'muted' }, me.phone))),
     h('h2', {}, t('最近光顾店铺的余额', 'Balances where you last ordered')),
     followAside({ load: loadBalances, draw: drawBalances, every: seldom }).element,
     myLinesLink(),
-    h('a', { class: 'button', href: '#/account/password' }, t('设置密码', 'Set a password')),
+    h('div', { class: 'card lines places' }, settings.map(([view, label]) => h('a', { href: `#/account/${view}` }, h('div', {}, label), icon('next')))),
     (me.admin || me.roles.length > 0) && h('a', { class: 'button', href: '../admin/' }, t('打开商家后台', 'Open the shop console')),
     button(t('退出登录', 'Log out'), logOut));
 }

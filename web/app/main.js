@@ -8,10 +8,12 @@ import { button } from '../shared/ui.js';
 import { accountView } from './account.js';
 import { balanceView } from './balance.js';
 import { dealsView } from './deals.js';
+import { deleteAccountView, deletedView } from './delete-account.js';
 import { homeView } from './home.js';
 import { myLinesView } from './my-lines.js';
 import { orderView } from './order.js';
 import { ordersView } from './orders.js';
+import { account, phoneView, profileView } from './profile.js';
 import { shopView } from './shop.js';
 import { shopsView } from './shops.js';
 import { voucherView } from './voucher.js';
@@ -59,6 +61,10 @@ startRouter({
     '/orders/:id': orderView,
     '/lines': myLinesView,
     '/account': accountView,
-    '/account/password': () => passwordView('#/account'),
+    '/account/password': () => passwordView(account),
+    '/account/profile': profileView,
+    '/account/phone': phoneView,
+    '/account/delete': deleteAccountView,
+    '/account/deleted': deletedView,
   },
 });

@@ -3,8 +3,9 @@ import { h } from '../shared/dom.js';
 import { follow } from '../shared/follow.js';
 import { icon } from '../shared/icon.js';
 import { t } from '../shared/language.js';
-import { isUpload, picture, picturesOf } from '../shared/shop.js';
-import { empty, heading } from '../shared/ui.js';
+import { isUpload } from '../shared/picture.js';
+import { picture, picturesOf } from '../shared/shop.js';
+import { empty, heading, notice } from '../shared/ui.js';
 import { paused, runningFirst, voucherClock } from '../shared/voucher.js';
 import { withOrders } from './holdings.js';
 import { drawOffers } from './offers.js';
@@ -15,6 +16,9 @@ import { rating, whereabouts } from './shops.js';
 /** @typedef {import('./holdings.js').Offers} Offers */
 /** @typedef {[{shop: Shop, head?: Shop}, Offers]} State */
 
+const closed = t('本店已关闭。本店未使用的券会自动退款，剩余的余额请向商家取回。',
+  'This shop has closed. Its unused vouchers are refunded by themselves. Ask the shop for any balance that you have left.');
+
 /** @param {Place} place */
 export const shopView = ({ params: { id } }) => follow({
   load: (/** @type {State | undefined} */ shown, prompted) => Promise.all([
@@ -22,14 +26,22 @@ export const shopView = ({ params: { id } }) => follow({
   ]),
   draw: ([{ shop, head }, offers]) => [
     about(shop, head),
-    h('h2', {}, t('优惠券', 'Vouchers')),
-    head && offers.vouchers.some((v) => v.shopId === head.id && v.payValue) && chainBalanceNote(head),
-    offers.vouchers.length ? drawOffers(offers) : empty(t('本店暂时没有优惠券', 'This shop has no vouchers just now')),
+    shop.closeTime ? notice('warn', closed) : onSale(offers, head),
   ],
   clock: ([, offers]) => offers.vouchers.map(voucherClock),
   crowded: true,
   partial: ([, offers]) => !offers.orders,
 });
+
+/**
+ * @param {Offers} offers
+ * @param {Shop | undefined} head
+ */
+const onSale = (offers, head) => [
+  h('h2', {}, t('优惠券', 'Vouchers')),
+  head && offers.vouchers.some((v) => v.shopId === head.id && v.payValue) && chainBalanceNote(head),
+  offers.vouchers.length ? drawOffers(offers) : empty(t('本店暂时没有优惠券', 'This shop has no vouchers just now')),
+];
 
 /**
  * @param {string} shopId

@@ -86,6 +86,7 @@ const whyClosed = (voucher) => ({
   ended: isDraw(voucher) ? t('报名已截止。', 'Entries have closed.') : t('本场已结束。', 'This sale has ended.'),
   soldOut: t('本场已抢光。', 'This sale is sold out.') + (voucher.waitlist ? t('退回的券按候补顺序发放。', ' Units that come back go to its waiting list, in turn.') : ''),
   paused: t('商家暂停了销售，请稍后再来看看。', 'The shop has paused this voucher. Please look again later.'),
+  withdrawn: t('商家已下架这张券。', 'The shop has withdrawn this voucher.'),
   upcoming: '',
   open: '',
 })[phaseOf(voucher)];
@@ -135,6 +136,6 @@ function standing(state) {
 const notOnSale = (state) => [
   heading(t('这张券暂时不在售', 'This voucher is not on sale just now'), { back: '#/' }),
   state.line.place || state.line.draw ? h('div', { class: 'stack' }, lineCard(state), lotCard(state))
-    : empty(t('商家可能暂停了销售，也可能是链接有误。已买到的券不受影响。', 'The shop may have paused it, or the link may be wrong. Vouchers that you already have are not affected.'),
+    : empty(t('商家可能已暂停或下架，也可能是链接有误。已买到的券请在“订单”中查看。', 'The shop may have paused or withdrawn it, or the link may be wrong. Any that you bought are under Orders.'),
       h('a', { class: 'button primary', href: '#/' }, t('看看其他优惠', 'See what is on now'))),
 ];

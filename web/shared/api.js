@@ -150,6 +150,16 @@ export const send = async (method, path, body) =>
   (await request(method, path, { body, timeout: body instanceof FormData ? transferTimeout : slowTimeout })).data;
 
 /**
+ * @param {File} file
+ * @returns {Promise<string>} Its address, under /imgs.
+ */
+export async function uploadPicture(file) {
+  const body = new FormData();
+  body.set('file', file);
+  return `/imgs${await send('POST', 'upload/blog', body)}`;
+}
+
+/**
  * Saves a list as CSV. A plain link would not carry the login.
  * @param {string} path
  * @param {Query} query

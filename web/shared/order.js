@@ -7,6 +7,7 @@ import { badge, card, facts } from './ui.js';
 export const unpaid = 1;
 export const paid = 2;
 export const redeemed = 3;
+export const refunding = 5;
 
 export const fromBalance = 1;
 export const alipay = 2;
@@ -106,7 +107,8 @@ export const orderHistory = (order) => card(t('订单记录', 'History'), h('ol'
   order.events?.map((event) => h('li', {},
     h('strong', {}, event.move === 'pay' && event.payType === free ? t('免费领取', 'Claimed for free') : moves[event.move] ?? event.move),
     h('span', { class: 'muted' }, [second(event.time), event.branchName, event.actorName].filter(Boolean).join(' · ')),
-    event.override && h('span', { class: 'muted' }, t('店主破例核销', 'The owner set the terms aside'))))));
+    event.override && h('span', { class: 'muted' }, t('店主破例核销', 'The owner set the terms aside')),
+    event.reason && h('span', { class: 'muted' }, t('原因：', 'Reason: '), event.reason)))));
 
 /**
  * The money that gateways took for an order, also where it did not pay it.

@@ -1,7 +1,7 @@
-import { get, root } from './api.js';
-import { h, withVariable } from './dom.js';
-import { icon } from './icon.js';
+import { get } from './api.js';
+import { withVariable } from './dom.js';
 import { t } from './language.js';
+import { framed, isUpload } from './picture.js';
 
 /**
  * The types that a new database has, by their stored names. Any other is shown as it is stored.
@@ -24,30 +24,11 @@ export async function shopTypes() {
 /** @param {Shop} shop */
 export const picturesOf = (shop) => shop.images.split(',').map((address) => address.trim()).filter(Boolean);
 
-/**
- * Whether this server holds the picture. An imported shop's may be on other hosts, which the pages never call.
- * @param {string} address
- */
-export const isUpload = (address) => /^\/imgs\/blogs(\/[\w-]+)+\.\w+$/.test(address);
-
-/** Pictures that did not load, so that each drawing of a view does not ask for them again. */
-const broken = new Set();
-addEventListener('hashchange', () => broken.clear());
+export { isUpload };
 
 /**
  * One of a shop's pictures, or a placeholder in the shop's own colour.
  * @param {Shop} shop
  * @param {string} [address]
  */
-export function picture(shop, address = picturesOf(shop).find(isUpload) ?? '') {
-  const frame = withVariable(h('span', { class: 'picture' }, icon('shop')), '--hue', (shop.id * 67 + 310) % 360);
-  if (isUpload(address) && !broken.has(address)) {
-    const onerror = () => {
-      broken.add(address);
-      image.remove();
-    };
-    const image = h('img', { alt: '', loading: 'lazy', src: new URL(address.slice(1), root).href, onerror });
-    frame.append(image);
-  }
-  return frame;
-}
+export const picture = (shop, address = picturesOf(shop).find(isUpload) ?? '') => withVariable(framed('shop', address), '--hue', (shop.id * 67 + 310) % 360);

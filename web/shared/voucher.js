@@ -11,10 +11,12 @@ import { badge } from './ui.js';
 export const flashSale = 1;
 export const listed = 1;
 export const paused = 2;
+export const withdrawn = 3;
 
 /** @type {Record<ReturnType<typeof phaseOf>, [Tone, string]>} */
 const phases = {
   paused: ['warn', t('已暂停', 'Paused')],
+  withdrawn: ['plain', t('已下架', 'Withdrawn')],
   upcoming: ['info', t('即将开始', 'Upcoming')],
   ended: ['plain', t('已结束', 'Ended')],
   soldOut: ['bad', t('已抢光', 'Sold out')],
@@ -46,6 +48,7 @@ const closes = (v) => earlier(v.endTime, v.useBy);
  */
 export function phaseOf(v) {
   const end = closes(v);
+  if (v.status === withdrawn) return 'withdrawn';
   if (end && until(end) <= 0) return 'ended';
   if (v.status !== listed) return 'paused';
   if (v.beginTime && until(v.beginTime) > 0) return 'upcoming';
@@ -58,7 +61,7 @@ export function phaseOf(v) {
  * @param {Voucher[]} vouchers
  */
 export function runningFirst(vouchers) {
-  const rank = (/** @type {Voucher} */ v) => ({ open: v.type === flashSale ? 0 : 2, soldOut: 1, upcoming: 3, paused: 4, ended: 5 })[phaseOf(v)];
+  const rank = (/** @type {Voucher} */ v) => ({ open: v.type === flashSale ? 0 : 2, soldOut: 1, upcoming: 3, paused: 4, ended: 5, withdrawn: 6 })[phaseOf(v)];
   const opens = (/** @type {Voucher} */ v) => (phaseOf(v) === 'upcoming' ? Date.parse(v.beginTime ?? '') : 0);
   return [...vouchers].sort((a, b) => rank(a) - rank(b) || opens(a) - opens(b) || b.id - a.id);
 }
@@ -91,7 +94,7 @@ export function buyLabel(v) {
  */
 export function timing(v) {
   const [phase, end] = [phaseOf(v), closes(v)];
-  if (!v.beginTime || !end || phase === 'ended') return '';
+  if (!v.beginTime || !end || phase === 'ended' || phase === 'withdrawn') return '';
   const wait = countdown(until(phase === 'upcoming' ? v.beginTime : end));
   if (isDraw(v) && phase !== 'upcoming') return t(`距开奖 ${wait}`, `Drawn in ${wait}`);
   return phase === 'upcoming' ? t(`距开始 ${wait}`, `Starts in ${wait}`) : t(`距结束 ${wait}`, `Ends in ${wait}`);
