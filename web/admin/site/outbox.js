@@ -1,0 +1,58 @@
+import { getPage, send } from '../../shared/api.js';
+import { h } from '../../shared/dom.js';
+import { catchUp, follow } from '../../shared/follow.js';
+import { count, minute } from '../../shared/format.js';
+import { t } from '../../shared/language.js';
+import { loadPage, pager } from '../../shared/paging.js';
+import { button, heading, toast } from '../../shared/ui.js';
+import { table, twoLines } from '../parts/table.js';
+
+/** These lists read every shop's rows, so they are polled less often than one shop's. */
+export const retryWatchEvery = 5000;
+
+/** @type {Record<string, string>} */
+const kinds = {
+  check_wechat: t('查询微信支付结果', 'Asking WeChat about a payment'),
+  check_alipay: t('查询支付宝支付结果', 'Asking Alipay about a payment'),
+  refund_wechat: t('微信退款', 'Refunding through WeChat'),
+  refund_alipay: t('支付宝退款', 'Refunding through Alipay'),
+  reconcile_wechat: t('核对微信账单', 'Comparing WeChat’s bill'),
+  reconcile_alipay: t('核对支付宝账单', 'Comparing Alipay’s bill'),
+};
+
+/** @param {Place} place */
+export async function outboxView(place) {
+  const note = t('已停止自动重试的后台任务。排除原因后可以重试。', 'Background work that is no longer tried by itself. Retry it once its cause is mended.');
+  return [heading(t('失败任务', 'Failed work'), { note }), await follow({
+    load: () => loadPage(place, (page) => getPage('site/outbox', page)),
+    draw: (page) => [givenUp(page.rows), pager(place, page)],
+    every: retryWatchEvery,
+  })];
+}
+
+/** @param {Work[]} list */
+const givenUp = (list) => table(list.map((work) => ({ ...work, key: `${work.shopId} ${work.kind} ${work.subject}` })), 'key', [
+  [t('任务', 'Work'), (work) => twoLines(kinds[work.kind] ?? work.kind, subjectOf(work))],
+  [t('最后尝试', 'Last tried'), (work) => minute(work.updateTime), 'number wide'],
+  [t('失败次数', 'Failures'), (work) => count(work.failures), 'number'],
+  [t('原因', 'Reason'), (work) => work.failure, 'prose'],
+  [t('操作', 'Action'), retryButton, 'controls'],
+], t('没有失败的任务', 'No work has given up'));
+
+/**
+ * A merchant order number leads to its order.
+ * @param {Work} work
+ */
+function subjectOf({ shopId, subject }) {
+  const orderId = /^0*(\d+)_\d+$/.exec(subject)?.[1];
+  return shopId && orderId ? h('a', { href: `#/shop/${shopId}/orders/${orderId}` }, subject) : subject;
+}
+
+/**
+ * It only brings the work's next try forward, so it is harmless to repeat.
+ * @param {Work} work
+ */
+export const retryButton = ({ shopId, kind, subject }) => button(t('立即重试', 'Retry now'), async () => {
+  await send('POST', 'site/outbox/retry', { shopId, kind, subject }).finally(catchUp);
+  toast(t('正在重试', 'It is being tried again'));
+});
