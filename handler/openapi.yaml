@@ -38,30 +38,34 @@ tags:
 paths:
   /healthz:
     get:
+      operationId: checkHealth
       tags: [Service]
       summary: The process is up; touches no store
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /readyz:
     get:
+      operationId: checkReadiness
       tags: [Service]
       summary: SQL takes writes, or 503; an instance without Redis still sells, and is ready
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /meta:
     get:
+      operationId: getMeta
       tags: [Service]
       summary: The server's clock, business zone, version, payment gateways and messages
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Meta"}
+        "200": {$ref: "#/components/responses/MetaReply"}
         default: {$ref: "#/components/responses/Error"}
   /openapi.yaml:
     get:
+      operationId: getOpenAPI
       tags: [Service]
       summary: This document
       security: []
@@ -70,6 +74,7 @@ paths:
 
   /user/code:
     post:
+      operationId: sendLoginCode
       tags: [Login]
       summary: Send a login code
       security: []
@@ -82,10 +87,11 @@ paths:
       parameters:
         - {name: phone, in: query, required: true, schema: {$ref: "#/components/schemas/Phone"}}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /user/login:
     post:
+      operationId: logIn
       tags: [Login]
       summary: Log in by code, which creates the user at first login, or by password
       security: []
@@ -94,44 +100,55 @@ paths:
         Refusals: `invalid_phone`, `invalid_code`, `invalid_password`, `rate_limited`, `banned`; `sms_unavailable` for a code while Redis is down.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/Login"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Login"}
+            example: {phone: "13800000001", code: "123456"}
       responses:
-        "200": {$ref: "#/components/responses/Token"}
+        "200": {$ref: "#/components/responses/TokenReply"}
         default: {$ref: "#/components/responses/Error"}
   /user/logout:
     post:
+      operationId: logOut
       tags: [Login]
       summary: End this login
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /user/me:
     get:
+      operationId: getMe
       tags: [Login]
       summary: The user's own account and roles
       responses:
-        "200": {$ref: "#/components/responses/Me"}
+        "200": {$ref: "#/components/responses/MeReply"}
         default: {$ref: "#/components/responses/Error"}
     put:
+      operationId: updateMe
       tags: [Login]
       summary: Change the user's nickname or picture
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/MeInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/MeInput"}
+            example: {nickName: 小明}
       responses:
-        "200": {$ref: "#/components/responses/Me"}
+        "200": {$ref: "#/components/responses/MeReply"}
         default: {$ref: "#/components/responses/Error"}
     delete:
+      operationId: deleteMe
       tags: [Login]
       summary: Delete the user's account
       description: |
         Personal data goes. The ID stays, with its orders and money, and shows as 已注销用户. The phone can sign up afresh.
         The refusal `cannot_delete` says in `data` what stands in the way.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /user/phone:
     put:
+      operationId: changePhone
       tags: [Login]
       summary: Change the user's phone
       description: |
@@ -139,12 +156,16 @@ paths:
         Refusals: `invalid_phone`, `invalid_code`, `rate_limited`, `sms_unavailable`; `invalid` if the phone has an account.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/PhoneInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PhoneInput"}
+            example: {phone: "13800000002", code: "123456"}
       responses:
-        "200": {$ref: "#/components/responses/Me"}
+        "200": {$ref: "#/components/responses/MeReply"}
         default: {$ref: "#/components/responses/Error"}
   /user/password:
     put:
+      operationId: setPassword
       tags: [Login]
       summary: Set or replace the user's password
       description: |
@@ -153,61 +174,74 @@ paths:
         Refusals: `invalid`, `invalid_password`, `invalid_code`, `rate_limited`; `sms_unavailable` for a code while Redis is down.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/PasswordInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PasswordInput"}
+            example: {password: a long passphrase}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /shop-type/list:
     get:
+      operationId: listShopTypes
       tags: [Shops]
       summary: The categories of shops
       security: []
       responses:
-        "200": {$ref: "#/components/responses/ShopTypes"}
+        "200": {$ref: "#/components/responses/ShopTypesReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop-type:
     post:
+      operationId: createShopType
       tags: [Shops]
       summary: Add a category (admin)
-      description: |
-        Names are unique. A site has at most 200 categories.
+      description: Names are unique. A site has at most 200 categories.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ShopTypeInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewShopType"}
+            example: {name: 书店 Books, sort: 11}
       responses:
-        "200": {$ref: "#/components/responses/ID"}
+        "200": {$ref: "#/components/responses/IDReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop-type/{id}:
-    parameters: [{$ref: "#/components/parameters/shopType"}]
+    parameters: [{$ref: "#/components/parameters/pathShopType"}]
     put:
+      operationId: updateShopType
       tags: [Shops]
       summary: Change the fields sent of a category (admin)
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ShopTypeInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ShopTypeInput"}
+            example: {sort: 20}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
     delete:
+      operationId: deleteShopType
       tags: [Shops]
       summary: Remove a category (admin)
-      description: |
-        It is `invalid` while a shop has it.
+      description: It is `invalid` while a shop has it.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: getShop
       tags: [Shops]
       summary: One shop
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Shop"}
+        "200": {$ref: "#/components/responses/ShopReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/of/type:
     get:
+      operationId: listShopsOfType
       tags: [Shops]
       summary: Shops of a type
       security: []
@@ -220,10 +254,11 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/Shops"}
+        "200": {$ref: "#/components/responses/ShopsReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/of/name:
     get:
+      operationId: searchShops
       tags: [Shops]
       summary: Shops whose name holds a text
       description: It ignores case, width, accents and invisible characters.
@@ -233,129 +268,156 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/Shops"}
+        "200": {$ref: "#/components/responses/ShopsReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop:
     post:
+      operationId: createShop
       tags: [Shops]
       summary: Create a shop (admin)
-      description: Needs `name`, `typeId` and `address`.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ShopInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewShop"}
+            example: {name: 巷口书店 Corner Books, typeId: 1, address: 演示路 20 号, x: 120.15, "y": 30.32}
       responses:
-        "200": {$ref: "#/components/responses/ID"}
+        "200": {$ref: "#/components/responses/IDReply"}
         default: {$ref: "#/components/responses/Error"}
     put:
+      operationId: updateShop
       tags: [Shops]
       summary: Change the fields sent (owner)
-      description: Needs `id`. Only an admin may change `score`, `sold` and `comments`, or send the shop's accounts at the gateways.
+      description: Only an admin may change `score`, `sold` and `comments`, or send the shop's accounts at the gateways.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ShopInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ShopEdit"}
+            example: {id: 1, openHours: "09:30-22:00"}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/branches:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listBranches
       tags: [Shops]
       summary: All the shops whose `headId` is this one, oldest first
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Shops"}
+        "200": {$ref: "#/components/responses/ShopsReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/accounts:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: getShopAccounts
       tags: [Shops]
       summary: The shop's own accounts at the gateways (admin)
       responses:
-        "200": {$ref: "#/components/responses/ShopAccounts"}
+        "200": {$ref: "#/components/responses/ShopAccountsReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/staff:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listStaff
       tags: [Shops]
       summary: The shop's staff (owner)
       responses:
-        "200": {$ref: "#/components/responses/StaffList"}
+        "200": {$ref: "#/components/responses/StaffListReply"}
         default: {$ref: "#/components/responses/Error"}
     put:
+      operationId: putStaff
       tags: [Shops]
       summary: Give a phone's user a role (owner)
       description: Returns the user's ID. They need not have logged in yet. A shop has at most 500 staff.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/StaffInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/StaffInput"}
+            example: {phone: "13800000003", role: cashier, name: 小王, topUpLimit: 100000}
       responses:
-        "200": {$ref: "#/components/responses/ID"}
+        "200": {$ref: "#/components/responses/IDReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/staff/{userId}:
     parameters:
-      - {$ref: "#/components/parameters/shop"}
+      - {$ref: "#/components/parameters/pathShop"}
       - {$ref: "#/components/parameters/userId"}
     delete:
+      operationId: removeStaff
       tags: [Shops]
       summary: Take a user off the staff (owner)
       description: Only an admin may remove the last owner.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/close:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: getShopClosing
       tags: [Shops]
       summary: What closing the shop would touch, or how far it is (owner)
       responses:
-        "200": {$ref: "#/components/responses/Ending"}
+        "200": {$ref: "#/components/responses/EndingReply"}
         default: {$ref: "#/components/responses/Error"}
     post:
+      operationId: closeShop
       tags: [Shops]
       summary: Close the shop for good (owner)
       description: |
         It withdraws all the shop's vouchers. The shop leaves lists, searches and deals, and refuses new vouchers and positive top-ups with `shop_closed`.
         Its books stay open to its owners, who pay balances back by hand and record that with negative top-ups. Repeating it is harmless.
       requestBody:
-        content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Reason"}
+            example: {reason: The lease has ended.}
       responses:
-        "200": {$ref: "#/components/responses/Ending"}
+        "200": {$ref: "#/components/responses/EndingReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/keys:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listApiKeys
       tags: [Keys]
       summary: The shop's API keys (owner)
       responses:
-        "200": {$ref: "#/components/responses/ApiKeys"}
+        "200": {$ref: "#/components/responses/ApiKeysReply"}
         default: {$ref: "#/components/responses/Error"}
     post:
+      operationId: createApiKey
       tags: [Keys]
       summary: Make an API key (owner)
       description: |
-        Only its hash is stored, so this reply is the one place that shows it.
+        Only its hash is stored, so this reply is the one place that shows it. A shop has at most 20 keys (`limit_reached`).
+        Names are unique within a shop, so a repeat after a lost reply is `invalid`: revoke that key, and make another.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ApiKeyInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ApiKeyInput"}
+            example: {name: Till 2, scopes: [redeem, top-up], topUpLimit: 100000}
       responses:
-        "200": {$ref: "#/components/responses/NewApiKey"}
+        "200": {$ref: "#/components/responses/NewApiKeyReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/keys/{keyId}:
-    parameters: [{$ref: "#/components/parameters/shop"}, {$ref: "#/components/parameters/keyId"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}, {$ref: "#/components/parameters/keyId"}]
     delete:
+      operationId: revokeApiKey
       tags: [Keys]
       summary: Revoke an API key (owner)
-      description: |
-        It stops working at once, on every instance.
+      description: It stops working at once, on every instance. Repeating it is harmless.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /voucher/list/{shopId}:
     parameters:
       - {name: shopId, in: path, required: true, schema: {type: integer}}
     get:
+      operationId: listVouchers
       tags: [Vouchers]
       summary: A shop's listed vouchers
       security: []
@@ -363,10 +425,11 @@ paths:
         At most 200, oldest first. An edit shows at once, and `stock` is at most a second old.
         A branch also lists its head shop's vouchers that have `allBranches`. Their `shopId` is the head's.
       responses:
-        "200": {$ref: "#/components/responses/Vouchers"}
+        "200": {$ref: "#/components/responses/VouchersReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/deals:
     get:
+      operationId: listDeals
       tags: [Vouchers]
       summary: The running and coming flash sales of all shops
       security: []
@@ -378,67 +441,84 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/Deals"}
+        "200": {$ref: "#/components/responses/DealsReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher:
     post:
+      operationId: publishVoucher
       tags: [Vouchers]
       summary: Publish an ordinary voucher (owner)
-      description: Needs `shopId`, `title`, `payValue` and `actualValue`.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewVoucher"}
+            example: {shopId: 1, title: 20元代金券, payValue: 1800, actualValue: 2000, validDays: 30}
       responses:
-        "200": {$ref: "#/components/responses/ID"}
+        "200": {$ref: "#/components/responses/IDReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/seckill:
     post:
+      operationId: publishSale
       tags: [Vouchers]
       summary: Publish a flash sale (owner)
-      description: Needs `shopId`, `title`, `payValue`, `actualValue`, `stock`, `beginTime` and `endTime`. With `repeat`, `data` is the first sale's ID.
+      description: With `repeat`, `data` is the first sale's ID.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewSale"}
+            example: {shopId: 1, title: 半价面, payValue: 1500, actualValue: 3000, stock: 100, payWithin: 900,
+              beginTime: "2025-01-01T10:00:00+08:00", endTime: "2099-01-01T10:00:00+08:00"}
       responses:
-        "200": {$ref: "#/components/responses/ID"}
+        "200": {$ref: "#/components/responses/IDReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     get:
+      operationId: getVoucher
       tags: [Vouchers]
       summary: One listed voucher
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Voucher"}
+        "200": {$ref: "#/components/responses/VoucherReply"}
         default: {$ref: "#/components/responses/Error"}
     patch:
+      operationId: updateVoucher
       tags: [Vouchers]
       summary: Change the fields sent; pause or list (owner)
-      description: "`stock` is ignored. Null removes a term. Orders already placed keep their terms."
+      description: "`stock` is ignored. Orders already placed keep their terms."
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/VoucherInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/VoucherInput"}
+            example: {subTitle: 每人限购一份, useBy: null}
       responses:
-        "200": {$ref: "#/components/responses/Voucher"}
+        "200": {$ref: "#/components/responses/VoucherReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/series:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     patch:
+      operationId: updateSeries
       tags: [Vouchers]
       summary: Change or pause this sale and all later ones of its series (owner)
-      description: |
-        All change, or none. `beginTime` and `endTime` are this sale's. Each later one gets the same times of day, and stays as many days after it.
+      description: All change, or none. `beginTime` and `endTime` are this sale's. Each later one gets the same times of day, and stays as many days after it.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/SeriesInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SeriesInput"}
+            example: {payValue: 7500, total: 120}
       responses:
-        "200": {$ref: "#/components/responses/Vouchers"}
+        "200": {$ref: "#/components/responses/VouchersReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/qr:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     get:
+      operationId: getVoucherQR
       tags: [Vouchers]
       summary: A QR image of the address of the voucher's page
       security: []
@@ -451,8 +531,9 @@ paths:
             application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/reminder:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     put:
+      operationId: setReminder
       tags: [Vouchers]
       summary: Ask for an SMS five minutes before the sale opens
       description: |
@@ -460,25 +541,28 @@ paths:
         Refusals: `sms_unavailable` unless `/meta` has `reminders`; `wrong_state` once the sale has opened; `ended`; `not_on_sale` while
         it is paused; `rate_limited` after 50 new reminders in a day; `invalid` for an ordinary voucher; `not_found`.
       responses:
-        "200": {$ref: "#/components/responses/Reminder"}
+        "200": {$ref: "#/components/responses/ReminderReply"}
         default: {$ref: "#/components/responses/Error"}
     get:
+      operationId: getReminder
       tags: [Vouchers]
       summary: The caller's reminder of the sale
       description: "`not_found` if there is none."
       responses:
-        "200": {$ref: "#/components/responses/Reminder"}
+        "200": {$ref: "#/components/responses/ReminderReply"}
         default: {$ref: "#/components/responses/Error"}
     delete:
+      operationId: deleteReminder
       tags: [Vouchers]
       summary: Take the reminder back
       description: It also succeeds if there is none. One that is `sent` still arrives.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/calendar:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     get:
+      operationId: getSaleCalendar
       tags: [Vouchers]
       summary: An iCalendar file with the sale's opening, and an alarm five minutes before
       security: []
@@ -493,48 +577,59 @@ paths:
             application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/stock:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     post:
+      operationId: restock
       tags: [Vouchers]
       summary: Add units, or withdraw unsold ones (owner)
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/Restock"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Restock"}
+            example: {delta: 50}
       responses:
-        "200": {$ref: "#/components/responses/Voucher"}
+        "200": {$ref: "#/components/responses/VoucherReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/withdraw:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     get:
+      operationId: getWithdrawal
       tags: [Vouchers]
       summary: What withdrawing the voucher would touch, or how far it is (owner)
       responses:
-        "200": {$ref: "#/components/responses/Ending"}
+        "200": {$ref: "#/components/responses/EndingReply"}
         default: {$ref: "#/components/responses/Error"}
     post:
+      operationId: withdrawVoucher
       tags: [Vouchers]
       summary: Withdraw the voucher for good (owner)
       description: |
         Selling stops at once, and its line ends. In the background, unpaid orders are cancelled and unused ones refunded.
         The voucher gets `status` 3: buying it is `not_on_sale`, and editing or restocking it is `wrong_state`. Repeating it is harmless.
       requestBody:
-        content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Reason"}
+            example: {reason: The price was wrong.}
       responses:
-        "200": {$ref: "#/components/responses/Ending"}
+        "200": {$ref: "#/components/responses/EndingReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/progress:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     get:
+      operationId: getProgress
       tags: [Vouchers]
       summary: A voucher with its orders over time (cashier)
       security: [{token: []}, {apiKey: []}]
       responses:
-        "200": {$ref: "#/components/responses/Progress"}
+        "200": {$ref: "#/components/responses/ProgressReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/vouchers:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listShopVouchers
       tags: [Vouchers]
       summary: All the shop's vouchers with their orders by status (cashier)
       security: [{token: []}, {apiKey: []}]
@@ -548,12 +643,13 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/StaffVouchers"}
+        "200": {$ref: "#/components/responses/StaffVouchersReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /voucher/{id}/line:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     put:
+      operationId: joinLine
       tags: [Lines]
       summary: Join a sold-out sale's waiting list, or enter a draw
       description: |
@@ -567,44 +663,49 @@ paths:
           description: The order that the buyer won from this waiting list, if they now want a further unit.
           schema: {type: string}
       responses:
-        "200": {$ref: "#/components/responses/Place"}
+        "200": {$ref: "#/components/responses/PlaceReply"}
         default: {$ref: "#/components/responses/Error"}
     get:
+      operationId: getPlace
       tags: [Lines]
       summary: The caller's place, or not_found
       description: It answers while the sale is paused too.
       responses:
-        "200": {$ref: "#/components/responses/Place"}
+        "200": {$ref: "#/components/responses/PlaceReply"}
         default: {$ref: "#/components/responses/Error"}
     delete:
+      operationId: leaveLine
       tags: [Lines]
       summary: Leave the line
       description: |
         It succeeds for a buyer who is not in line too. If their turn came first, nothing changes and `data` is what they won.
         Between a draw's close and its result the answer is `busy`. A buyer may leave 30 times an hour.
       responses:
-        "200": {$ref: "#/components/responses/Left"}
+        "200": {$ref: "#/components/responses/LeftReply"}
         default: {$ref: "#/components/responses/Error"}
   /line/of/me:
     get:
+      operationId: listMyPlaces
       tags: [Lines]
       summary: The caller's places in all lines, the last joined first
       parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
       responses:
-        "200": {$ref: "#/components/responses/MyPlaces"}
+        "200": {$ref: "#/components/responses/MyPlacesReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/draw:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     get:
+      operationId: getDraw
       tags: [Lines]
       summary: A draw's commitment, and afterwards its seed
       security: []
       responses:
-        "200": {$ref: "#/components/responses/Draw"}
+        "200": {$ref: "#/components/responses/DrawReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/draw/tickets:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     get:
+      operationId: listDrawTickets
       tags: [Lines]
       summary: All tickets in drawn order, or not_drawn
       security: []
@@ -618,8 +719,9 @@ paths:
         default: {$ref: "#/components/responses/Error"}
 
   /voucher-order/seckill/{id}:
-    parameters: [{$ref: "#/components/parameters/voucher"}]
+    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
     post:
+      operationId: buyInSale
       tags: [Buying]
       summary: Buy in a flash sale
       description: |
@@ -636,22 +738,27 @@ paths:
           description: Which of the buyer's units this is, from 1 to `limitPerBuyer`. Each unit is an order of its own.
           schema: {type: integer, minimum: 1, default: 1}
       responses:
-        "200": {$ref: "#/components/responses/OrderID"}
+        "200": {$ref: "#/components/responses/OrderIDReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order:
     post:
+      operationId: buyVoucher
       tags: [Buying]
       summary: Buy an ordinary voucher
       description: Any number of times, up to 600 a minute. Send a key, so that asking again after `order_pending` makes no second order.
       parameters: [{$ref: "#/components/parameters/key"}, {$ref: "#/components/parameters/payValue"}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/Purchase"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Purchase"}
+            example: {voucherId: 2}
       responses:
-        "200": {$ref: "#/components/responses/OrderID"}
+        "200": {$ref: "#/components/responses/OrderIDReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order/of/me:
     get:
+      operationId: listMyOrders
       tags: [Buying]
       summary: The user's orders, newest first
       description: Pages reach the latest 10,000.
@@ -662,20 +769,22 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/OrderViews"}
+        "200": {$ref: "#/components/responses/OrderViewsReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order/{id}:
-    parameters: [{$ref: "#/components/parameters/order"}]
+    parameters: [{$ref: "#/components/parameters/pathOrder"}]
     get:
+      operationId: getOrder
       tags: [Buying]
       summary: One order with its history and its gateway payments (its buyer, owner)
       security: [{token: []}, {apiKey: []}]
       responses:
-        "200": {$ref: "#/components/responses/OrderView"}
+        "200": {$ref: "#/components/responses/OrderViewReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order/{id}/qr:
-    parameters: [{$ref: "#/components/parameters/order"}]
+    parameters: [{$ref: "#/components/parameters/pathOrder"}]
     get:
+      operationId: getOrderQR
       tags: [Buying]
       summary: The redeem code as a QR image (its buyer)
       responses:
@@ -686,17 +795,19 @@ paths:
             application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order/{id}/pay:
-    parameters: [{$ref: "#/components/parameters/order"}]
+    parameters: [{$ref: "#/components/parameters/pathOrder"}]
     post:
+      operationId: payOrder
       tags: [Buying]
       summary: Pay from the balance at that shop (its buyer)
       description: "Refusals: `insufficient_balance`, `wrong_state`. A free order is paid already; this succeeds and changes nothing."
       responses:
-        "200": {$ref: "#/components/responses/Order"}
+        "200": {$ref: "#/components/responses/OrderReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order/{id}/checkout:
-    parameters: [{$ref: "#/components/parameters/order"}]
+    parameters: [{$ref: "#/components/parameters/pathOrder"}]
     post:
+      operationId: startCheckout
       tags: [Buying]
       summary: Start paying an unpaid order at a gateway (its buyer)
       description: |
@@ -707,39 +818,46 @@ paths:
         Refusals: `invalid`, `wrong_state`, `gateway_unavailable`, `rate_limited`, `quota_exceeded`.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/CheckoutInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CheckoutInput"}
+            example: {payType: 3, channel: qr}
       responses:
-        "200": {$ref: "#/components/responses/Checkout"}
+        "200": {$ref: "#/components/responses/CheckoutReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order/{id}/checkout/check:
-    parameters: [{$ref: "#/components/parameters/order"}]
+    parameters: [{$ref: "#/components/parameters/pathOrder"}]
     post:
+      operationId: checkCheckout
       tags: [Buying]
       summary: Say that the buyer is back from the gateway (its buyer)
       description: The gateway is then asked at once, rather than within 15 s. Call it once, and go on reading the order. It counts against the same limit as checkouts.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order/{id}/cancel:
-    parameters: [{$ref: "#/components/parameters/order"}]
+    parameters: [{$ref: "#/components/parameters/pathOrder"}]
     post:
+      operationId: cancelOrder
       tags: [Buying]
       summary: Cancel an unpaid order (its buyer, owner)
       responses:
-        "200": {$ref: "#/components/responses/Order"}
+        "200": {$ref: "#/components/responses/OrderReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher-order/{id}/refund:
-    parameters: [{$ref: "#/components/parameters/order"}]
+    parameters: [{$ref: "#/components/parameters/pathOrder"}]
     post:
+      operationId: refundOrder
       tags: [Buying]
       summary: Refund a paid order (its buyer, owner)
       description: A balance gets its money at once. Gateway money becomes a refund owed, and the order is refunding until that has gone back.
       responses:
-        "200": {$ref: "#/components/responses/Order"}
+        "200": {$ref: "#/components/responses/OrderReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /payment/notify:
     post:
+      operationId: notifyPayment
       tags: [Money]
       summary: An adapter's word that money came in or went back
       security: []
@@ -752,12 +870,16 @@ paths:
         - {name: webhook-signature, in: header, required: true, schema: {type: string}}
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/Notification"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Notification"}
+            example: {type: paid, orderId: "639208137362309121", transactionId: "4200000000000000000000000001", amount: 4500, payType: 3}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /payment/wechat/notify:
     post:
+      operationId: notifyWeChatPayment
       tags: [Money]
       summary: WeChat Pay's notification, in its own format
       security: []
@@ -767,6 +889,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /payment/alipay/notify:
     post:
+      operationId: notifyAlipayPayment
       tags: [Money]
       summary: Alipay's notification, in its own format
       security: []
@@ -775,8 +898,9 @@ paths:
         "200": {description: "`success`: recorded, now or before.", content: {text/plain: {}}}
         default: {$ref: "#/components/responses/Error"}
   /payment/return/{id}:
-    parameters: [{$ref: "#/components/parameters/order"}]
+    parameters: [{$ref: "#/components/parameters/pathOrder"}]
     get:
+      operationId: returnFromGateway
       tags: [Money]
       summary: Where a gateway sends the buyer's browser back to
       security: []
@@ -786,17 +910,19 @@ paths:
         "302": {description: To the order's page.}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/balance:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: getBalance
       tags: [Money]
       summary: The user's balance at the shop, with a page of its ledger
       parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
       responses:
-        "200": {$ref: "#/components/responses/Balance"}
+        "200": {$ref: "#/components/responses/BalanceReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/balances:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listBalances
       tags: [Money]
       summary: The prepaid balances that the shop holds, largest first (owner)
       security: [{token: []}, {apiKey: []}]
@@ -805,11 +931,12 @@ paths:
         - {$ref: "#/components/parameters/size"}
         - {$ref: "#/components/parameters/format"}
       responses:
-        "200": {$ref: "#/components/responses/HeldBalances"}
+        "200": {$ref: "#/components/responses/HeldBalancesReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/top-up:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     post:
+      operationId: topUp
       tags: [Money]
       summary: Add to a buyer's balance (cashier)
       security: [{token: []}, {apiKey: []}]
@@ -820,13 +947,17 @@ paths:
         - {name: Idempotency-Key, in: header, required: true, schema: {type: string, maxLength: 255}}
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/TopUpInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TopUpInput"}
+            example: {phone: "10000000004", amount: 5000}
       responses:
-        "200": {$ref: "#/components/responses/TopUp"}
+        "200": {$ref: "#/components/responses/TopUpReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/top-ups:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listTopUps
       tags: [Money]
       summary: Top-ups with who made each, newest first (cashier)
       security: [{token: []}, {apiKey: []}]
@@ -837,11 +968,12 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/TopUps"}
+        "200": {$ref: "#/components/responses/TopUpsReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/payments:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: searchPayments
       tags: [Money]
       summary: The money that came through gateways, newest first (owner)
       security: [{token: []}, {apiKey: []}]
@@ -853,81 +985,95 @@ paths:
         - {$ref: "#/components/parameters/size"}
         - {$ref: "#/components/parameters/format"}
       responses:
-        "200": {$ref: "#/components/responses/PaymentSearch"}
+        "200": {$ref: "#/components/responses/PaymentSearchReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/refunds-owed:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listRefundsOwed
       tags: [Money]
       summary: Gateway money still to be sent back, oldest first (owner)
       security: [{token: []}, {apiKey: []}]
       parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
       responses:
-        "200": {$ref: "#/components/responses/Payments"}
+        "200": {$ref: "#/components/responses/PaymentsReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/refunds-owed/{paymentId}/sent:
     parameters:
-      - {$ref: "#/components/parameters/shop"}
+      - {$ref: "#/components/parameters/pathShop"}
       - {name: paymentId, in: path, required: true, schema: {type: integer}}
     post:
+      operationId: markRefundSent
       tags: [Money]
       summary: Say that a refund was sent (owner)
       description: It is `wrong_state` for one that voucherd is `sending`.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/refunds:
     get:
+      operationId: listSiteRefunds
       tags: [Money]
       summary: All shops' refunds that have not gone back yet, and why; oldest first (admin)
       parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
       responses:
-        "200": {$ref: "#/components/responses/Payments"}
+        "200": {$ref: "#/components/responses/PaymentsReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/reconciliations:
     get:
+      operationId: listReconciliations
       tags: [Money]
       summary: How each day's bills compared with the payments, newest first (admin)
       parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
       responses:
-        "200": {$ref: "#/components/responses/Reconciliations"}
+        "200": {$ref: "#/components/responses/ReconciliationsReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/outbox:
     get:
+      operationId: listFailedWork
       tags: [Service]
       summary: Background work that gave up, oldest first (admin)
       parameters: [{$ref: "#/components/parameters/current"}, {$ref: "#/components/parameters/size"}]
       responses:
-        "200": {$ref: "#/components/responses/WorkList"}
+        "200": {$ref: "#/components/responses/WorkListReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/outbox/retry:
     post:
+      operationId: retryWork
       tags: [Service]
       summary: Try a piece of background work again now (admin)
       description: For work that has been done meanwhile, it succeeds and changes nothing.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/WorkKey"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WorkKey"}
+            example: {shopId: 0, kind: reconcile_wechat, subject: "2026-11-11"}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /shop/{id}/redeem/preview:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     post:
+      operationId: previewRedemption
       tags: [Counter]
       summary: See what a code is worth, or list a phone's unpaid and free orders (cashier)
       security: [{token: []}, {apiKey: []}]
       description: After 10 wrong codes in a minute, a cashier is `rate_limited` for the rest of it.
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/CounterInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CounterInput"}
+            example: {phone: "10000000004"}
       responses:
-        "200": {$ref: "#/components/responses/Preview"}
+        "200": {$ref: "#/components/responses/PreviewReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/redeem:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     post:
+      operationId: redeem
       tags: [Counter]
       summary: Redeem an order (cashier)
       security: [{token: []}, {apiKey: []}]
@@ -939,13 +1085,17 @@ paths:
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/CounterInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CounterInput"}
+            example: {code: "123456789012"}
       responses:
-        "200": {$ref: "#/components/responses/Ticket"}
+        "200": {$ref: "#/components/responses/TicketReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/redeem/undo:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     post:
+      operationId: undoRedemption
       tags: [Counter]
       summary: Undo a redemption (cashier)
       security: [{token: []}, {apiKey: []}]
@@ -956,22 +1106,27 @@ paths:
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/CounterInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CounterInput"}
+            example: {orderId: "639208137362309121", reason: The wrong code was scanned.}
       responses:
-        "200": {$ref: "#/components/responses/Ticket"}
+        "200": {$ref: "#/components/responses/TicketReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/redemptions:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listRedemptions
       tags: [Counter]
       summary: The redemptions that can still be undone, newest first (cashier)
       security: [{token: []}, {apiKey: []}]
       description: Of this counter's latest 50.
       responses:
-        "200": {$ref: "#/components/responses/Tickets"}
+        "200": {$ref: "#/components/responses/TicketsReply"}
         default: {$ref: "#/components/responses/Error"}
   /attempts/close:
     post:
+      operationId: closeAttempt
       tags: [Money]
       summary: Learn what became of a request with an Idempotency-Key, without sending it again
       security: [{token: []}, {apiKey: []}]
@@ -982,14 +1137,18 @@ paths:
         - {name: Idempotency-Key, in: header, required: true, description: The key of that request., schema: {type: string, maxLength: 255}}
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/Attempt"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Attempt"}
+            example: {action: buy, shopId: 1}
       responses:
-        "200": {$ref: "#/components/responses/Outcome"}
+        "200": {$ref: "#/components/responses/OutcomeReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /shop/{id}/orders:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: searchOrders
       tags: [Books]
       summary: Search the shop's orders, newest first (owner)
       security: [{token: []}, {apiKey: []}]
@@ -1004,26 +1163,27 @@ paths:
         - {$ref: "#/components/parameters/size"}
         - {$ref: "#/components/parameters/format"}
       responses:
-        "200": {$ref: "#/components/responses/OrderSearch"}
+        "200": {$ref: "#/components/responses/OrderSearchReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/statement:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: getStatement
       tags: [Books]
       summary: The books for each business day, oldest first (owner)
       security: [{token: []}, {apiKey: []}]
       description: The last 30 days by default, and at most 366. A chain's CSV ends with two columns for each shop in `redeemedAt`.
       parameters: [{$ref: "#/components/parameters/from"}, {$ref: "#/components/parameters/to"}, {$ref: "#/components/parameters/format"}]
       responses:
-        "200": {$ref: "#/components/responses/Statement"}
+        "200": {$ref: "#/components/responses/StatementReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/changes:
-    parameters: [{$ref: "#/components/parameters/shop"}]
+    parameters: [{$ref: "#/components/parameters/pathShop"}]
     get:
+      operationId: listShopChanges
       tags: [Books]
       summary: Who changed what at the shop, newest first (owner)
-      description: |
-        Pages reach the latest 10,000.
+      description: Pages reach the latest 10,000.
       parameters:
         - {$ref: "#/components/parameters/subject"}
         - {$ref: "#/components/parameters/subjectId"}
@@ -1033,14 +1193,14 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/Changes"}
+        "200": {$ref: "#/components/responses/ChangesReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/changes:
     get:
+      operationId: listSiteChanges
       tags: [Books]
       summary: Who changed what on the site, newest first (admin)
-      description: |
-        Pages reach the latest 10,000.
+      description: Pages reach the latest 10,000.
       parameters:
         - {name: shopId, in: query, schema: {type: integer}}
         - {$ref: "#/components/parameters/subject"}
@@ -1051,14 +1211,14 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/Changes"}
+        "200": {$ref: "#/components/responses/ChangesReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/statement:
     get:
+      operationId: getSiteStatement
       tags: [Books]
       summary: The books of all shops, by day or by shop (admin)
-      description: |
-        The last 30 days by default, and at most 366. Only the rows by shop are paged; the CSV has all of them.
+      description: The last 30 days by default, and at most 366. Only the rows by shop are paged; the CSV has all of them.
       parameters:
         - {name: by, in: query, schema: {type: string, enum: [day, shop], default: day}}
         - {$ref: "#/components/parameters/from"}
@@ -1067,90 +1227,98 @@ paths:
         - {$ref: "#/components/parameters/size"}
         - {$ref: "#/components/parameters/format"}
       responses:
-        "200": {$ref: "#/components/responses/SiteStatement"}
+        "200": {$ref: "#/components/responses/SiteStatementReply"}
         default: {$ref: "#/components/responses/Error"}
   /stats/daily:
     get:
+      operationId: listDailyCounts
       tags: [Books]
       summary: Each day's Redis counter beside SQL's count (admin)
       description: The last 30 days by default, and at most 366.
       parameters: [{$ref: "#/components/parameters/from"}, {$ref: "#/components/parameters/to"}]
       responses:
-        "200": {$ref: "#/components/responses/DailyCounts"}
+        "200": {$ref: "#/components/responses/DailyCountsReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /site/search:
     get:
+      operationId: searchSite
       tags: [Site]
       summary: Find a person, with their orders, payments and balances at all shops (admin)
-      description: |
-        Send `q` or `userId`. If nothing is found, the lists are empty.
+      description: Send `q` or `userId`. If nothing is found, the lists are empty.
       parameters:
         - {name: q, in: query, description: "A phone, order ID, transaction ID or merchant order number, as typed or pasted.", schema: {type: string}}
         - {name: userId, in: query, schema: {type: integer}}
         - {$ref: "#/components/parameters/current"}
         - {name: size, in: query, description: Orders on a page; more than 100 counts as 100., schema: {type: integer, default: 20}}
       responses:
-        "200": {$ref: "#/components/responses/Found"}
+        "200": {$ref: "#/components/responses/SearchResultReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/admins:
     get:
+      operationId: listAdmins
       tags: [Site]
       summary: The admins (admin)
       responses:
-        "200": {$ref: "#/components/responses/Accounts"}
+        "200": {$ref: "#/components/responses/AccountsReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/admins/{userId}:
     parameters: [{$ref: "#/components/parameters/userId"}]
     put:
+      operationId: addAdmin
       tags: [Site]
       summary: Make a user an admin (admin)
-      description: |
-        Repeating it is harmless.
+      description: Repeating it is harmless.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
     delete:
+      operationId: removeAdmin
       tags: [Site]
       summary: Remove an admin (admin)
-      description: |
-        Repeating it is harmless. Removing the last one is `invalid`.
+      description: Repeating it is harmless. Removing the last one is `invalid`.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/bans:
     get:
+      operationId: listBans
       tags: [Site]
       summary: The banned users (admin)
       parameters:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/AccountPage"}
+        "200": {$ref: "#/components/responses/AccountPageReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/bans/{userId}:
     parameters: [{$ref: "#/components/parameters/userId"}]
     put:
+      operationId: banUser
       tags: [Site]
       summary: Ban a user (admin)
       description: |
         Their logins end at once on every instance, new ones are refused with `banned`, and they leave all lines. Their orders and money stay.
         Repeating it is harmless. Banning an admin is `invalid`.
       requestBody:
-        content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Reason"}
+            example: {reason: Buys with a script.}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
     delete:
+      operationId: unbanUser
       tags: [Site]
       summary: Lift a ban (admin)
-      description: |
-        Repeating it is harmless.
+      description: Repeating it is harmless.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/blogs:
     get:
+      operationId: searchBlogs
       tags: [Site]
       summary: Find blogs, newest first (admin)
       parameters:
@@ -1159,54 +1327,63 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/BlogPage"}
+        "200": {$ref: "#/components/responses/BlogPageReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /user/{id}:
-    parameters: [{$ref: "#/components/parameters/user"}]
+    parameters: [{$ref: "#/components/parameters/pathUser"}]
     get:
+      operationId: getUser
       tags: [Community]
       summary: A user's name and icon
       responses:
-        "200": {$ref: "#/components/responses/User"}
+        "200": {$ref: "#/components/responses/UserReply"}
         default: {$ref: "#/components/responses/Error"}
   /user/info/{id}:
-    parameters: [{$ref: "#/components/parameters/user"}]
+    parameters: [{$ref: "#/components/parameters/pathUser"}]
     get:
+      operationId: getProfile
       tags: [Community]
       summary: A user's profile
       responses:
-        "200": {$ref: "#/components/responses/Profile"}
+        "200": {$ref: "#/components/responses/ProfileReply"}
         default: {$ref: "#/components/responses/Error"}
   /user/sign:
     post:
+      operationId: checkIn
       tags: [Community]
       summary: Check in for the business day
       description: A second call on that day changes nothing.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /user/sign/count:
     get:
+      operationId: getCheckInStreak
       tags: [Community]
       summary: Check-ins in a row up to today, within the month
       description: It is 0 until the user has checked in today.
       responses:
-        "200": {$ref: "#/components/responses/Count"}
+        "200": {$ref: "#/components/responses/CountReply"}
         default: {$ref: "#/components/responses/Error"}
   /blog:
     post:
+      operationId: publishBlog
       tags: [Community]
       summary: Publish a blog
       description: "At most 60 an hour. Refusals: `invalid`, `not_found`, `rate_limited`."
       requestBody:
         required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/BlogInput"}}}
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BlogInput"}
+            example: {shopId: 1, title: 好吃的面, content: 汤很鲜。<br>下次再来。}
       responses:
-        "200": {$ref: "#/components/responses/ID"}
+        "200": {$ref: "#/components/responses/IDReply"}
         default: {$ref: "#/components/responses/Error"}
   /blog/hot:
     get:
+      operationId: listHotBlogs
       tags: [Community]
       summary: All blogs, most liked first
       security: [{}, {token: []}]
@@ -1215,36 +1392,39 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/Blogs"}
+        "200": {$ref: "#/components/responses/BlogsReply"}
         default: {$ref: "#/components/responses/Error"}
   /blog/{id}:
-    parameters: [{$ref: "#/components/parameters/blog"}]
+    parameters: [{$ref: "#/components/parameters/pathBlog"}]
     get:
+      operationId: getBlog
       tags: [Community]
       summary: One blog
       responses:
-        "200": {$ref: "#/components/responses/Blog"}
+        "200": {$ref: "#/components/responses/BlogReply"}
         default: {$ref: "#/components/responses/Error"}
     delete:
+      operationId: deleteBlog
       tags: [Community]
       summary: Delete a blog, with its likes and pictures (its author, admin)
-      description: |
-        Someone else's is `not_found`.
+      description: Someone else's is `not_found`.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /blog/of/me:
     get:
+      operationId: listMyBlogs
       tags: [Community]
       summary: The user's own blogs, newest first
       parameters:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/fullSize"}
       responses:
-        "200": {$ref: "#/components/responses/Blogs"}
+        "200": {$ref: "#/components/responses/BlogsReply"}
         default: {$ref: "#/components/responses/Error"}
   /blog/of/user:
     get:
+      operationId: listUserBlogs
       tags: [Community]
       summary: An author's blogs, newest first
       parameters:
@@ -1252,10 +1432,11 @@ paths:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/Blogs"}
+        "200": {$ref: "#/components/responses/BlogsReply"}
         default: {$ref: "#/components/responses/Error"}
   /blog/of/follow:
     get:
+      operationId: getFeed
       tags: [Community]
       summary: Blogs of the authors whom the user follows, newest first
       description: For the next page, send the reply's `minTime` as `lastId`, and its `offset`. At the end `data` is left out.
@@ -1264,57 +1445,63 @@ paths:
         - {name: offset, in: query, description: Blogs of that millisecond to skip., schema: {type: integer, default: 0}}
         - {$ref: "#/components/parameters/size"}
       responses:
-        "200": {$ref: "#/components/responses/Feed"}
+        "200": {$ref: "#/components/responses/FeedReply"}
         default: {$ref: "#/components/responses/Error"}
   /blog/like/{id}:
-    parameters: [{$ref: "#/components/parameters/blog"}]
+    parameters: [{$ref: "#/components/parameters/pathBlog"}]
     put:
+      operationId: toggleLike
       tags: [Community]
       summary: Like a blog, or take the like back
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /blog/likes/{id}:
-    parameters: [{$ref: "#/components/parameters/blog"}]
+    parameters: [{$ref: "#/components/parameters/pathBlog"}]
     get:
+      operationId: listLikers
       tags: [Community]
       summary: The first five users who liked a blog
       responses:
-        "200": {$ref: "#/components/responses/Users"}
+        "200": {$ref: "#/components/responses/UsersReply"}
         default: {$ref: "#/components/responses/Error"}
   /follow/{id}/{isFollow}:
     parameters:
-      - {$ref: "#/components/parameters/user"}
+      - {$ref: "#/components/parameters/pathUser"}
       - {name: isFollow, in: path, required: true, schema: {type: boolean}}
     put:
+      operationId: setFollow
       tags: [Community]
       summary: Follow or unfollow a user
       description: Doing either twice changes nothing. Beyond 5,000 follows the refusal is `quota_exceeded`.
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /follow/or/not/{id}:
-    parameters: [{$ref: "#/components/parameters/user"}]
+    parameters: [{$ref: "#/components/parameters/pathUser"}]
     get:
+      operationId: isFollowing
       tags: [Community]
       summary: Whether the user follows another
       responses:
-        "200": {$ref: "#/components/responses/Boolean"}
+        "200": {$ref: "#/components/responses/BooleanReply"}
         default: {$ref: "#/components/responses/Error"}
   /follow/common/{id}:
-    parameters: [{$ref: "#/components/parameters/user"}]
+    parameters: [{$ref: "#/components/parameters/pathUser"}]
     get:
+      operationId: listCommonFollows
       tags: [Community]
       summary: Those whom both the user and another follow
       parameters:
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/fullSize"}
       responses:
-        "200": {$ref: "#/components/responses/Users"}
+        "200": {$ref: "#/components/responses/UsersReply"}
         default: {$ref: "#/components/responses/Error"}
 
   /upload/blog:
     post:
+      operationId: uploadPicture
       tags: [Pictures]
       summary: Upload a picture for a blog or a shop
       description: |
@@ -1327,21 +1514,23 @@ paths:
           multipart/form-data:
             schema: {type: object, required: [file], properties: {file: {type: string, format: binary}}}
       responses:
-        "200": {$ref: "#/components/responses/Upload"}
+        "200": {$ref: "#/components/responses/UploadReply"}
         default: {$ref: "#/components/responses/Error"}
   /upload/blog/delete:
     get:
+      operationId: deletePicture
       tags: [Pictures]
       summary: Delete a picture (its uploader)
       description: Someone else's is `not_found`. One that the uploader's blog or shop shows is `wrong_state`.
       parameters:
         - {name: name, in: query, required: true, description: With or without `/imgs`., schema: {type: string}}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /imgs/{file}:
     parameters: [{$ref: "#/components/parameters/file"}]
     get:
+      operationId: getPicture
       tags: [Pictures]
       summary: A raster picture from the upload folder
       security: []
@@ -1353,6 +1542,7 @@ paths:
 
   /:
     get:
+      operationId: getHome
       tags: [Service]
       summary: Leads to the buyer pages
       security: []
@@ -1361,6 +1551,7 @@ paths:
   /app/{file}:
     parameters: [{$ref: "#/components/parameters/file"}]
     get:
+      operationId: getBuyerFile
       tags: [Service]
       summary: The buyer pages
       security: []
@@ -1370,6 +1561,7 @@ paths:
   /admin/{file}:
     parameters: [{$ref: "#/components/parameters/file"}]
     get:
+      operationId: getConsoleFile
       tags: [Service]
       summary: The shop console
       security: []
@@ -1379,6 +1571,7 @@ paths:
   /shared/{file}:
     parameters: [{$ref: "#/components/parameters/file"}]
     get:
+      operationId: getSharedFile
       tags: [Service]
       summary: Files that both sets of pages use
       security: []
@@ -1388,6 +1581,7 @@ paths:
   /docs/{file}:
     parameters: [{$ref: "#/components/parameters/file"}]
     get:
+      operationId: getViewerFile
       tags: [Service]
       summary: A viewer for this document
       security: []
@@ -1407,12 +1601,12 @@ components:
         Anywhere else it is `forbidden`.
 
   parameters:
-    shop: {name: id, in: path, required: true, description: The shop's ID., schema: {type: integer}}
-    voucher: {name: id, in: path, required: true, description: The voucher's ID., schema: {type: integer}}
-    order: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/OrderID"}}
-    user: {name: id, in: path, required: true, description: The user's ID., schema: {type: integer}}
-    blog: {name: id, in: path, required: true, description: The blog's ID., schema: {type: integer}}
-    shopType: {name: id, in: path, required: true, description: The category's ID., schema: {type: integer}}
+    pathShop: {name: id, in: path, required: true, description: The shop's ID., schema: {type: integer}}
+    pathVoucher: {name: id, in: path, required: true, description: The voucher's ID., schema: {type: integer}}
+    pathOrder: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/OrderID"}}
+    pathUser: {name: id, in: path, required: true, description: The user's ID., schema: {type: integer}}
+    pathBlog: {name: id, in: path, required: true, description: The blog's ID., schema: {type: integer}}
+    pathShopType: {name: id, in: path, required: true, description: The category's ID., schema: {type: integer}}
     userId: {name: userId, in: path, required: true, schema: {type: integer}}
     keyId: {name: keyId, in: path, required: true, schema: {type: integer}}
     subject: {name: subject, in: query, schema: {$ref: "#/components/schemas/ChangeSubject"}}
@@ -1444,586 +1638,245 @@ components:
         Retry-After: {description: "Seconds, with a 503.", schema: {type: integer}}
       content:
         application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
-    Done:
+    DoneReply:
       description: Success with no data, or a refusal.
       content:
         application/json: {schema: {oneOf: [{$ref: "#/components/schemas/Success"}, {$ref: "#/components/schemas/Refusal"}]}}
-    ID:
+    IDReply:
       description: The ID, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    OrderID:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/IDSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    OrderIDReply:
       description: The order's ID, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/OrderID"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Token:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/OrderIDSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    TokenReply:
       description: The token, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: string}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Meta:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/TokenSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    MetaReply:
       description: The facts, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Meta"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Reminder:
-      description: The reminder., or a refusal.
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/MetaSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ReminderReply:
+      description: The reminder, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Reminder"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Me:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ReminderSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    MeReply:
       description: The account, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Me"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    ShopTypes:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/MeSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ShopTypesReply:
       description: The categories, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/ShopType"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Shop:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ShopTypesSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ShopReply:
       description: The shop, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Shop"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Shops:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ShopSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ShopsReply:
       description: A page of shops, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Shop"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    StaffList:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ShopsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    StaffListReply:
       description: The staff, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Staff"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Voucher:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/StaffListSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    VoucherReply:
       description: The voucher, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Voucher"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Vouchers:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/VoucherSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    VouchersReply:
       description: The vouchers, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Voucher"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Deals:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/VouchersSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    DealsReply:
       description: A page of sales, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Deal"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    StaffVouchers:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/DealsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    StaffVouchersReply:
       description: A page of vouchers, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/StaffVoucher"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Place:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/StaffVouchersSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    PlaceReply:
       description: The place, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Place"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Left:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/PlaceSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    LeftReply:
       description: Nothing, a place that was won, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {properties: {data: {$ref: "#/components/schemas/Place"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    MyPlaces:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/LeftSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    MyPlacesReply:
       description: A page of places, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {total: {type: integer}, data: {type: array, items: {$ref: "#/components/schemas/MyPlace"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Draw:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/MyPlacesSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    DrawReply:
       description: The draw, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Draw"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Progress:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/DrawSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ProgressReply:
       description: The voucher, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Progress"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Order:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ProgressSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    OrderReply:
       description: The order as it now is, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Order"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    OrderView:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/OrderSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    OrderViewReply:
       description: The order, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/OrderView"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    OrderViews:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/OrderViewSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    OrderViewsReply:
       description: A page of orders, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/OrderView"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    OrderSearch:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/OrderViewsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    OrderSearchReply:
       description: A page of orders or a sheet of all, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/OrderView"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/OrderSearchSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
         text/csv: {}
-    Balance:
+    BalanceReply:
       description: The balance, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Balance"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    TopUp:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/BalanceSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    TopUpReply:
       description: The top-up, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/TopUp"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    TopUps:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/TopUpSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    TopUpsReply:
       description: A page of top-ups, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/TopUp"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Payments:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/TopUpsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    PaymentsReply:
       description: A page of payments, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Payment"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    PaymentSearch:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/PaymentsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    PaymentSearchReply:
       description: A page of payments or a sheet of all, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/ShopPayment"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/PaymentSearchSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
         text/csv: {}
-    Checkout:
+    CheckoutReply:
       description: How the buyer goes on, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Checkout"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    ShopAccounts:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/CheckoutSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ShopAccountsReply:
       description: The accounts, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/ShopAccounts"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Reconciliations:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ShopAccountsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ReconciliationsReply:
       description: A page of results, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Reconciliation"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    WorkList:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ReconciliationsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    WorkListReply:
       description: A page of work, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Work"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Ticket:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/WorkListSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    TicketReply:
       description: The order as it now is, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Ticket"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Tickets:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/TicketSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    TicketsReply:
       description: The orders, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Ticket"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Outcome:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/TicketsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    OutcomeReply:
       description: The outcome, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Outcome"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Preview:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/OutcomeSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    PreviewReply:
       description: The code's order or the phone's orders, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {oneOf: [{$ref: "#/components/schemas/Ticket"}, {type: array, items: {$ref: "#/components/schemas/Ticket"}}]}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Statement:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/PreviewSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    StatementReply:
       description: The days, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/StatementDay"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/StatementSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
         text/csv: {}
-    DailyCounts:
+    DailyCountsReply:
       description: The days, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/DailyCount"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    User:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/DailyCountsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    UserReply:
       description: The user, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/User"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Users:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/UserSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    UsersReply:
       description: The users, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/User"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Profile:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/UsersSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ProfileReply:
       description: The profile, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Profile"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Count:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ProfileSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    CountReply:
       description: The count, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Boolean:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/CountSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    BooleanReply:
       description: The answer, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: boolean}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Blog:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/BooleanSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    BlogReply:
       description: The blog, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Blog"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Blogs:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/BlogSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    BlogsReply:
       description: A page of blogs, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Blog"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Feed:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/BlogsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    FeedReply:
       description: A page of the feed, no data at its end, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {properties: {data: {$ref: "#/components/schemas/Feed"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Upload:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/FeedSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    UploadReply:
       description: The picture's path after `/imgs`, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: string, pattern: ^/blogs/}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Ending:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/UploadSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    EndingReply:
       description: What is left, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Ending"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    ApiKeys:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/EndingSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    ApiKeysReply:
       description: The keys, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/ApiKey"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    NewApiKey:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ApiKeysSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    NewApiKeyReply:
       description: The key, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/NewApiKey"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    HeldBalances:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/NewApiKeySuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    HeldBalancesReply:
       description: A page of balances or a sheet of all, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total, sum], properties: {data: {type: array, items: {$ref: "#/components/schemas/HeldBalance"}}, total: {type: integer}, sum: {$ref: "#/components/schemas/Fen"}}}
-              - {$ref: "#/components/schemas/Refusal"}
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/HeldBalancesSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
         text/csv: {}
-    Changes:
+    ChangesReply:
       description: A page of changes, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Change"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    SiteStatement:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/ChangesSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    SiteStatementReply:
       description: The days or a page of shops, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {oneOf: [{$ref: "#/components/schemas/StatementDay"}, {$ref: "#/components/schemas/ShopStatement"}]}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/SiteStatementSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
         text/csv: {}
-    Found:
+    SearchResultReply:
       description: What was found, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {$ref: "#/components/schemas/Found"}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    Accounts:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/SearchResultSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    AccountsReply:
       description: The accounts, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Account"}}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    AccountPage:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/AccountsSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    AccountPageReply:
       description: A page of accounts, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Account"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
-    BlogPage:
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/AccountPageSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
+    BlogPageReply:
       description: A page of blogs, or a refusal.
       content:
-        application/json:
-          schema:
-            oneOf:
-              - allOf:
-                  - {$ref: "#/components/schemas/Success"}
-                  - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Blog"}}, total: {type: integer}}}
-              - {$ref: "#/components/schemas/Refusal"}
+        application/json: {schema: {oneOf: [{$ref: "#/components/schemas/BlogPageSuccess"}, {$ref: "#/components/schemas/Refusal"}]}}
 
+  # Without x-omitempty, a generated Go client would send null for each nullable field that its caller left out, and so clear it.
   schemas:
     Success:
       type: object
@@ -2052,8 +1905,8 @@ components:
             - {$ref: "#/components/schemas/Standing"}
             - {$ref: "#/components/schemas/Fen"}
             - {$ref: "#/components/schemas/NotUsable"}
-            - {$ref: "#/components/schemas/Obstacles"}
-    Obstacles:
+            - {$ref: "#/components/schemas/DeletionBlockers"}
+    DeletionBlockers:
       description: What keeps an account from being deleted.
       type: object
       required: [unused, unpaid, refunding, balances, soleOwnerOf, lastAdmin]
@@ -2165,7 +2018,7 @@ components:
       type: object
       properties:
         nickName: {type: string}
-        icon: {type: string, description: "A name from `/upload/blog`, with or without `/imgs`. An empty one removes the picture."}
+        icon: {type: string, nullable: true, x-omitempty: true, description: "A name from `/upload/blog`, with or without `/imgs`. An empty one removes the picture."}
     PhoneInput:
       type: object
       required: [phone, code]
@@ -2193,7 +2046,7 @@ components:
       type: object
       properties:
         reason: {type: string, maxLength: 200}
-    Found:
+    SearchResult:
       type: object
       required: [users, orders, orderTotal, matched, payments, balances]
       properties:
@@ -2242,8 +2095,8 @@ components:
       properties:
         phone: {$ref: "#/components/schemas/Phone"}
         role: {$ref: "#/components/schemas/Role"}
-        name: {type: string, maxLength: 32, description: What the shop calls them. An empty one gives their nickname back.}
-        topUpLimit: {type: integer, format: int64, nullable: true, description: Fen that a cashier may top up in a business day. Null removes the limit.}
+        name: {type: string, nullable: true, x-omitempty: true, maxLength: 32, description: What the shop calls them. An empty one gives their nickname back.}
+        topUpLimit: {type: integer, format: int64, nullable: true, x-omitempty: true, description: Fen that a cashier may top up in a business day. Null removes the limit.}
     Scope:
       type: string
       enum: [redeem, top-up, read]
@@ -2256,7 +2109,7 @@ components:
       properties:
         name: {type: string, maxLength: 32}
         scopes: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Scope"}}
-        topUpLimit: {type: integer, format: int64, description: Fen that the key may top up in a business day.}
+        topUpLimit: {type: integer, format: int64, description: Fen that the key may top up in a business day. Only with the scope `top-up`.}
     ApiKey:
       allOf:
         - {$ref: "#/components/schemas/ApiKeyInput"}
@@ -2276,8 +2129,12 @@ components:
       type: object
       properties:
         name: {type: string, maxLength: 32}
-        icon: {type: string, maxLength: 255}
+        icon: {type: string, nullable: true, x-omitempty: true, maxLength: 255}
         sort: {type: integer, minimum: 0}
+    NewShopType:
+      type: object
+      allOf: [{$ref: "#/components/schemas/ShopTypeInput"}]
+      required: [name]
     ShopType:
       type: object
       required: [id, name, icon, sort]
@@ -2287,7 +2144,42 @@ components:
         icon: {type: string}
         sort: {type: integer}
     ShopInput:
+      description: Null empties a field that allows it.
       type: object
+      properties:
+        id: {type: integer, description: Ignored when creating a shop.}
+        name: {type: string, maxLength: 128}
+        typeId: {type: integer}
+        images: {type: string, nullable: true, x-omitempty: true, maxLength: 1024, description: Addresses joined by commas.}
+        area: {type: string, nullable: true, x-omitempty: true, maxLength: 128}
+        address: {type: string, maxLength: 255}
+        x: {type: number, description: Longitude.}
+        "y": {type: number, description: Latitude.}
+        avgPrice: {type: integer, description: Yuan.}
+        sold: {type: integer}
+        comments: {type: integer}
+        score: {type: integer, description: "Tenths, up to 50."}
+        openHours: {type: string, nullable: true, x-omitempty: true, maxLength: 64}
+        headId: {type: integer, nullable: true, x-omitempty: true, description: "The head shop, if this is a branch. Only an admin changes it; null or 0 removes it. A head has at most 200 branches, and no head of its own."}
+        wechatSubMchId: {type: string, nullable: true, x-omitempty: true, writeOnly: true, description: "The shop's own merchant number at WeChat Pay. An empty one gives the site's account back."}
+        alipayAppAuthToken: {type: string, nullable: true, x-omitempty: true, writeOnly: true, description: "The token by which the shop lets the site use its Alipay account. An empty one gives the site's account back."}
+    NewShop:
+      type: object
+      allOf: [{$ref: "#/components/schemas/ShopInput"}]
+      required: [name, typeId, address]
+    ShopEdit:
+      type: object
+      allOf: [{$ref: "#/components/schemas/ShopInput"}]
+      required: [id]
+    ShopAccounts:
+      description: Where a field is absent, the site's account is paid.
+      type: object
+      properties:
+        wechatSubMchId: {type: string}
+        alipayAppAuthTokenEnd: {type: string, description: The token's last four characters.}
+    Shop:
+      type: object
+      required: [id, name, typeId, images, area, address, x, "y", avgPrice, sold, comments, score, openHours, createTime, updateTime]
       properties:
         id: {type: integer}
         name: {type: string, maxLength: 128}
@@ -2302,45 +2194,38 @@ components:
         comments: {type: integer}
         score: {type: integer, description: "Tenths, up to 50."}
         openHours: {type: string, maxLength: 64}
-        headId: {type: integer, description: "The head shop, if this is a branch. Only an admin changes it; null or 0 removes it. A head has at most 200 branches, and no head of its own."}
-        wechatSubMchId: {type: string, writeOnly: true, description: "The shop's own merchant number at WeChat Pay. An empty one gives the site's account back."}
-        alipayAppAuthToken: {type: string, writeOnly: true, description: "The token by which the shop lets the site use its Alipay account. An empty one gives the site's account back."}
-    ShopAccounts:
-      description: Where a field is absent, the site's account is paid.
-      type: object
-      properties:
-        wechatSubMchId: {type: string}
-        alipayAppAuthTokenEnd: {type: string, description: The token's last four characters.}
-    Shop:
-      allOf:
-        - {$ref: "#/components/schemas/ShopInput"}
-        - required: [id, name, typeId, images, area, address, x, "y", avgPrice, sold, comments, score, openHours, createTime, updateTime]
-          properties:
-            createTime: {$ref: "#/components/schemas/Time"}
-            updateTime: {$ref: "#/components/schemas/Time"}
-            closeTime: {type: string, format: date-time, description: Present once the shop has closed for good.}
-            distance: {type: number, description: "Metres, in a search near a point."}
+        headId: {type: integer, description: "The head shop, if this is a branch."}
+        createTime: {$ref: "#/components/schemas/Time"}
+        updateTime: {$ref: "#/components/schemas/Time"}
+        closeTime: {type: string, format: date-time, description: Present once the shop has closed for good.}
+        distance: {type: number, description: "Metres, in a search near a point."}
 
     Terms:
-      description: |
-        What an order keeps of its voucher, whatever is edited later. Days and hours are the business zone's.
-        Terms that leave no time for using the voucher are `invalid`.
+      description: What an order keeps of its voucher, whatever is edited later. `VoucherInput` explains each field.
       type: object
+      required: [rules]
       properties:
         rules: {type: string, maxLength: 1024}
-        limitPerBuyer: {type: integer, minimum: 1, maximum: 100, description: Live orders for each buyer. Flash sales only; 1 by default.}
-        useFrom: {type: string, format: date-time, description: Not redeemable before this time.}
-        validDays: {type: integer, minimum: 1, maximum: 3650, description: "Usable until the end of the Nth day after the day of payment, or until `useBy` if that is earlier. A paid order has that time as its `useBy`."}
-        useHours: {type: array, maxItems: 21, items: {$ref: "#/components/schemas/Hours"}, description: Redeemable only within one of these.}
-        closedDates: {type: array, maxItems: 200, items: {type: string, example: "2027-02-06"}, description: "Not redeemable on these days, from midnight to midnight."}
-        allBranches: {type: boolean, description: Listed and redeemable at every branch of the voucher's shop too.}
-    Hours:
+        limitPerBuyer: {type: integer, minimum: 1, maximum: 100}
+        useFrom: {$ref: "#/components/schemas/Time"}
+        validDays: {type: integer, minimum: 1, maximum: 3650}
+        useHours: {type: array, maxItems: 21, items: {$ref: "#/components/schemas/Hours"}}
+        closedDates: {type: array, maxItems: 200, items: {type: string}}
+        allBranches: {type: boolean}
+    HoursInput:
       type: object
       required: [from, to]
       properties:
-        days: {type: array, minItems: 1, items: {type: integer, minimum: 1, maximum: 7}, description: "The days on which these hours start; 1 is Monday. Every day by default, and always there in a reply."}
+        days: {type: array, minItems: 1, items: {type: integer, minimum: 1, maximum: 7}, description: "The days on which these hours start; 1 is Monday. Every day by default."}
         from: {type: string, example: "11:00"}
         to: {type: string, example: "14:00", description: "Not included. One that is not after `from` is on the next day."}
+    Hours:
+      type: object
+      required: [days, from, to]
+      properties:
+        days: {type: array, minItems: 1, items: {type: integer, minimum: 1, maximum: 7}}
+        from: {type: string}
+        to: {type: string}
     Repeat:
       description: |
         Only when publishing a flash sale. Each sale is one of its own, with the same stock and terms, and opens and closes at the same
@@ -2352,40 +2237,75 @@ components:
         every: {type: string, enum: [day, week]}
         times: {type: integer, minimum: 2, maximum: 31, description: "Sales in all, the first included."}
     VoucherInput:
+      description: |
+        Null removes a field that allows it. Days and hours are the business zone's.
+        Terms that leave no time for using the voucher are `invalid`.
       type: object
-      allOf: [{$ref: "#/components/schemas/Terms"}]
       properties:
         shopId: {type: integer}
         type: {type: integer, enum: [0, 1], description: "0 ordinary, 1 flash sale. It must match the route."}
         title: {type: string, maxLength: 255}
-        subTitle: {type: string, maxLength: 255}
+        subTitle: {type: string, nullable: true, x-omitempty: true, maxLength: 255}
         payValue: {type: integer, format: int64, description: "Fen. At 0 an order is born paid, with pay type 5, and can still be cancelled."}
         actualValue: {$ref: "#/components/schemas/Fen"}
-        status: {type: integer, enum: [1, 2, 3], description: "1 listed, 2 paused, 3 withdrawn."}
-        payWithin: {type: integer, minimum: 1, maximum: 31536000, description: "Seconds until an unpaid order expires. Without it the order is held, to be paid at the counter."}
-        useBy: {type: string, format: date-time, description: "From this time selling stops, unpaid orders are cancelled and paid ones refunded."}
+        status: {type: integer, enum: [1, 2], description: "1 listed, 2 paused."}
+        payWithin: {type: integer, nullable: true, x-omitempty: true, minimum: 1, maximum: 31536000, description: "Seconds until an unpaid order expires. Without it the order is held, to be paid at the counter."}
+        useBy: {type: string, format: date-time, nullable: true, x-omitempty: true, description: "From this time selling stops, unpaid orders are cancelled and paid ones refunded."}
+        rules: {type: string, nullable: true, x-omitempty: true, maxLength: 1024}
+        limitPerBuyer: {type: integer, nullable: true, x-omitempty: true, minimum: 1, maximum: 100, description: Live orders for each buyer. Flash sales only; 1 by default.}
+        useFrom: {type: string, format: date-time, nullable: true, x-omitempty: true, description: Not redeemable before this time.}
+        validDays: {type: integer, nullable: true, x-omitempty: true, minimum: 1, maximum: 3650, description: "Usable until the end of the Nth day after the day of payment, or until `useBy` if that is earlier. A paid order has that time as its `useBy`."}
+        useHours: {type: array, nullable: true, x-omitempty: true, maxItems: 21, items: {$ref: "#/components/schemas/HoursInput"}, description: Redeemable only within one of these.}
+        closedDates: {type: array, nullable: true, x-omitempty: true, maxItems: 200, items: {type: string, example: "2027-02-06"}, description: "Not redeemable on these days, from midnight to midnight."}
+        allBranches: {type: boolean, nullable: true, x-omitempty: true, description: Listed and redeemable at every branch of the voucher's shop too.}
         stock: {type: integer, minimum: 0, description: Flash sales only.}
         beginTime: {$ref: "#/components/schemas/Time"}
         endTime: {$ref: "#/components/schemas/Time"}
         repeat: {$ref: "#/components/schemas/Repeat"}
         mode: {$ref: "#/components/schemas/Mode"}
-        waitlist: {type: boolean, description: "Buyers can wait in line once the sale is sold out. It needs `payWithin`. Turning it off ends the line."}
+        waitlist: {type: boolean, nullable: true, x-omitempty: true, description: "Buyers can wait in line once the sale is sold out. It needs `payWithin`. Turning it off ends the line."}
         maxCancels:
           type: integer
+          nullable: true
+          x-omitempty: true
           minimum: 1
           maximum: 100
           description: "Once this many of a buyer's orders of the sale have been cancelled, have expired or were refunded, they can have no other."
+    NewVoucher:
+      type: object
+      allOf: [{$ref: "#/components/schemas/VoucherInput"}]
+      required: [shopId, title, payValue, actualValue]
+    NewSale:
+      type: object
+      allOf: [{$ref: "#/components/schemas/VoucherInput"}]
+      required: [shopId, title, payValue, actualValue, stock, beginTime, endTime]
     SeriesInput:
       allOf:
         - {$ref: "#/components/schemas/VoucherInput"}
         - properties:
             total: {type: integer, minimum: 0, description: "The units that each sale puts on sale, those that are sold included."}
     Voucher:
+      description: "`VoucherInput` explains the fields that an owner sets. Only a flash sale has `stock`, `beginTime`, `endTime` and `mode`."
       allOf:
-        - {$ref: "#/components/schemas/VoucherInput"}
-        - required: [id, shopId, type, title, subTitle, rules, payValue, actualValue, status, createTime, updateTime]
+        - {$ref: "#/components/schemas/Terms"}
+        - required: [id, shopId, type, title, subTitle, payValue, actualValue, status, createTime, updateTime]
           properties:
             id: {type: integer}
+            shopId: {type: integer}
+            type: {type: integer, enum: [0, 1], description: "0 ordinary, 1 flash sale."}
+            title: {type: string, maxLength: 255}
+            subTitle: {type: string, maxLength: 255}
+            payValue: {$ref: "#/components/schemas/Fen"}
+            actualValue: {$ref: "#/components/schemas/Fen"}
+            status: {type: integer, enum: [1, 2, 3], description: "1 listed, 2 paused, 3 withdrawn."}
+            payWithin: {type: integer, minimum: 1, maximum: 31536000}
+            useBy: {$ref: "#/components/schemas/Time"}
+            stock: {type: integer, minimum: 0}
+            beginTime: {$ref: "#/components/schemas/Time"}
+            endTime: {$ref: "#/components/schemas/Time"}
+            mode: {$ref: "#/components/schemas/Mode"}
+            waitlist: {type: boolean}
+            maxCancels: {type: integer, minimum: 1, maximum: 100}
             seriesId: {type: integer, description: "The ID of the first sale of its series, if it has one. Later sales have higher IDs."}
             waiting: {type: integer, description: "How many are in line, or have entered a draw that is still to be made. Left out at 0."}
             createTime: {$ref: "#/components/schemas/Time"}
@@ -2556,11 +2476,13 @@ components:
         branchId: {type: integer, description: "The branch that redeemed the order, also on the undo of that."}
         branchName: {type: string}
         override: {type: boolean, description: An owner set the terms aside.}
-        reason: {type: string, description: Why a redemption was undone.}
+        withdrawn: {type: boolean, description: "The order ended because its voucher was withdrawn, or its shop closed."}
+        reason: {type: string, description: "Why the shop undid a redemption, withdrew the voucher or closed."}
     Webhook:
       description: |
         What voucherd posts to `webhook.url`, signed to the Standard Webhooks scheme with `webhook.secret`.
-        `data` is the order as that move left it. One may come twice, or out of order.
+        `data` is the order as that move left it. Any 2xx acknowledges it.
+        One may come out of order, or twice with the same `webhook-id`.
       type: object
       required: [type, timestamp, data]
       properties:
@@ -2576,7 +2498,7 @@ components:
         collected: {type: boolean}
         override: {type: boolean, description: "Redeem whatever `useFrom`, `useHours` and `closedDates` say. Only for an owner."}
         redemptionId: {type: integer, description: For an undo.}
-        reason: {type: string, maxLength: 200, description: For an undo. With it an owner may undo at any time.}
+        reason: {type: string, maxLength: 200, description: For an undo. With it an owner may undo at any time. The buyer sees it.}
         refund: {type: boolean, description: "For an owner's undo with a `reason`. It also refunds the order, or cancels one that was paid at the counter."}
     Ticket:
       description: An order as the cashier sees it. `toCollect` is still to be taken at the counter, and `handBack` is cash to return because of this call.
@@ -2643,10 +2565,12 @@ components:
         buyer: {$ref: "#/components/schemas/Person"}
         amount: {$ref: "#/components/schemas/Fen"}
     TopUpInput:
+      description: The buyer is named by `phone`, or by `userId`.
       type: object
-      required: [phone, amount]
+      required: [amount]
       properties:
         phone: {$ref: "#/components/schemas/Phone"}
+        userId: {type: integer, description: Only with a negative amount.}
         amount: {$ref: "#/components/schemas/Fen"}
     TopUp:
       allOf:
@@ -2724,7 +2648,7 @@ components:
       required: [shopId, kind, subject]
       properties:
         shopId: {type: integer, description: 0 for the site's own work.}
-        kind: {type: string, description: "`check_`, `refund_` or `reconcile_`, and then `wechat` or `alipay`; `webhook`. More kinds may come."}
+        kind: {type: string, description: "`check_`, `refund_` or `reconcile_`, and then `wechat` or `alipay`; `webhook`, `withdraw_voucher`, `close_shop`. More kinds may come."}
         subject: {type: string, description: "A merchant order number, which is the order's ID, `_` and a count; or a bill's date."}
     Work:
       allOf:
@@ -2898,3 +2822,233 @@ components:
         list: {type: array, minItems: 1, items: {$ref: "#/components/schemas/Blog"}}
         minTime: {type: integer, format: int64, description: "The last blog's time, in epoch milliseconds."}
         offset: {type: integer, description: "Blogs of that millisecond so far, earlier pages included."}
+
+    # The replies of success: Success, and what each adds to it.
+    IDSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: integer}}}
+    OrderIDSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/OrderID"}}}
+    TokenSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: string}}}
+    MetaSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Meta"}}}
+    ReminderSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Reminder"}}}
+    MeSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Me"}}}
+    ShopTypesSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/ShopType"}}}}
+    ShopSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Shop"}}}
+    ShopsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Shop"}}}}
+    StaffListSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Staff"}}}}
+    VoucherSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Voucher"}}}
+    VouchersSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Voucher"}}}}
+    DealsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Deal"}}, total: {type: integer}}}
+    StaffVouchersSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/StaffVoucher"}}, total: {type: integer}}}
+    PlaceSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Place"}}}
+    LeftSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {properties: {data: {$ref: "#/components/schemas/Place"}}}
+    MyPlacesSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {total: {type: integer}, data: {type: array, items: {$ref: "#/components/schemas/MyPlace"}}}}
+    DrawSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Draw"}}}
+    ProgressSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Progress"}}}
+    OrderSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Order"}}}
+    OrderViewSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/OrderView"}}}
+    OrderViewsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/OrderView"}}, total: {type: integer}}}
+    OrderSearchSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/OrderView"}}, total: {type: integer}}}
+    BalanceSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Balance"}}}
+    TopUpSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/TopUp"}}}
+    TopUpsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/TopUp"}}, total: {type: integer}}}
+    PaymentsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Payment"}}, total: {type: integer}}}
+    PaymentSearchSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/ShopPayment"}}, total: {type: integer}}}
+    CheckoutSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Checkout"}}}
+    ShopAccountsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/ShopAccounts"}}}
+    ReconciliationsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Reconciliation"}}, total: {type: integer}}}
+    WorkListSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Work"}}, total: {type: integer}}}
+    TicketSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Ticket"}}}
+    TicketsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Ticket"}}}}
+    OutcomeSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Outcome"}}}
+    PreviewSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {oneOf: [{$ref: "#/components/schemas/Ticket"}, {type: array, items: {$ref: "#/components/schemas/Ticket"}}]}}}
+    StatementSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/StatementDay"}}}}
+    DailyCountsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/DailyCount"}}}}
+    UserSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/User"}}}
+    UsersSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/User"}}}}
+    ProfileSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Profile"}}}
+    CountSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: integer}}}
+    BooleanSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: boolean}}}
+    BlogSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Blog"}}}
+    BlogsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Blog"}}}}
+    FeedSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {properties: {data: {$ref: "#/components/schemas/Feed"}}}
+    UploadSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: string, pattern: ^/blogs/}}}
+    EndingSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/Ending"}}}
+    ApiKeysSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/ApiKey"}}}}
+    NewApiKeySuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/NewApiKey"}}}
+    HeldBalancesSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total, sum], properties: {data: {type: array, items: {$ref: "#/components/schemas/HeldBalance"}}, total: {type: integer}, sum: {$ref: "#/components/schemas/Fen"}}}
+    ChangesSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Change"}}, total: {type: integer}}}
+    SiteStatementSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {oneOf: [{$ref: "#/components/schemas/StatementDay"}, {$ref: "#/components/schemas/ShopStatement"}]}}, total: {type: integer}}}
+    SearchResultSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {$ref: "#/components/schemas/SearchResult"}}}
+    AccountsSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data], properties: {data: {type: array, items: {$ref: "#/components/schemas/Account"}}}}
+    AccountPageSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Account"}}, total: {type: integer}}}
+    BlogPageSuccess:
+      allOf:
+        - {$ref: "#/components/schemas/Success"}
+        - {required: [data, total], properties: {data: {type: array, items: {$ref: "#/components/schemas/Blog"}}, total: {type: integer}}}

@@ -1,87 +1,76 @@
-// The parts of handler/openapi.yaml that the pages read. Amounts are fen; times are RFC 3339 in the business zone.
+// The names that the pages' JSDoc uses. `npm run lint` generates openapi.d.ts from handler/openapi.yaml.
+
+type Schemas = import('./openapi.d.ts').components['schemas'];
+
+type Meta = Schemas['Meta'];
+type PayWay = Meta['payChannels'][number];
+type Channel = Schemas['Channel'];
+
+type Me = Schemas['Me'];
+type Person = Schemas['Person'];
+type Account = Schemas['Account'];
+type DeletionBlockers = Schemas['DeletionBlockers'];
+type SearchResult = Schemas['SearchResult'];
+type Blog = Schemas['Blog'];
+
+type Shop = Schemas['Shop'];
+type ShopType = Schemas['ShopType'];
+type ShopAccounts = Schemas['ShopAccounts'];
+type Staff = Schemas['Staff'];
+type ApiKey = Schemas['ApiKey'];
+type NewApiKey = Schemas['NewApiKey'];
+type Scope = Schemas['Scope'];
+type Change = Schemas['Change'];
+type FieldChange = Schemas['FieldChange'];
+type Ending = Schemas['Ending'];
+
+type Hours = Schemas['Hours'];
+type Terms = Schemas['Terms'];
+type Repeat = Schemas['Repeat'];
+type Voucher = Schemas['Voucher'];
+type Deal = Schemas['Deal'];
+type StaffVoucher = Schemas['StaffVoucher'];
+type Progress = Schemas['Progress'];
+
+type LinePlace = Schemas['Place'];
+type MyLine = Schemas['MyPlace'];
+type Draw = Schemas['Draw'];
+type Reminder = Schemas['Reminder'];
+
+type Order = Schemas['OrderView'];
+type OrderEvent = Schemas['Event'];
+type OrderPayment = Schemas['OrderPayment'];
+type NotUsable = Schemas['NotUsable'];
+type Ticket = Schemas['Ticket'];
+
+type Entry = Schemas['Entry'];
+type Balance = Schemas['Balance'];
+type HeldBalance = Schemas['HeldBalance'];
+type TopUp = Schemas['TopUp'];
+type Checkout = Schemas['Checkout'];
+type Payment = Schemas['ShopPayment'];
+type Work = Schemas['Work'];
+
+type Sum = Schemas['Sum'];
+type ShopSum = Schemas['ShopSum'];
+type StatementDay = Schemas['StatementDay'];
+type ShopStatement = Schemas['ShopStatement'];
+type DailyCount = Schemas['DailyCount'];
+type Reconciliation = Schemas['Reconciliation'];
+type Difference = Schemas['Difference'];
+
+// The rest are the pages' own.
 
 type Child = Node | string | number | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => unknown)>;
 type Values = Record<string, string>;
 type Tone = 'good' | 'bad' | 'warn' | 'info' | 'plain';
-type Role = 'cashier' | 'owner' | 'admin';
+type Role = Schemas['Role'] | 'admin';
 
 /** Where the router is: the path, its :parts, and the query after it. */
 interface Place { path: string; params: Values; query: Values }
 /** What a console view of one shop is given. */
 interface ShopPlace extends Place { me: Me; shop: Shop; role: Role; base: string }
-
-type Channel = 'h5' | 'page' | 'qr' | 'jsapi';
-interface PayWay { payType: number; channel: Channel }
-interface Meta { time: string; timezone: string; payChannels: PayWay[]; publicUrl?: string; reminders?: boolean; winMessages?: boolean }
-
-interface Me { id: number; nickName: string; phone: string; admin: boolean; roles: { shopId: number; shopName: string; headId?: number; role: Role }[] }
-interface Person { id: number; nickName: string; phone: string }
-interface Staff { userId: number; nickName: string; phone: string; role: Role }
-interface ShopType { id: number; name: string }
-interface Shop {
-  id: number; name: string; typeId: number; images: string; area: string; address: string; x: number; y: number;
-  avgPrice: number; score: number; comments: number; openHours: string; headId?: number;
-}
-
-interface Hours { days: number[]; from: string; to: string }
-interface Terms {
-  rules?: string; limitPerBuyer?: number; useFrom?: string; validDays?: number; useHours?: Hours[]; closedDates?: string[]; allBranches?: boolean;
-}
-interface Repeat { every: 'day' | 'week'; times: number }
-interface Voucher extends Terms {
-  id: number; shopId: number; type: number; status: number; title: string; subTitle: string; rules: string; seriesId?: number;
-  payValue: number; actualValue: number; payWithin?: number; useBy?: string; stock?: number; beginTime?: string; endTime?: string;
-  mode?: 'race' | 'draw'; waitlist?: boolean; maxCancels?: number; waiting?: number;
-}
-interface Deal extends Voucher { shopName: string }
-interface StaffVoucher extends Voucher {
-  total?: number; entries?: number;
-  orders: { unpaid: number; paid: number; redeemed: number; cancelled: number; refunding: number; refunded: number };
-}
-interface Progress extends StaffVoucher { stepSeconds: number; points: { time: string; orders: number }[] }
-
-interface LinePlace { state: 'entered' | 'waiting' | 'won' | 'lost'; position?: number; ticket?: string; orderId?: string }
-interface MyLine extends LinePlace { voucherId: number; title: string; mode: 'race' | 'draw'; paused?: boolean; joinTime: string }
-interface Draw { commitment: string; entries: number; lineUntil: string; seed?: string; digest?: string; drawTime?: string }
-interface Reminder { remindTime: string; sent: boolean }
-
-interface OrderEvent { move: string; time: string; payType?: number; actorName?: string; branchName?: string; override?: boolean }
-interface OrderPayment { payType: number; transactionId: string; amount: number; status: number; reason?: string; createTime: string }
-interface Order extends Terms {
-  id: string; shopId: number; voucherId: number; title: string; payValue: number; actualValue: number; status: number;
-  createTime: string; payType?: number; payBy?: string; useBy?: string; useTime?: string; unit?: number;
-  shopName?: string; buyer?: Person; events?: OrderEvent[]; payments?: OrderPayment[]; redeemCode?: string;
-}
-interface NotUsable { reason: 'not_yet' | 'closed_date' | 'outside_hours'; next?: string }
-interface Ticket extends Order {
-  buyer: Person; redeemable: boolean; toCollect: number; handBack?: number; redemptionId?: number; redeemedBy?: string; undoUntil?: string;
-  notUsable?: NotUsable; redeemedAt?: string;
-}
-
-interface Entry { id?: number; kind: string; amount: number; balance: number; createTime: string; orderId?: string }
-interface Balance { amount: number; entries: Entry[]; total: number }
-interface TopUp extends Entry { buyer: Person; cashier: Person }
-interface Checkout { url?: string; qrImage?: string; jsapi?: object; expireTime?: string }
-interface Payment extends OrderPayment {
-  id: number; shopId: number; orderId: string; shopName?: string; number?: string; account?: 'site' | 'shop'; sending?: boolean; work?: Work;
-}
-interface ShopAccounts { wechatSubMchId?: string; alipayAppAuthTokenEnd?: string }
-interface Work { shopId: number; kind: string; subject: string; failures: number; failure?: string; dueTime?: string; updateTime: string }
-
-interface Sum { count: number; amount: number }
-interface ShopSum extends Sum { shopId: number; shopName: string }
-interface StatementDay {
-  date: string; closed: boolean; orders: number; paid: Sum; redeemed: Sum; refunded: Sum; unused: Sum;
-  paidBy: { balance: Sum; alipay: Sum; wechat: Sum; counter: Sum; free?: Sum; other?: Sum }; redeemedAt?: ShopSum[];
-}
-interface DailyCount { date: string; issued: number; orders: number; redisDown?: boolean }
-interface Reconciliation {
-  date: string; payType: number; paid: Sum; refunded: Sum; differenceCount: number; differences: Difference[]; createTime: string;
-}
-interface Difference {
-  kind: string; billed: number; booked: number; shopId?: number; orderId?: string; number?: string; transactionId?: string; why?: string;
-}
 
 /** What WeChat adds to the pages that it shows. */
 interface Window { WeixinJSBridge?: { invoke(method: string, args: object, done: (reply: { err_msg?: string }) => void): void } }
