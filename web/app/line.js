@@ -20,7 +20,7 @@ import { ifNone, joinLine, readPlace } from './line-actions.js';
 export async function loadLine(id, voucher, shown, { prompted, joined }) {
   if (voucher && !hasLine(voucher) && !joined && !shown?.place) return {};
   const afresh = prompted || !shown;
-  const mayBeDrawn = !voucher || ['ended', 'paused'].includes(phaseOf(voucher));
+  const mayBeDrawn = !voucher || ['ended', 'paused', 'withdrawn'].includes(phaseOf(voucher));
   const moves = shown?.place?.state === 'waiting' || (shown?.place?.state === 'entered' && mayBeDrawn);
   // The place is read first, so that one which the draw has given never shows beside a draw that is still to come.
   const place = token() && (afresh || moves) ? await readOwnPlace(id) : shown?.place;
