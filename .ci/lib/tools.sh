@@ -14,3 +14,6 @@ die() {
 	echo "${0##*/}: $*" >&2
 	exit 1
 }
+
+# same WHAT VALUE EXPECTED
+same() { [[ $2 == "$3" ]] || die "$1 is '$2', not '$3'"; }
