@@ -18,7 +18,7 @@ import (
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
-// operator types the commands of docs/operations.md, in a folder of their own.
+// operator types the commands of docs/site/backups.md, in a folder of their own.
 type operator struct {
 	t    *testing.T
 	home string
@@ -48,7 +48,7 @@ func (o *operator) logIn(stack *OwnStack) {
 
 // try runs the line that follows a comment in the manual.
 func (o *operator) try(comment string, env ...string) (string, error) {
-	manual, err := os.ReadFile(filepath.Join(Root(), "docs", "operations.md"))
+	manual, err := os.ReadFile(filepath.Join(Root(), "docs", "site", "backups.md"))
 	require.NoError(o.t, err)
 	_, rest, found := strings.Cut(string(manual), "\n# "+comment)
 	require.True(o.t, found, "the manual does not say how to %s", comment)
