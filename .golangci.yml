@@ -159,9 +159,9 @@ linters:
             - github.com/voucherd/voucherd/repository/shop
             - github.com/voucherd/voucherd/service/stage
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-account:
           list-mode: lax
           files: ["${config-path}/service/account/**", "!$test"]
@@ -172,9 +172,9 @@ linters:
             - github.com/voucherd/voucherd/repository/ratelimit
             - github.com/voucherd/voucherd/service/stage
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-shop:
           list-mode: lax
           files: ["${config-path}/service/shop/**", "!$test"]
@@ -187,9 +187,9 @@ linters:
             - github.com/voucherd/voucherd/service/idempotency
             - github.com/voucherd/voucherd/service/stage
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-sale:
           list-mode: lax
           files: ["${config-path}/service/sale/**", "!$test"]
@@ -203,9 +203,9 @@ linters:
             - github.com/voucherd/voucherd/service/order
             - github.com/voucherd/voucherd/service/stage
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-order:
           list-mode: lax
           files: ["${config-path}/service/order/**", "!$test"]
@@ -222,9 +222,9 @@ linters:
             - github.com/voucherd/voucherd/service/idempotency
             - github.com/voucherd/voucherd/service/stage
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-payment:
           list-mode: lax
           files: ["${config-path}/service/payment/**", "!$test"]
@@ -240,9 +240,9 @@ linters:
             - github.com/voucherd/voucherd/service/outbox
             - github.com/voucherd/voucherd/service/stage
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-outbox:
           list-mode: lax
           files: ["${config-path}/service/outbox/**", "!$test"]
@@ -250,9 +250,9 @@ linters:
             - github.com/voucherd/voucherd/repository/outbox
             - github.com/voucherd/voucherd/service/stage
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-message:
           list-mode: lax
           files: ["${config-path}/service/message/**", "!$test"]
@@ -269,9 +269,9 @@ linters:
             - github.com/voucherd/voucherd/service/shop
             - github.com/voucherd/voucherd/service/stage
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-report:
           list-mode: lax
           files: ["${config-path}/service/report/**", "!$test"]
@@ -281,9 +281,9 @@ linters:
             - github.com/voucherd/voucherd/repository/shop
             - github.com/voucherd/voucherd/service/account
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-community:
           list-mode: lax
           files: ["${config-path}/service/community/**", "!$test"]
@@ -292,9 +292,9 @@ linters:
             - github.com/voucherd/voucherd/repository/ratelimit
             - github.com/voucherd/voucherd/service/account
           deny:
-            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/architecture.md lists what each subject may use}
-            - {pkg: github.com/voucherd/voucherd/service, desc: docs/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-others:
           list-mode: lax
           files: ["${config-path}/service/**", "!${config-path}/service/access/**", "!${config-path}/service/account/**", "!${config-path}/service/shop/**", "!${config-path}/service/sale/**", "!${config-path}/service/order/**", "!${config-path}/service/outbox/**", "!${config-path}/service/payment/**", "!${config-path}/service/report/**", "!${config-path}/service/community/**", "!${config-path}/service/message/**", "!$test"]

@@ -14,7 +14,7 @@ import (
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
-// checkLot checks a draw as docs/line.md tells anyone to, and returns the tickets in drawn order.
+// checkLot checks a draw as docs/api/lines.md tells anyone to, and returns the tickets in drawn order.
 func (l *life) checkLot(sale int64, commitment string) []string {
 	l.t.Helper()
 	draw := l.Anonymous().Get("/voucher/%d/draw", sale).OK()

@@ -4,7 +4,7 @@
 //	go run ./e2e/bench
 //
 // It needs Linux and `.ci/install redis mysql`. It starts its own servers on
-// loopback, and stops them. docs/performance.md describes each case.
+// loopback, and stops them. docs/site/performance.md describes each case.
 package main
 
 import (
