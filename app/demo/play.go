@@ -74,8 +74,8 @@ func (p *play) run() int64 {
 	shops := p.openShops(admin, 0, sampleShops)
 	boss, branches := shops[0], p.openShops(admin, shops[0].ShopID, sampleBranches)
 	cashier := model.Actor{UserID: p.user(cashierNumber, "演示收银员 Demo cashier"), ShopID: boss.ShopID, Role: model.RoleCashier}
-	p.check(p.Staff.Put(p.ctx, boss, hire(ownerNumber, model.RoleOwner, "店长")))
-	p.check(p.Staff.Put(p.ctx, boss, hire(cashierNumber, model.RoleCashier, "前台")))
+	p.check(p.Staff.Put(p.ctx, boss, hire(ownerNumber, model.RoleOwner, "店长 Manager")))
+	p.check(p.Staff.Put(p.ctx, boss, hire(cashierNumber, model.RoleCashier, "前台 Front desk")))
 	p.check(p.Balances.TopUp(p.ctx, cashier, string(phone(buyerNumber)), form.Give[int64](20000), "demo"))
 
 	sold := p.publishAll(shops)
