@@ -14,6 +14,8 @@ type counterInput struct {
 	Collected    form.Field[bool]          `json:"collected"`
 	Override     form.Field[bool]          `json:"override"`
 	RedemptionID form.Field[int64]         `json:"redemptionId"`
+	Refund       form.Field[bool]          `json:"refund"`
+	form.Reason
 }
 
 func (in counterInput) presented() order.Presented {
@@ -45,7 +47,8 @@ func (h *Handler) undo(r *httpx.Request) (any, error) {
 	if err := r.Body(&in); err != nil {
 		return nil, err
 	}
-	return h.Counter.Undo(r.Ctx, r.Actor, in.presented(), in.RedemptionID.Value, r.IdempotencyKey())
+	undoing := order.Undoing{Presented: in.presented(), RedemptionID: in.RedemptionID.Value, Reason: in.Reason, Refund: in.Refund.Value}
+	return h.Counter.Undo(r.Ctx, r.Actor, undoing, r.IdempotencyKey())
 }
 
 func (h *Handler) undoable(r *httpx.Request) (any, error) { return h.Counter.Undoable(r.Ctx, r.Actor) }

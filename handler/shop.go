@@ -35,11 +35,11 @@ func (h *Handler) shopsOfType(r *httpx.Request) (any, error) {
 }
 
 func (h *Handler) shopsOfName(r *httpx.Request) (any, error) {
-	page := r.Page()
+	withClosed, page := r.QueryFlag("closed"), r.Page()
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	return h.Shops.Search(r.Ctx, r.Query("name"), page)
+	return h.Shops.Search(r.Ctx, r.Query("name"), withClosed, page)
 }
 
 func (h *Handler) createShop(r *httpx.Request) (any, error) {

@@ -80,7 +80,9 @@ func (v *Voucher) LineUntil() time.Time {
 }
 
 // LineIsOver reports whether those who still wait will get nothing.
-func (v *Voucher) LineIsOver(now time.Time) bool { return !v.HasLine() || !now.Before(v.LineUntil()) }
+func (v *Voucher) LineIsOver(now time.Time) bool {
+	return !v.HasLine() || v.Status == VoucherWithdrawn || !now.Before(v.LineUntil())
+}
 
 // LineCanMove reports whether a unit is ready for the front of a line that is not over.
 func (v *Voucher) LineCanMove(now time.Time) bool {

@@ -32,7 +32,7 @@ func StoredMoves() []Move {
 	return slices.Compact(moves)
 }
 
-// UndoWindow is how long a redemption can be taken back.
+// UndoWindow is how long a redemption can be taken back, but for an owner who gives a reason.
 const UndoWindow = 10 * time.Minute
 
 // transitions is the whole of an order's life. The first matching row counts.
@@ -62,14 +62,17 @@ var transitions = []struct {
 
 // Act is a move, with who makes it and when.
 type Act struct {
-	Move     Move
-	ActorID  int64   // 0 for the sweep and for a gateway
-	PayType  PayType // how, for MovePay and MoveReplacePayment
-	Unit     int     // which one, if MoveReplacePayment revives an order of a flash sale
-	BranchID int64   // where, for MoveRedeem and its MoveUndo; 0 is the order's own shop
-	Override bool    // MoveRedeem sets the order's terms aside
-	Now      time.Time
-	Zone     *time.Location // in which MovePay counts valid days
+	Move      Move
+	ActorID   int64   // 0 for the sweep and for a gateway
+	PayType   PayType // how, for MovePay and MoveReplacePayment
+	Unit      int     // which one, if MoveReplacePayment revives an order of a flash sale
+	BranchID  int64   // where, for MoveRedeem and its MoveUndo; 0 is the order's own shop
+	Override  bool    // MoveRedeem sets the order's terms aside
+	Late      bool    // MoveUndo sets its window aside
+	Withdrawn bool    // the move ends an order because its voucher was withdrawn
+	Reason    string  // in the actor's words
+	Now       time.Time
+	Zone      *time.Location // in which MovePay counts valid days
 }
 
 // Allows reports whether the state table and the order's deadlines allow a move at now.
@@ -80,10 +83,10 @@ func (o *Order) Allows(move Move, now time.Time) bool {
 
 // After returns the order as act leaves it, and false if act is not possible.
 func (o Order) After(act Act) (Order, bool) {
-	if !o.Allows(act.Move, act.Now) {
+	to, inTable := o.target(act.Move)
+	if !inTable || !act.Late && !o.inTime(act.Move, act.Now) {
 		return o, false
 	}
-	to, _ := o.target(act.Move)
 	now := &act.Now
 	switch {
 	case act.Move == MoveReplacePayment && to == o.Status:
@@ -157,6 +160,8 @@ type Event struct {
 	ActorID    int64       `json:"actorId,omitzero"`
 	BranchID   int64       `json:"branchId,omitzero"`
 	Override   bool        `json:"override,omitzero"`
+	Withdrawn  bool        `json:"withdrawn,omitzero"`
+	Reason     string      `json:"reason,omitzero"`
 	CreateTime time.Time   `json:"time"`
 }
 
@@ -166,7 +171,8 @@ func NewEvents(before, after Order, act Act) []Event {
 		ShopID: before.ShopID, OrderID: before.ID, Move: act.Move, FromStatus: before.Status, ToStatus: after.Status,
 		// Undoing a counter payment, or cancelling a free order, clears the order's pay type; the event keeps it.
 		PayType: max(before.PayType, after.PayType),
-		Amount:  before.PayValue, ActorID: act.ActorID, BranchID: act.BranchID, Override: act.Override, CreateTime: act.Now,
+		Amount:  before.PayValue, ActorID: act.ActorID, BranchID: act.BranchID, Override: act.Override,
+		Withdrawn: act.Withdrawn, Reason: act.Reason, CreateTime: act.Now,
 	}
 	if act.Move != MoveReplacePayment {
 		return []Event{e}
@@ -198,7 +204,8 @@ func (o *Order) WrongState(act Act, by string, zone *time.Location) *Error {
 	var err *Error
 	switch _, inTable := o.target(act.Move); {
 	case inTable && act.Move == MoveUndo:
-		err = Refuse(CodeWrongState, "订单已核销（%s），超过 %d 分钟不能撤销", "The order was redeemed at %s; it can be undone for only %d minutes",
+		err = Refuse(CodeWrongState, "订单已核销（%s），超过 %d 分钟不能撤销，除非店主填写原因",
+			"The order was redeemed at %s; it can be undone for only %d minutes, unless an owner gives a reason",
 			clock(o.UpdateTime), int(UndoWindow.Minutes()))
 	case inTable && o.DueTime != nil:
 		err = Refuse(CodeWrongState, "订单已于 %s 过期", "The order expired at %s", clock(*o.DueTime))

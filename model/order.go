@@ -49,6 +49,9 @@ func (s OrderStatus) Name() Text { return statusNames[s] }
 // Live reports whether an order of this status holds a unit.
 func (s OrderStatus) Live() bool { return s == Unpaid || s == Paid || s == Redeemed }
 
+// Open reports whether an order of this status has yet to be paid or used.
+func (s OrderStatus) Open() bool { return s == Unpaid || s == Paid }
+
 // Order is one purchase of one voucher. It keeps the title, prices, dates and terms
 // that applied when it was placed.
 type Order struct {

@@ -52,8 +52,9 @@ const MaxCount = 1_000_000_000
 
 // ShopQuery finds shops of one type, or of all when TypeID is 0.
 type ShopQuery struct {
-	TypeID int64
-	SortBy string // "comments", "score" or ""
-	Near   *Point
-	Page   Page
+	TypeID     int64
+	SortBy     string // "comments", "score" or ""
+	Near       *Point
+	Page       Page
+	WithClosed bool
 }

@@ -13,8 +13,9 @@ const (
 
 // Voucher statuses.
 const (
-	VoucherListed int64 = 1
-	VoucherPaused int64 = 2
+	VoucherListed    int64 = 1
+	VoucherPaused    int64 = 2
+	VoucherWithdrawn int64 = 3 // for good
 )
 
 // Limits of a voucher's numbers.
@@ -89,6 +90,8 @@ func (v *Voucher) Closes() time.Time { return *earlier(v.EndTime, v.UseBy) }
 // OnSale returns why the voucher cannot be bought at now, stock aside, or nil.
 func (v *Voucher) OnSale(now time.Time) *Error {
 	switch {
+	case v.Status == VoucherWithdrawn:
+		return ErrWithdrawn
 	case v.Status != VoucherListed:
 		return ErrNotOnSale
 	case v.Type == VoucherOrdinary && v.UseBy != nil && !now.Before(*v.UseBy):

@@ -89,10 +89,10 @@ func (r *Orders) Events(ctx context.Context, ids []model.OrderID) (map[model.Ord
 	var e model.Event
 	row := []any{
 		(*integer)(&e.ID), (*integer)(&e.ShopID), (*integer)(&e.OrderID), (*string)(&e.Move), (*int)(&e.FromStatus), (*int)(&e.ToStatus),
-		(*int)(&e.PayType), (*integer)(&e.Amount), (*integer)(&e.ActorID), &e.CreateTime, (*integer)(&e.BranchID), &e.Override,
+		(*int)(&e.PayType), (*integer)(&e.Amount), (*integer)(&e.ActorID), &e.CreateTime, (*integer)(&e.BranchID), &e.Override, &e.Withdrawn, &e.Reason,
 	}
 	byOrder, err := sqldb.FirstOfEach(ids, maxEvents, func(ids, limit string) *gorm.DB {
-		return r.db.Read(ctx).Raw(sqldb.SelectMany + "id, " + eventColumns + counterColumns + " FROM " +
+		return r.db.Read(ctx).Raw(sqldb.SelectMany + "id, " + eventColumns + rareColumns + " FROM " +
 			r.db.WithIndex("tb_order_event", "ix_event_order") + " WHERE order_id IN " + ids + " ORDER BY order_id, " + sqldb.NewestFirst + limit)
 	}, row, func() (model.OrderID, model.Event) { return e.OrderID, e })
 	for _, events := range byOrder {
@@ -101,20 +101,23 @@ func (r *Orders) Events(ctx context.Context, ids []model.OrderID) (map[model.Ord
 	return byOrder, err
 }
 
-// DueOrder names an order whose time has run out.
-type DueOrder struct {
+const briefColumns = "id, shop_id, voucher_id, user_id, status, pay_type"
+
+// Brief is as much of an order as says which rows a move of it needs.
+type Brief struct {
 	ID        model.OrderID
 	ShopID    int64
 	VoucherID int64
 	UserID    int64
+	Status    model.OrderStatus
 	PayType   model.PayType
 }
 
 // Overdue lists overdue orders of all shops, leaving out the vouchers in skip.
 // The longest overdue come first or, with latest, those that have only just fallen due.
-func (r *Orders) Overdue(ctx context.Context, now time.Time, latest bool, skip []int64, limit int) ([]DueOrder, error) {
+func (r *Orders) Overdue(ctx context.Context, now time.Time, latest bool, skip []int64, limit int) ([]Brief, error) {
 	q := r.db.Read(ctx).Table(r.db.WithIndex("tb_voucher_order", "ix_order_due")).
-		Select("id, shop_id, voucher_id, user_id, pay_type").Where("due_time <= ?", now)
+		Select(briefColumns).Where("due_time <= ?", now)
 	if len(skip) > 0 {
 		q = q.Where("voucher_id NOT IN ?", skip)
 	}
@@ -122,5 +125,5 @@ func (r *Orders) Overdue(ctx context.Context, now time.Time, latest bool, skip [
 	if latest {
 		order += " DESC"
 	}
-	return sqldb.All[DueOrder](q.Order(order).Limit(limit))
+	return sqldb.All[Brief](q.Order(order).Limit(limit))
 }

@@ -99,22 +99,23 @@ func assignIfChanged[T comparable](sql string, before, after *T) assignment {
 	return assignment{sql, *after}
 }
 
-// An event's columns. Only the counter sets the last two, so a crowd's events leave them out.
+// An event's columns. Only staff set the rare ones, so a crowd's events leave them out.
 const (
-	eventColumns   = "shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, create_time"
-	counterColumns = ", branch_id, override"
+	eventColumns = "shop_id, order_id, move, from_status, to_status, pay_type, amount, actor_id, create_time"
+	rareColumns  = ", branch_id, override, withdrawn, reason"
 )
 
 // AddEventsAtCommit records moves when the transaction commits.
 func (r *Writer) AddEventsAtCommit(tx *sqldb.ShopsTx, events []model.Event) {
-	columns, atCounter := eventColumns, slices.ContainsFunc(events, func(e model.Event) bool { return e.BranchID != 0 || e.Override })
-	if atCounter {
-		columns += counterColumns
+	columns := eventColumns
+	rare := slices.ContainsFunc(events, func(e model.Event) bool { return e.BranchID != 0 || e.Override || e.Withdrawn || e.Reason != "" })
+	if rare {
+		columns += rareColumns
 	}
 	tx.DeferToCommit(sqldb.Insert("tb_order_event", columns, events, func(args []any, e *model.Event) []any {
 		args = append(args, e.ShopID, int64(e.OrderID), string(e.Move), int64(e.FromStatus), int64(e.ToStatus), int64(e.PayType), e.Amount, e.ActorID, e.CreateTime)
-		if atCounter {
-			args = append(args, e.BranchID, e.Override)
+		if rare {
+			args = append(args, e.BranchID, e.Override, e.Withdrawn, e.Reason)
 		}
 		return args
 	}))

@@ -126,7 +126,7 @@ func limitCheck(imported bool) check {
 // imported says that the database began with an import.
 func (r *Reports) Audit(ctx context.Context, zone *time.Location, imported bool) ([]string, error) {
 	var findings []string
-	for _, c := range append(slices.Clone(checks), limitCheck(imported)) {
+	for _, c := range slices.Concat(checks, endingChecks, []check{limitCheck(imported), r.undoCheck()}) {
 		found, err := r.runCheck(ctx, c)
 		if err != nil {
 			return nil, fmt.Errorf("check whether %q: %w", c.finding, err)

@@ -82,7 +82,7 @@ func eraOf(outage notice.Outage) string {
 }
 
 var gateRefusals = map[string]*model.Error{
-	"paused": model.ErrNotOnSale, "early": model.ErrNotStarted, "late": model.ErrEnded, "empty": model.ErrSoldOut,
+	"paused": model.ErrNotOnSale, "withdrawn": model.ErrWithdrawn, "early": model.ErrNotStarted, "late": model.ErrEnded, "empty": model.ErrSoldOut,
 }
 
 // Crowd is the buyers of one sale.

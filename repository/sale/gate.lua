@@ -21,7 +21,8 @@ end
 if not stock then return {lease} end
 
 local now, units, refusal = tonumber(ARGV[2]), 0, 'empty'
-if status ~= '1' then refusal = 'paused'
+if status == '3' then refusal = 'withdrawn'
+elseif status ~= '1' then refusal = 'paused'
 elseif now < tonumber(opens) then refusal = 'early'
 elseif now >= tonumber(closes) then refusal = 'late'
 else units = tonumber(stock) end

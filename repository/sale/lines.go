@@ -22,11 +22,13 @@ func (r *Lines) Due(ctx context.Context, now time.Time, skip []int64, limit int)
 	return sqldb.All[model.SaleKey](r.db.Read(ctx).Raw("SELECT s.shop_id, s.voucher_id FROM "+
 		r.db.JoinInOrder(r.db.WithIndex("tb_seckill_voucher s", "ix_sale_waiting"), "tb_voucher v")+` ON v.id = s.voucher_id AND v.shop_id = s.shop_id
 		WHERE s.waiting > 0 AND s.voucher_id NOT IN `+sqldb.IDList(append(skip, 0))+` AND (
-			s.draw_step = @race AND (s.waitlist = 0 OR s.end_time <= @now OR v.use_by <= @now OR s.stock > 0 AND v.status = @listed AND s.begin_time <= @now)
+			s.draw_step IN (@race, @drawn) AND v.status = @withdrawn
+			OR s.draw_step = @race AND (s.waitlist = 0 OR s.end_time <= @now OR v.use_by <= @now OR s.stock > 0 AND v.status = @listed AND s.begin_time <= @now)
 			OR s.draw_step = @drawn AND (v.use_by <= @now OR v.use_by IS NULL AND s.end_time <= @longAgo OR s.stock > 0 AND v.status = @listed))
 		LIMIT @limit`,
 		map[string]any{
-			"now": now, "longAgo": now.Add(-model.DrawLineLife), "race": model.NoDraw, "drawn": model.Drawn, "listed": model.VoucherListed, "limit": limit,
+			"now": now, "longAgo": now.Add(-model.DrawLineLife), "race": model.NoDraw, "drawn": model.Drawn,
+			"listed": model.VoucherListed, "withdrawn": model.VoucherWithdrawn, "limit": limit,
 		}))
 }
 

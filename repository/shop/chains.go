@@ -21,9 +21,9 @@ func (r *Shops) HeadOf(ctx context.Context, id int64) (int64, error) {
 	return heads[id], err
 }
 
-// Branches lists a head shop's branches, oldest first.
+// Branches lists a head shop's open branches, oldest first.
 func (r *Shops) Branches(ctx context.Context, headID int64) ([]model.Shop, error) {
-	return sqldb.All[model.Shop](r.db.Read(ctx).Where("head_id = ?", headID).Order("id"))
+	return sqldb.All[model.Shop](r.db.Read(ctx).Where("head_id = ? AND close_time IS NULL", headID).Order("id"))
 }
 
 // HasBranches reports whether the shop is the head of a chain.

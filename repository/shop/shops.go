@@ -89,6 +89,9 @@ func lockShop(tx *gorm.DB, id int64) (*model.Shop, error) {
 // Find lists shops by type, and by distance if the query has a point.
 func (r *Shops) Find(ctx context.Context, query model.ShopQuery) ([]model.Shop, error) {
 	q := r.db.Read(ctx).Model(&model.Shop{})
+	if !query.WithClosed {
+		q = q.Where(stillOpen)
+	}
 	if query.TypeID != 0 {
 		q = q.Where("type_id = ?", query.TypeID)
 	}
@@ -112,8 +115,9 @@ func (r *Shops) Find(ctx context.Context, query model.ShopQuery) ([]model.Shop, 
 
 // Name is what a shop is called.
 type Name struct {
-	ID   int64
-	Name string
+	ID     int64
+	Name   string
+	Closed bool
 }
 
 // NameChange selects the shops that were updated since a time, and those whose ID is above another.
@@ -124,7 +128,7 @@ type NameChange struct {
 
 // Names returns at most limit of the selected shops' names, in order of ID, from after one ID.
 func (r *Shops) Names(ctx context.Context, change NameChange, after int64, limit int) ([]Name, error) {
-	return sqldb.All[Name](r.db.Read(ctx).Table("tb_shop").Select("id", "name").
+	return sqldb.All[Name](r.db.Read(ctx).Table("tb_shop").Select("id, name, close_time IS NOT NULL AS closed").
 		Where("id > ? AND (id > ? OR update_time >= ?)", after, change.AboveID, change.Since).Order("id").Limit(limit))
 }
 

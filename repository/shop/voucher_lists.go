@@ -19,16 +19,16 @@ type VoucherOrder struct {
 func NewestVouchersFirst() VoucherOrder { return VoucherOrder{sql: "v.id DESC"} }
 
 // RunningVouchersFirst lists running sales, ordinary vouchers, coming sales (the next one first),
-// paused vouchers, and last those that have ended.
+// paused vouchers, and last those that have ended or are withdrawn.
 func RunningVouchersFirst(now time.Time) VoucherOrder {
 	return VoucherOrder{
-		sql: `CASE WHEN v.use_by <= ? OR s.end_time <= ? THEN 5 WHEN v.status <> ? THEN 4 WHEN s.begin_time > ? THEN 3
+		sql: `CASE WHEN v.use_by <= ? OR s.end_time <= ? OR v.status = ? THEN 5 WHEN v.status <> ? THEN 4 WHEN s.begin_time > ? THEN 3
 			WHEN v.type = ? THEN 2 ELSE 1 END, CASE WHEN s.begin_time > ? THEN s.begin_time END, v.id DESC`,
-		args: []any{now, now, model.VoucherListed, now, model.VoucherOrdinary, now},
+		args: []any{now, now, model.VoucherWithdrawn, model.VoucherListed, now, model.VoucherOrdinary, now},
 	}
 }
 
-// Listed returns the first of a shop's vouchers that are not paused.
+// Listed returns the first of a shop's vouchers that are neither paused nor withdrawn.
 func (r *Vouchers) Listed(ctx context.Context, shopID int64, order VoucherOrder, limit int) ([]model.Voucher, error) {
 	args := append([]any{shopID, model.VoucherListed}, order.args...)
 	return listVouchers(r.db.Read(ctx), shopVouchers+" AND v.status = ? ORDER BY "+order.sql+" LIMIT ?", append(args, limit)...)

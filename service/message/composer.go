@@ -60,10 +60,13 @@ func (c *Composer) compose(ctx context.Context, w model.Work) (notice sms.Notice
 
 func (c *Composer) won(ctx context.Context, m model.Message) (sms.Notice, error) {
 	o, err := c.orders.FindBehindSales(ctx, model.OrderID(m.Occasion))
-	switch {
+	if err != nil {
+		return sms.Notice{}, err
+	}
+	switch v, err := c.catalog.Voucher(ctx, m.VoucherID); {
 	case err != nil:
 		return sms.Notice{}, err
-	case o.Overdue(c.clock.Now()):
+	case o.Overdue(c.clock.Now()), v.Status == model.VoucherWithdrawn: // either way the order is about to end
 		return sms.Notice{}, errLate
 	case o.PayType == model.PayFree && o.Status.Live():
 		return c.site.wonFree(o), nil

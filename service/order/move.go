@@ -50,7 +50,8 @@ type Tx struct {
 	zone    *time.Location
 	locked  *locked
 	needs   Needs
-	order   model.Order // as the moves so far leave it
+	order   model.Order   // as the moves so far leave it
+	trail   []model.Order // as each of them left it
 	balance int64
 	events  []model.Event
 	entries []model.Entry
@@ -61,6 +62,11 @@ type Tx struct {
 }
 
 func (tx *Tx) atShop() *sqldb.ShopTx { return tx.locked.tx.AtShop(tx.order.ShopID) }
+
+// withdrawal is nil unless the order's voucher has been withdrawn. It costs a statement, so only a rare change asks.
+func (tx *Tx) withdrawal() (*model.Ending, error) {
+	return tx.locked.writer.Withdrawal(tx.atShop(), tx.order.VoucherID)
+}
 
 // Move makes one move of the order, with all that comes with it: the stock, the money and the events.
 // It returns the order as the move leaves it, or a *RefusedMove if the state table does not allow it.
@@ -90,6 +96,7 @@ func (tx *Tx) Move(before model.Order, act model.Act) (model.Order, error) {
 		tx.edits.OwedFor = append(tx.edits.OwedFor, after.ID)
 	}
 	tx.order, tx.events = after, append(tx.events, model.NewEvents(before, after, act)...)
+	tx.trail = append(tx.trail, after)
 	return after, nil
 }
 
@@ -101,7 +108,7 @@ func unitsHeld(o model.Order) int64 {
 }
 
 // ReplacePayment has a payment of the given type pay an order whose own has gone back, and returns the order.
-// A refunded order is paid again only within its deadlines and, in a flash sale, if its buyer can have a unit.
+// A refunded order is paid again only within its deadlines, if its voucher is not withdrawn and, in a flash sale, if its buyer can have a unit.
 func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType) (model.Order, error) {
 	act := model.Act{Move: model.MoveReplacePayment, PayType: payType, Now: tx.Now}
 	switch after, possible := order.After(act); {
@@ -111,7 +118,11 @@ func (tx *Tx) ReplacePayment(order model.Order, payType model.PayType) (model.Or
 		return tx.Move(order, act)
 	case !tx.needs.Stock:
 		return order, errNotLocked
-	case !tx.locked.hasStock(order.VoucherID): // an ordinary voucher
+	}
+	if withdrawal, err := tx.withdrawal(); err != nil || withdrawal != nil {
+		return order, err
+	}
+	if !tx.locked.hasStock(order.VoucherID) { // an ordinary voucher
 		return tx.Move(order, act)
 	}
 	held, limit, err := tx.locked.writer.Holding(tx.atShop(), order.VoucherID, order.UserID)

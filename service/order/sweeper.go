@@ -39,23 +39,25 @@ func (s *Sweeper) Job() periodic.Job {
 // so that one sale's backlog does not hold up orders that fall due meanwhile.
 func (s *Sweeper) Sweep(ctx context.Context) error {
 	latest := true
-	return stage.Backlog[[]orderrepo.DueOrder]{
-		Next: func(ctx context.Context, skip []int64) (map[int64][]orderrepo.DueOrder, bool, error) {
+	return stage.Backlog[[]orderrepo.Brief]{
+		Next: func(ctx context.Context, skip []int64) (map[int64][]orderrepo.Brief, bool, error) {
 			latest = !latest
 			due, err := s.orders.Overdue(ctx, s.clock.Now(), latest, skip, sweepBatch)
-			return seq.GroupBy(due, func(d orderrepo.DueOrder) int64 { return d.VoucherID }), len(due) == sweepBatch, err
+			return seq.GroupBy(due, func(d orderrepo.Brief) int64 { return d.VoucherID }), len(due) == sweepBatch, err
 		},
-		Take: s.expire,
+		Take: func(ctx context.Context, due []orderrepo.Brief) error {
+			return s.mover.endAll(ctx, due, expireIfOverdue)
+		},
 	}.Clear(ctx)
 }
 
-// expire cancels or refunds orders of one voucher, unless another instance was quicker.
-func (s *Sweeper) expire(ctx context.Context, due []orderrepo.DueOrder) error {
-	changes := seq.Map(due, func(d orderrepo.DueOrder) Change {
-		seen := &model.Order{ID: d.ID, ShopID: d.ShopID, VoucherID: d.VoucherID, UserID: d.UserID}
-		return Change{Order: seen, Needs: Needs{Stock: true, Balance: d.PayType == model.PayBalance, Payments: d.PayType.Gateway()}, Apply: expireIfOverdue}
+// endAll has end cancel or refund orders of one voucher, in one transaction. Another instance may have been quicker with any of them.
+func (s *Mover) endAll(ctx context.Context, orders []orderrepo.Brief, end func(*Tx, model.Order) error) error {
+	changes := seq.Map(orders, func(o orderrepo.Brief) Change {
+		seen := &model.Order{ID: o.ID, ShopID: o.ShopID, VoucherID: o.VoucherID, UserID: o.UserID}
+		return Change{Order: seen, Needs: Needs{Stock: true, Balance: o.PayType == model.PayBalance, Payments: o.PayType.Gateway()}, Apply: end}
 	})
-	return s.mover.inShop(ctx, due[0].ShopID, func(tx *shopMoves) error { return tx.change(changes...) })
+	return s.inShop(ctx, orders[0].ShopID, func(tx *shopMoves) error { return tx.change(changes...) })
 }
 
 func expireIfOverdue(tx *Tx, order model.Order) (err error) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
 	"github.com/voucherd/voucherd/pkg/seq"
 	"github.com/voucherd/voucherd/service/access"
 	"github.com/voucherd/voucherd/service/idempotency"
@@ -70,30 +71,41 @@ func mayUndo(actor model.Actor, order model.Order, redemption model.Event) bool 
 	return redemption.BranchID == branchID || branchID == 0 && access.UndoElsewhere.Check(actor) == nil
 }
 
+// Undoing is what someone asks for who takes a redemption back.
+type Undoing struct {
+	Presented
+	RedemptionID int64 // or 0 for whichever stands
+	Reason       form.Reason
+	Refund       bool // the order is to end, rather than be usable again
+}
+
 // undoRequest is what a key for an undo is bound to.
 type undoRequest struct {
 	OrderID      model.OrderID `json:"orderId"`
 	RedemptionID int64         `json:"redemptionId"`
+	Reason       string        `json:"reason"`
+	Refund       bool          `json:"refund"`
 }
 
-// Undo takes a redemption back: the one with that ID or, given 0, whichever stands.
-// Money that the counter took is recorded as handed back.
-func (s *Counter) Undo(ctx context.Context, actor model.Actor, p Presented, redemptionID int64, key string) (ticket model.Ticket, err error) {
-	seen, buyer, err := s.find(ctx, actor, p)
+var errRefundAtBranch = model.Refuse(model.CodeForbidden, "这是总店的订单，只能在总店退款", "This is the head shop's order, and can be refunded only there")
+
+// Undo takes a redemption back. An owner who gives a reason may do so at any time. Money that the counter took is recorded as handed back.
+func (s *Counter) Undo(ctx context.Context, actor model.Actor, in Undoing, key string) (ticket model.Ticket, err error) {
+	reason, err := in.check(actor)
 	if err != nil {
 		return ticket, err
 	}
-	request := idempotency.Request{UserID: actor.UserID, BranchID: branchOf(actor, seen.ShopID), Route: "undo", Key: key, Time: s.clock.Now(),
-		Body: undoRequest{seen.ID, redemptionID}}
+	seen, buyer, err := s.find(ctx, actor, in.Presented)
+	if err != nil {
+		return ticket, err
+	}
+	if in.Refund && seen.ShopID != actor.ShopID {
+		return ticket, errRefundAtBranch
+	}
+	body := undoRequest{seen.ID, in.RedemptionID, reason, in.Refund}
+	request := idempotency.Request{UserID: actor.UserID, BranchID: branchOf(actor, seen.ShopID), Route: "undo", Key: key, Time: s.clock.Now(), Body: body}
 	undo := Change{Order: seen, Needs: Needs{Payments: true}, Apply: func(tx *Tx, order model.Order) error {
-		redemption, err := s.redemptionToUndo(tx, actor, order, redemptionID)
-		if err != nil {
-			return err
-		}
-		undone, err := tx.Move(order, model.Act{Move: model.MoveUndo, ActorID: actor.UserID, BranchID: redemption.BranchID, Now: tx.Now})
-		if err == nil {
-			undone, err = s.afterUndo(tx, undone)
-		}
+		undone, err := s.undo(tx, actor, order, body)
 		ticket = s.newTicket(actor, undone, buyer, model.EventView{}, tx.Now)
 		if order.PayType == model.PayCounter {
 			ticket.HandBack = order.PayValue
@@ -104,6 +116,37 @@ func (s *Counter) Undo(ctx context.Context, actor model.Actor, p Presented, rede
 		return idempotency.Once(tx.ShopTx, request, &ticket, func() error { return tx.change(undo) })
 	})
 	return ticket, err
+}
+
+// check returns the reason as it is stored.
+func (in Undoing) check(actor model.Actor) (reason string, err error) {
+	if reason, err = in.Reason.Text(); err != nil || !in.Refund {
+		return reason, err
+	}
+	if err := access.UndoAndRefund.Check(actor); err != nil || reason != "" {
+		return reason, err
+	}
+	return "", model.Invalid("reason", "不能为空：撤销并退款须填写原因", "is required to undo a redemption and refund the order")
+}
+
+// undo returns the order as the undo, and all that follows from it, leave it.
+func (s *Counter) undo(tx *Tx, actor model.Actor, order model.Order, in undoRequest) (model.Order, error) {
+	redemption, err := s.redemptionToUndo(tx, actor, order, in.RedemptionID)
+	if err != nil {
+		return order, err
+	}
+	late := in.Reason != "" && access.UndoLate.Check(actor) == nil
+	order, err = tx.Move(order, model.Act{Move: model.MoveUndo, ActorID: actor.UserID, BranchID: redemption.BranchID, Late: late, Reason: in.Reason, Now: tx.Now})
+	if err == nil {
+		order, err = s.afterUndo(tx, order)
+	}
+	switch {
+	case err != nil:
+		return order, err
+	case in.Refund:
+		return tx.end(order, model.Act{ActorID: actor.UserID, Reason: in.Reason})
+	}
+	return tx.endIfWithdrawn(order)
 }
 
 // redemptionToUndo returns the redemption that stands, if the actor may undo it. redemptionID keeps a stale screen from undoing

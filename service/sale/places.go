@@ -87,7 +87,7 @@ func (s *Places) OfBuyer(ctx context.Context, userID int64, page model.Page) (li
 		}
 		if place != nil {
 			list.Items = append(list.Items, model.MyPlace{
-				Place: *place, VoucherID: v.ID, Title: v.Title, Mode: v.Mode, Paused: v.Status != model.VoucherListed, JoinTime: e.CreateTime,
+				Place: *place, VoucherID: v.ID, Title: v.Title, Mode: v.Mode, Paused: v.Status == model.VoucherPaused, JoinTime: e.CreateTime,
 			})
 		}
 	}

@@ -97,14 +97,14 @@ func (c *Catalog) ownVouchers(ctx context.Context, shopID int64) (listing *Listi
 		return nil, 0, err
 	}
 	shop, err := c.shop(ctx, shopID, stamp)
-	if err != nil || shop == nil {
+	if err != nil || shop == nil || shop.CloseTime != nil {
 		return &Listing{}, 0, err
 	}
 	listing, err = c.listCopies.get(shopID, stamp, c.clock(), func() (*Listing, error) { return c.readList.Do(ctx, shopID, stage.None{}) })
 	return listing, shop.HeadID, err
 }
 
-// Voucher returns a voucher, paused or not. It is no copy, since its stock is exact, but a crowd shares the reads. The caller must not change it.
+// Voucher returns a voucher of any status. It is no copy, since its stock is exact, but a crowd shares the reads. The caller must not change it.
 func (c *Catalog) Voucher(ctx context.Context, id int64) (*model.Voucher, error) {
 	v, err := c.readVoucher.Do(ctx, stage.None{}, id)
 	if err == nil && v == nil {
@@ -113,7 +113,7 @@ func (c *Catalog) Voucher(ctx context.Context, id int64) (*model.Voucher, error)
 	return v, err
 }
 
-// ListedVoucher is Voucher for one that is not paused.
+// ListedVoucher is Voucher for one that is neither paused nor withdrawn.
 func (c *Catalog) ListedVoucher(ctx context.Context, id int64) (*model.Voucher, error) {
 	v, err := c.Voucher(ctx, id)
 	if err == nil && v.Status != model.VoucherListed {

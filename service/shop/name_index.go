@@ -37,7 +37,7 @@ type foldedNames struct {
 }
 
 // search returns the IDs of one page of the shops whose name holds text, when both are folded.
-func (x *nameIndex) search(ctx context.Context, text string, page model.Page) (ids []int64, err error) {
+func (x *nameIndex) search(ctx context.Context, text string, withClosed bool, page model.Page) (ids []int64, err error) {
 	known := x.latest.Load()
 	current, err := x.catchUp(ctx, known)
 	if err != nil {
@@ -50,7 +50,7 @@ func (x *nameIndex) search(ctx context.Context, text string, page model.Page) (i
 		switch {
 		case len(ids) == page.Size || text == "": // a lone accent folds to nothing, which every name holds
 			return ids, nil
-		case !strings.Contains(shop.Name, text):
+		case !strings.Contains(shop.Name, text) || shop.Closed && !withClosed:
 		case skip > 0:
 			skip--
 		default:

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -72,6 +73,9 @@ func (s *Vouchers) Publish(ctx context.Context, actor model.Actor, voucherType i
 	err = s.vouchers.InShop(ctx, actor.ShopID, func(tx *sqldb.ShopTx) error {
 		id = ids[0]
 		return idempotency.Once(tx, request, &id, func() error {
+			if closed, err := s.vouchers.ShopHasClosed(tx); err != nil || closed {
+				return cmp.Or[error](err, model.ErrShopClosed)
+			}
 			for i, v := range vouchers {
 				if v.ID = ids[i]; len(ids) > 1 {
 					v.SeriesID = ids[0]

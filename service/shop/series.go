@@ -10,6 +10,7 @@ import (
 )
 
 // UpdateSeries changes the fields that were sent in a sale and in all later ones of its series, and returns those sales.
+// It passes over later ones that are withdrawn.
 func (s *Vouchers) UpdateSeries(ctx context.Context, actor model.Actor, id int64, in form.SeriesEdit) (sales []*model.Voucher, err error) {
 	ids, err := s.vouchers.SeriesFrom(ctx, actor.ShopID, id)
 	if err != nil {
@@ -19,18 +20,20 @@ func (s *Vouchers) UpdateSeries(ctx context.Context, actor model.Actor, id int64
 		return nil, model.Invalid("id", "不属于任何系列", "is not a sale of a series")
 	}
 	defer s.dropCopies(ctx, actor.ShopID, ids...)
-	err = s.vouchers.InShop(ctx, actor.ShopID, func(tx *sqldb.ShopTx) (err error) {
-		sales = make([]*model.Voucher, len(ids))
+	err = s.vouchers.InShop(ctx, actor.ShopID, func(tx *sqldb.ShopTx) error {
+		sales = nil // a transaction may run more than once
 		var first model.Voucher
 		for i, id := range ids {
-			sales[i], err = s.edit(tx, actor, id, model.ActionEdit, func(v *model.Voucher) error {
+			sale, err := s.edit(tx, actor, id, model.ActionEdit, func(v *model.Voucher) error {
 				if i == 0 {
 					first = *v
 				}
 				opened, moved := *v, in.DaysLater(model.DaysBetween(*first.BeginTime, *v.BeginTime, s.zone), s.zone)
 				return s.inSeries(cmp.Or(s.apply(actor, moved, v), in.ApplyTotal(v)), i, &opened)
 			})
-			if err != nil {
+			if err == nil {
+				sales = append(sales, sale)
+			} else if i == 0 || model.AsError(err) != model.ErrEditWithdrawn {
 				return err
 			}
 		}

@@ -169,15 +169,15 @@ func (s *Shops) Find(ctx context.Context, query model.ShopQuery) ([]model.Shop, 
 }
 
 // Search lists the shops whose name holds the text, whatever the case, width and accents of either.
-func (s *Shops) Search(ctx context.Context, text string, page model.Page) ([]model.Shop, error) {
+func (s *Shops) Search(ctx context.Context, text string, withClosed bool, page model.Page) ([]model.Shop, error) {
 	var f form.Form
 	if f.Text("name", form.Give(text), &text, 128); f.Err() != nil {
 		return nil, f.Err()
 	}
 	if text == "" {
-		return s.shops.Find(ctx, model.ShopQuery{Page: page})
+		return s.shops.Find(ctx, model.ShopQuery{Page: page, WithClosed: withClosed})
 	}
-	ids, err := s.names.search(ctx, text, page)
+	ids, err := s.names.search(ctx, text, withClosed, page)
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ type restockRequest struct {
 	Delta     int64 `json:"delta"`
 }
 
-// Restock adds units to a flash sale, or withdraws unsold ones. The idempotency key may be empty.
+// Restock adds units to a flash sale, or takes unsold ones away. The idempotency key may be empty.
 func (s *Vouchers) Restock(ctx context.Context, actor model.Actor, id int64, delta form.Field[int64], key string) (*model.Voucher, error) {
 	request := idempotency.Request{UserID: actor.UserID, Route: "restock", Key: key, Time: s.clock.Now(), Body: restockRequest{id, delta.Value}}
 	return s.change(ctx, actor, id, model.ActionRestock, request, func(v *model.Voucher) error {
@@ -93,6 +93,9 @@ func (s *Vouchers) edit(tx *sqldb.ShopTx, actor model.Actor, id int64, action mo
 	v, err := s.vouchers.Lock(tx, id)
 	if err != nil {
 		return nil, err
+	}
+	if v.Status == model.VoucherWithdrawn {
+		return nil, model.ErrEditWithdrawn
 	}
 	before, err := s.log.Snapshot(loggedVoucher(v))
 	if err != nil {
