@@ -23,16 +23,20 @@ func (h *Handler) balance(waits class) httpx.Endpoint {
 func (h *Handler) topUp(r *httpx.Request) (any, error) {
 	var in struct {
 		Phone  form.Field[string] `json:"phone"`
+		UserID form.Field[int64]  `json:"userId"`
 		Amount form.Field[int64]  `json:"amount"`
 	}
-	if err := r.Body(&in); err != nil {
+	switch err := r.Body(&in); {
+	case err != nil:
 		return nil, err
+	case in.Phone.Value == "" && in.UserID.Given:
+		return h.Balances.PayBack(r.Ctx, r.Actor, in.UserID.Value, in.Amount, r.IdempotencyKey())
 	}
 	return h.Balances.TopUp(r.Ctx, r.Actor, in.Phone.Value, in.Amount, r.IdempotencyKey())
 }
 
 func (h *Handler) topUps(r *httpx.Request) (any, error) {
-	cashierID, period, page := r.QueryID("cashierId"), r.Period(), r.Page()
+	cashierID, period, page := r.QueryActorID("cashierId"), r.Period(), r.Page()
 	if r.Err() != nil {
 		return nil, r.Err()
 	}

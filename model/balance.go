@@ -48,6 +48,13 @@ func InsufficientBalance(have, need int64) *Error {
 	return Refuse(CodeInsufficientBalance, "余额不足：余额 ¥%s，需要 ¥%s", "The balance is ¥%s, but ¥%s is needed", Yuan(have), Yuan(need))
 }
 
+// TopUpLimitReached refuses a top-up of more than is left of an actor's limit for the day.
+func TopUpLimitReached(limit, left int64) *Error {
+	refusal := Refuse(CodeLimitReached, "超出每日充值限额 ¥%s：今天还可充值 ¥%s", "That is over the daily top-up limit of ¥%s: ¥%s is left today", Yuan(limit), Yuan(left))
+	refusal.Field = "amount"
+	return refusal
+}
+
 // Yuan writes fen as yuan with two decimals.
 func Yuan(fen int64) string {
 	if fen < 0 {

@@ -19,7 +19,7 @@ func (b *builder) wireMoves() {
 	b.Orders = order.NewOrders(b.orders, order.NewRedeemCodes(codes, b.stages), payments, b.shops, b.People, history, b.mover,
 		b.stages, b.Config.Zone, b.Clock)
 	b.Counter = order.NewCounter(b.orders, codes, b.shops, b.People, history, b.mover, payment.AfterUndo, b.limiter, b.Config.Zone, b.Clock)
-	b.Balances = order.NewBalances(balances, b.People, b.stages, b.Clock)
+	b.Balances = order.NewBalances(balances, b.shops, b.staff, b.People, b.stages, b.Config.Zone, b.Clock)
 	b.Attempts = idempotency.NewAttempts(idempotencyrepo.NewTables(b.DB), b.shops.HeadOf, b.limiter, b.Clock)
 	b.Sweeper = order.NewSweeper(b.orders, b.mover, b.Clock)
 }

@@ -59,7 +59,7 @@ func (s *Counter) Redeem(ctx context.Context, actor model.Actor, in Redemption, 
 	if err != nil {
 		return ticket, err
 	}
-	cashier, err := s.people.User(ctx, actor.UserID)
+	names, err := s.people.ActorNames(ctx, []model.Actor{actor})
 	if err != nil {
 		return ticket, err
 	}
@@ -80,7 +80,7 @@ func (s *Counter) Redeem(ctx context.Context, actor model.Actor, in Redemption, 
 				return err
 			}
 			event, err := s.orders.LastRedemptionIn(tx.ShopTx, redeemed)
-			ticket = s.newTicket(actor, redeemed, buyer, model.EventView{Event: event, ActorName: cashier.NickName}, redeemed.UpdateTime)
+			ticket = s.newTicket(actor, redeemed, buyer, model.EventView{Event: event, ActorName: names[actor]}, redeemed.UpdateTime)
 			if in.Collected && redeemed.PayType != model.PayCounter { // the buyer paid online while the cashier took the cash
 				ticket.HandBack = redeemed.PayValue
 			}

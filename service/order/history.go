@@ -1,7 +1,10 @@
 package order
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
@@ -40,7 +43,7 @@ func (s *History) of(ctx context.Context, orders []*model.Order) ([][]model.Even
 		}
 		return history
 	})
-	return histories, s.nameActors(ctx, histories...)
+	return histories, s.nameActors(ctx, orders, histories)
 }
 
 // redemption returns the event that redeemed the order, with its cashier's name. It is empty unless the order is redeemed.
@@ -53,29 +56,36 @@ func (s *History) redemption(ctx context.Context, o model.Order) (model.EventVie
 		return model.EventView{}, err
 	}
 	named := []model.EventView{{Event: event}}
-	err = s.nameActors(ctx, named)
+	err = s.nameActors(ctx, []*model.Order{&o}, [][]model.EventView{named})
 	return named[0], err
 }
 
-func (s *History) nameActors(ctx context.Context, histories ...[]model.EventView) error {
-	var actors, branches []int64
-	for _, history := range histories {
-		for i := range history {
-			if actors = append(actors, history[i].ActorID); history[i].BranchID != 0 {
-				branches = append(branches, history[i].BranchID)
+// nameActors fills in the names in each order's history. While only buyers have acted, that takes one query.
+func (s *History) nameActors(ctx context.Context, orders []*model.Order, histories [][]model.EventView) error {
+	each := func(do func(e *model.EventView, buyerID int64)) {
+		for i, history := range histories {
+			for j := range history {
+				do(&history[j], orders[i].UserID)
 			}
 		}
 	}
-	names, err := s.people.NickNames(ctx, actors)
+	shops := map[int64]bool{}
+	each(func(e *model.EventView, buyerID int64) { shops[e.Actor(buyerID, 0).ShopID] = true })
+	delete(shops, 0)
+	byID, err := s.shops.ByID(ctx, slices.Collect(maps.Keys(shops)))
 	if err != nil {
 		return err
 	}
-	branchNames, err := s.shops.NamesByID(ctx, branches)
-	for _, history := range histories {
-		for i := range history {
-			history[i].ActorName, history[i].BranchName = names[history[i].ActorID], branchNames[history[i].BranchID]
-		}
-	}
+	none := new(model.Shop)
+	shop := func(id int64) *model.Shop { return cmp.Or(byID[id], none) }
+	var actors []model.Actor
+	each(func(e *model.EventView, buyerID int64) {
+		actors = append(actors, e.Actor(buyerID, shop(e.ShopID).HeadID))
+	})
+	names, err := s.people.ActorNames(ctx, actors)
+	each(func(e *model.EventView, buyerID int64) {
+		e.ActorName, e.BranchName = names[e.Actor(buyerID, shop(e.ShopID).HeadID)], shop(e.BranchID).Name
+	})
 	return err
 }
 
