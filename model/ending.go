@@ -105,6 +105,6 @@ func StretchOf(key WorkKey) (s Stretch, err error) {
 
 // Refusals about a withdrawn voucher.
 var (
-	ErrWithdrawn     = Refuse(CodeNotOnSale, "优惠券已被商家撤回", "The shop has withdrawn this voucher")
-	ErrEditWithdrawn = Refuse(CodeWrongState, "优惠券已撤回，不能再修改", "The voucher has been withdrawn, and can no longer be changed")
+	ErrWithdrawn     = Refuse(CodeNotOnSale, "优惠券已被商家下架", "The shop has withdrawn this voucher")
+	ErrEditWithdrawn = Refuse(CodeWrongState, "优惠券已下架，不能再修改", "The voucher has been withdrawn, and can no longer be changed")
 )

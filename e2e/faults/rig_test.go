@@ -43,7 +43,8 @@ type instance struct {
 }
 
 var saleTables = []string{"tb_voucher", "tb_seckill_voucher", "tb_voucher_order", "tb_order_event", "tb_redeem_code",
-	"tb_balance", "tb_balance_entry", "tb_payment", "tb_checkout", "tb_outbox", "tb_idempotency", "tb_notice", "tb_line_entry", "tb_line_page", "tb_draw"}
+	"tb_balance", "tb_balance_entry", "tb_payment", "tb_checkout", "tb_outbox", "tb_idempotency", "tb_notice", "tb_line_entry", "tb_line_page", "tb_draw",
+	"tb_ending"}
 
 func newRig(t *testing.T, kind string) *rig { return newRigOn(t, useStack(t, kind)) }
 

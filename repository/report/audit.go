@@ -59,6 +59,8 @@ var checks = []check{
 	{"a redemption of order %d was taken off another branch than the one that made it",
 		`SELECT e.shop_id, e.order_id FROM tb_order_event e WHERE e.move IN ('redeem', 'undo')
 		GROUP BY e.shop_id, e.order_id, e.branch_id HAVING SUM(CASE e.move WHEN 'redeem' THEN 1 ELSE -1 END) < 0`},
+	{"an API key set the terms of order %d aside", "SELECT e.shop_id, e.order_id FROM tb_order_event e WHERE e.actor_id < 0 AND e.override = 1"},
+	{"an API key took money off the balance of user %d", "SELECT e.shop_id, e.user_id FROM tb_balance_entry e WHERE e.actor_id < 0 AND e.amount < 0"},
 	{"order %d was given away, but has a price", eachOrder + "o.pay_type = 5 AND o.pay_value <> 0"},
 	{"the status and pay type of order %d do not fit each other",
 		eachOrder + `NOT (o.status IN (1, 4) AND o.pay_type = 0 OR o.status IN (2, 6) AND o.pay_type IN (1, 2, 3, 5, 6)
