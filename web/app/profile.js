@@ -33,7 +33,8 @@ export async function profileView() {
 /** @param {Me} me */
 function pictureCard(me) {
   const current = h('div', { class: 'actions' });
-  const show = (/** @type {Me} */ shown) => fill(current, avatar(shown), shown.icon && button(t('移除头像', 'Remove the picture'), () => setIcon(''), 'quiet danger'));
+  /** @type {(shown: Me) => void} */
+  const show = (shown) => fill(current, avatar(shown), shown.icon && button(t('移除头像', 'Remove the picture'), () => setIcon(''), 'quiet danger'));
   const setIcon = async (/** @type {string} */ icon) => show(await send('PUT', 'user/me', { icon }));
   const chooser = input('file', { type: 'file', accept: pictureTypes, onchange: () => editor.dispatchEvent(new Event('submit', { cancelable: true })) });
   const editor = form(async () => {

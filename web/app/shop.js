@@ -52,6 +52,7 @@ async function loadOffers(shopId, shown, prompted) {
   /** @type {Voucher[]} */
   const listed = await get(`voucher/list/${shopId}`);
   // A card that is on screen stays, or those below it would move: also when its voucher is paused, and so leaves the list.
+  /** @type {Voucher[]} */
   const kept = shown?.vouchers.map((old) => listed.find(({ id }) => id === old.id) ?? { ...old, status: paused }) ?? [];
   const added = listed.filter((v) => !kept.includes(v) && standsForItsSeries(v, listed));
   return withOrders([...kept, ...runningFirst(added)], shown, prompted);
