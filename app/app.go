@@ -16,6 +16,7 @@ import (
 	"github.com/voucherd/voucherd/app/wiring"
 	"github.com/voucherd/voucherd/config"
 	"github.com/voucherd/voucherd/handler"
+	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/pkg/periodic"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/report"
@@ -107,7 +108,7 @@ func (a *App) start(ctx context.Context, cfg config.Config, opts Options) error 
 		Ready: canSell(parts.DB), SQLConns: parts.DB.RequestConns(),
 	}
 	a.Handler = handler.New(services.Services, site, opts.Log, registry)
-	a.serve(apiServer(a.Handler), limitConnections(listener), opts.Log)
+	a.serve(apiServer(httpx.AllowOrigins(cfg.HTTP.CORSOrigins, a.Handler)), limitConnections(listener), opts.Log)
 	return nil
 }
 

@@ -20,6 +20,7 @@ type Config struct {
 	HTTP struct {
 		Addr           string         `key:"http.addr" default:"127.0.0.1:8081" parse:"addr"`
 		TrustedProxies []netip.Prefix `key:"http.trusted_proxies" default:"loopback, private"` // peers whose word on a client's address counts
+		CORSOrigins    []string       `key:"http.cors_origins" parse:"origins"`
 	}
 	PublicURL string `key:"public_url" parse:"base url"` // where buyers and gateways reach the site
 	DataDir   string `key:"data_dir" default:"./data"`
@@ -34,6 +35,7 @@ type Config struct {
 	}
 	WeChat  WeChat
 	Alipay  Alipay
+	Webhook Webhook
 	Metrics struct {
 		Addr string `key:"metrics.addr" parse:"addr"` // empty: off
 	}
@@ -73,6 +75,12 @@ type Redis struct {
 
 // Embedded reports whether Redis runs inside the process.
 func (r Redis) Embedded() bool { return len(r.Addrs) == 0 }
+
+// Webhook says where the moves of orders are posted.
+type Webhook struct {
+	URL    string `key:"webhook.url" parse:"url" needs:"webhook.secret"`
+	Secret string `key:"webhook.secret" parse:"webhook secret" needs:"webhook.url"`
+}
 
 // Log says what is logged, and how.
 type Log struct {

@@ -200,6 +200,18 @@ func TestWrongSettingIsNamedInOneLineWithoutSecrets(t *testing.T) {
 
 		"redis: {cluster: true, master_name: m}":          "choose Cluster or Sentinel",
 		"redis: {addrs: a:1, sentinel_password: hunter2}": "needs redis.master_name",
+
+		"webhook.url: https://a:hunter2@b.example":             "webhook.url (VOUCHERD_WEBHOOK_URL): needs webhook.secret",
+		"webhook.url: b.example/hunter2":                       "must be an http:// or https:// URL",
+		"webhook.secret: " + secret:                            "needs webhook.url",
+		"webhook: {url: 'https://b.example', secret: hunter2}": "must be whsec_",
+		"http.cors_origins: '*'":                               "without *",
+		"http.cors_origins: https://*.example.com":             "without *",
+		"http.cors_origins: shop.example":                      "http.cors_origins (VOUCHERD_HTTP_CORS_ORIGINS): must list origins such as",
+		"http.cors_origins: https://shop.example/app":          "no path",
+		"http.cors_origins: https://a:hunter2@shop.example":    "no path, query or user",
+
+		"{webhook.url: 'https://b.example', webhook.secret: " + secret + ", payment.secret: " + secret + "}": "must not be payment.secret",
 	} {
 		text, env := input, []string(nil)
 		if strings.HasPrefix(input, envPrefix) {

@@ -24,7 +24,7 @@ type parser func(key, text string) (any, error)
 // parsers are found by a setting's parse tag, or else by its Go type.
 var parsers = map[string]parser{
 	"string": asTyped, "password": asTyped, "int": number, "*time.Location": zone,
-	"addr": addr, "dsn": dsn, "url": webURL, "webhook secret": webhookSecret,
+	"addr": addr, "dsn": dsn, "url": webURL, "webhook secret": webhookSecret, "origins": origins,
 	"addrs": addrs, "[]netip.Prefix": networks, "base url": baseURL, "digits": digitsOnly, "api v3 key": apiV3Key,
 	"sms provider":    oneOf("aliyun or tencent", map[string]any{Aliyun: Aliyun, Tencent: Tencent}),
 	"wechat channels": oneOf("jsapi, h5 or qr", map[string]any{"jsapi": []string{"jsapi"}, "h5": []string{"h5"}, "qr": []string{"qr"}}),

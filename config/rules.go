@@ -19,6 +19,7 @@ func (c *Config) check() error {
 		refuse("database.tls_server_name", d.TLSServerName == anyName && d.TLSCAFile == "", unchecked),
 		refuse("redis.tls_server_name", r.TLSServerName == anyName && r.TLSCAFile == "", unchecked),
 		refuse("metrics.addr", sameSocket(c.Metrics.Addr, c.HTTP.Addr), "must not be http.addr, because metrics show sales volume"),
+		refuse("webhook.secret", c.Webhook.Secret != "" && c.Webhook.Secret == c.Payment.Secret, "must not be payment.secret, or the receiver could mark orders paid"),
 	)
 	for _, key := range keys {
 		for needed := range strings.FieldsSeq(tag(key, "needs")) {
