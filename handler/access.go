@@ -6,7 +6,6 @@ import (
 
 	"github.com/voucherd/voucherd/handler/httpx"
 	"github.com/voucherd/voucherd/model"
-	"github.com/voucherd/voucherd/model/form"
 	"github.com/voucherd/voucherd/service/access"
 )
 
@@ -16,15 +15,19 @@ type rule func(*Handler, *httpx.Request) error
 
 func anyone(*Handler, *httpx.Request) error { return nil }
 
-// user is anyone who is logged in.
+// user is anyone who is logged in. An API key is nobody's login.
 func user(h *Handler, r *httpx.Request) (err error) {
-	r.UserID, err = h.Sessions.UserID(r.Ctx, r.Token())
+	token := r.Token()
+	if secret, isKey := model.AsKeySecret(token); isKey {
+		return h.Guard.RefuseKey(r.Ctx, secret)
+	}
+	r.UserID, err = h.Sessions.UserID(r.Ctx, token)
 	return err
 }
 
-// userOrVisitor is anyone, but tells the endpoint who is logged in. A stale token counts as none.
+// userOrVisitor is anyone, but tells the endpoint who is logged in. A stale token or an API key counts as none.
 func userOrVisitor(h *Handler, r *httpx.Request) error {
-	if err := user(h, r); !errors.Is(err, model.ErrUnauthorized) {
+	if err := user(h, r); !errors.Is(err, model.ErrUnauthorized) && !errors.Is(err, model.ErrForbidden) {
 		return err
 	}
 	return nil
@@ -79,69 +82,27 @@ func atOrder(check func(*access.Guard, context.Context, int64, model.OrderID) (*
 	}
 }
 
-// The rules for a role at a shop, or any higher one. They set the request's Actor.
+// The rules for a role at a shop, or any higher one, and for its API keys that have one of the scopes. They set the request's Actor.
 func customerOf(where shopFinder) rule { return atShop(model.RoleUser, where) }
-func cashierOf(where shopFinder) rule  { return atShop(model.RoleCashier, where) }
-func ownerOf(where shopFinder) rule    { return atShop(model.RoleOwner, where) }
 func adminAt(where shopFinder) rule    { return atShop(model.RoleAdmin, where) }
 
+func cashierOf(where shopFinder, keys ...model.Scope) rule {
+	return orKey(atShop(model.RoleCashier, where), keys, keyAt(where))
+}
+
+func ownerOf(where shopFinder, keys ...model.Scope) rule {
+	return orKey(atShop(model.RoleOwner, where), keys, keyAt(where))
+}
+
 func atShop(needed model.Role, where shopFinder) rule {
-	return func(h *Handler, r *httpx.Request) (err error) {
+	return func(h *Handler, r *httpx.Request) error {
 		if err := user(h, r); err != nil {
 			return err
 		}
-		r.Actor, err = where(h.Guard, r, needed)
+		shopID, err := where(h.Guard, r)
+		if err == nil {
+			r.Actor, err = h.Guard.AtShop(r.Ctx, r.UserID, shopID, needed)
+		}
 		return err
-	}
-}
-
-// shopFinder finds the shop that a request is about, and asks the guard for the caller's role there.
-type shopFinder func(g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error)
-
-// pathShop is the shop whose ID is in the path.
-func pathShop(g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error) {
-	id := r.PathID("id")
-	if r.Err() != nil {
-		return model.Actor{}, r.Err()
-	}
-	return g.AtShop(r.Ctx, r.UserID, id, needed)
-}
-
-// pathVoucher is the shop that has the voucher whose ID is in the path.
-func pathVoucher(g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error) {
-	id := r.PathID("id")
-	if r.Err() != nil {
-		return model.Actor{}, r.Err()
-	}
-	return g.AtVoucher(r.Ctx, r.UserID, id, needed)
-}
-
-// editedVoucher is pathVoucher for a route whose body is a T. As on the other routes
-// that publish or edit, an unreadable body is refused before the voucher is looked up.
-// Only that order of refusals depends on T: the endpoint decodes the body for itself.
-func editedVoucher[T any](g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error) {
-	if err := r.Body(new(T)); err != nil {
-		return model.Actor{}, err
-	}
-	return pathVoucher(g, r, needed)
-}
-
-// The shops that are named in a request's body.
-var (
-	editedShop     = bodyShop("id", func(in form.Shop) form.Field[int64] { return in.ID })
-	publishingShop = bodyShop("shopId", func(in form.Voucher) form.Field[int64] { return in.ShopID })
-)
-
-func bodyShop[T any](name string, field func(T) form.Field[int64]) shopFinder {
-	return func(g *access.Guard, r *httpx.Request, needed model.Role) (model.Actor, error) {
-		var in T
-		if err := r.Body(&in); err != nil {
-			return model.Actor{}, err
-		}
-		id := field(in)
-		if r.Require(name, id.Given); r.Err() != nil {
-			return model.Actor{}, r.Err()
-		}
-		return g.AtShop(r.Ctx, r.UserID, id.Value, needed)
 	}
 }

@@ -42,6 +42,7 @@ type Services struct {
 	Categories *shop.Categories
 	Shops      *shop.Shops
 	Staff      *shop.Staff
+	Keys       *shop.Keys
 	Vouchers   *shop.Vouchers
 	Catalog    *shop.Catalog
 

@@ -9,6 +9,7 @@ import (
 const get, post, put, patch, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
 
 // routes shows every route, who may call it, and how it waits under load. The rules are in access.go, and the classes in classes.go.
+// An API key may call the routes whose rule names its scope, such as readKey, and those that are for anyone.
 func (h *Handler) routes() {
 	counter, manage, other := h.classes.counter, h.classes.manage, h.classes.other
 
@@ -37,6 +38,9 @@ func (h *Handler) routes() {
 	h.route(get, "/shop/:id/staff", ownerOf(pathShop), manage, h.listStaff)
 	h.route(put, "/shop/:id/staff", ownerOf(pathShop), manage, h.putStaff)
 	h.route(del, "/shop/:id/staff/:userId", ownerOf(pathShop), manage, h.removeStaff)
+	h.route(get, "/shop/:id/keys", ownerOf(pathShop), manage, h.listKeys)
+	h.route(post, "/shop/:id/keys", ownerOf(pathShop), manage, h.createKey)
+	h.route(del, "/shop/:id/keys/:keyId", ownerOf(pathShop), manage, h.revokeKey)
 
 	h.route(get, "/voucher/list/:shopId", anyone, direct, h.listVouchers)
 	h.route(get, "/voucher/deals", anyone, direct, h.deals)
@@ -47,8 +51,8 @@ func (h *Handler) routes() {
 	h.route(patch, "/voucher/:id", ownerOf(editedVoucher[voucherEdit]), manage, h.updateVoucher)
 	h.route(patch, "/voucher/:id/series", ownerOf(editedVoucher[seriesEdit]), manage, h.updateSeries)
 	h.route(post, "/voucher/:id/stock", ownerOf(editedVoucher[stockEdit]), manage, h.restock)
-	h.route(get, "/voucher/:id/progress", cashierOf(pathVoucher), slow, h.progress)
-	h.route(get, "/shop/:id/vouchers", cashierOf(pathShop), slow, h.shopVouchers)
+	h.route(get, "/voucher/:id/progress", cashierOf(pathVoucher, readKey), slow, h.progress)
+	h.route(get, "/shop/:id/vouchers", cashierOf(pathShop, readKey), slow, h.shopVouchers)
 
 	h.route(put, "/voucher/:id/line", user, direct, h.joinLine)
 	h.route(get, "/voucher/:id/line", user, direct, h.myPlace)
@@ -65,7 +69,7 @@ func (h *Handler) routes() {
 	h.route(post, "/voucher-order/seckill/:id", user, direct, h.buySeckill)
 	h.route(post, "/voucher-order", user, direct, h.buy)
 	h.route(get, "/voucher-order/of/me", user, other, h.myOrders)
-	h.route(get, "/voucher-order/:id", buyerOrOwner, direct, onOrder(h.Orders.View))
+	h.route(get, "/voucher-order/:id", buyerOrOwnerOr(readKey), direct, onOrder(h.Orders.View))
 	h.route(get, "/voucher-order/:id/qr", buyer, direct, h.orderQR)
 	h.route(post, "/voucher-order/:id/pay", buyer, direct, onOrder(h.Orders.Pay))
 	h.route(post, "/voucher-order/:id/checkout", buyer, slow, h.startCheckout)
@@ -79,18 +83,18 @@ func (h *Handler) routes() {
 	h.route(get, "/payment/return/:id", anyone, direct, backFromGateway)
 
 	h.route(get, "/shop/:id/balance", customerOf(pathShop), direct, h.balance(other))
-	h.route(post, "/shop/:id/top-up", cashierOf(pathShop), counter, h.topUp)
-	h.route(get, "/shop/:id/top-ups", cashierOf(pathShop), slow, h.topUps)
-	h.route(post, "/shop/:id/redeem/preview", cashierOf(pathShop), counter, h.preview)
-	h.route(post, "/shop/:id/redeem", cashierOf(pathShop), counter, h.redeem)
-	h.route(post, "/shop/:id/redeem/undo", cashierOf(pathShop), counter, h.undo)
-	h.route(get, "/shop/:id/redemptions", cashierOf(pathShop), counter, h.undoable)
-	h.route(post, "/attempts/close", user, other, h.closeAttempt)
+	h.route(post, "/shop/:id/top-up", cashierOf(pathShop, topUpKey), counter, h.topUp)
+	h.route(get, "/shop/:id/top-ups", cashierOf(pathShop, topUpKey, readKey), slow, h.topUps)
+	h.route(post, "/shop/:id/redeem/preview", cashierOf(pathShop, redeemKey), counter, h.preview)
+	h.route(post, "/shop/:id/redeem", cashierOf(pathShop, redeemKey), counter, h.redeem)
+	h.route(post, "/shop/:id/redeem/undo", cashierOf(pathShop, redeemKey), counter, h.undo)
+	h.route(get, "/shop/:id/redemptions", cashierOf(pathShop, redeemKey), counter, h.undoable)
+	h.route(post, "/attempts/close", userOr(attemptedShop, redeemKey, topUpKey), other, h.closeAttempt)
 
-	h.route(get, "/shop/:id/orders", ownerOf(pathShop), slow, h.searchOrders)
-	h.route(get, "/shop/:id/statement", ownerOf(pathShop), slow, h.statement)
-	h.route(get, "/shop/:id/payments", ownerOf(pathShop), slow, h.searchPayments)
-	h.route(get, "/shop/:id/refunds-owed", ownerOf(pathShop), manage, h.refundsOwed)
+	h.route(get, "/shop/:id/orders", ownerOf(pathShop, readKey), slow, h.searchOrders)
+	h.route(get, "/shop/:id/statement", ownerOf(pathShop, readKey), slow, h.statement)
+	h.route(get, "/shop/:id/payments", ownerOf(pathShop, readKey), slow, h.searchPayments)
+	h.route(get, "/shop/:id/refunds-owed", ownerOf(pathShop, readKey), manage, h.refundsOwed)
 	h.route(post, "/shop/:id/refunds-owed/:paymentId/sent", ownerOf(pathShop), manage, h.refundSent)
 	h.route(get, "/shop/:id/changes", ownerOf(pathShop), manage, h.shopChanges)
 

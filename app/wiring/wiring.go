@@ -33,6 +33,7 @@ import (
 	"github.com/voucherd/voucherd/service/payment"
 	"github.com/voucherd/voucherd/service/report"
 	"github.com/voucherd/voucherd/service/sale"
+	"github.com/voucherd/voucherd/service/shop"
 	"github.com/voucherd/voucherd/service/stage"
 )
 
@@ -112,7 +113,9 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 		return nil, err
 	}
 	b.db, b.stages = p.DB, stage.NewSet(p.Metrics, p.DB.IsSharded())
-	b.Guard = access.NewGuard(b.shops, b.staff, b.vouchers, order.NewFinder(b.orders, b.stages, "order").FindBehindSales, b.stages)
+	keys := shoprepo.NewKeys(p.DB)
+	b.Keys = shop.NewKeys(keys, b.staff, b.changeLog, p.Clock)
+	b.Guard = access.NewGuard(b.shops, b.staff, keys, b.vouchers, order.NewFinder(b.orders, b.stages, "order").FindBehindSales, b.stages)
 	b.jobs = append(notices.Jobs(), ids.CatchUpJob(p.Redis, notices, p.Clock), b.limiter.SweepJob())
 	b.wireAccounts()
 	b.wireShops()

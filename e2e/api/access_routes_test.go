@@ -11,7 +11,7 @@ import (
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
-// audience is who may call a route, and what the other users hear. A visitor hears unauthorized.
+// audience is who may call a route, and what the other users hear.
 type audience struct {
 	callers []string
 	refusal string
@@ -22,7 +22,9 @@ var (
 	theCashiers  = append([]string{"cashier"}, theOwners...)
 	theCustomers = append([]string{"buyer", "stranger", "rival owner", "rival cashier"}, theCashiers...)
 	theUsers     = append([]string{"staff with an unknown role", "staff with the role admin"}, theCustomers...)
-	everyCaller  = append([]string{"visitor"}, theUsers...)
+	theKeys      = []string{"redeem key", "top-up key", "read key", "rival key"} // the last has every scope
+	theNobodies  = []string{"visitor", "revoked key"}
+	everyCaller  = slices.Concat(theNobodies, theKeys, theUsers)
 
 	forAnyone       = audience{callers: everyCaller}
 	forUsers        = audience{callers: theUsers}
@@ -35,6 +37,14 @@ var (
 	forUploader     = audience{[]string{"buyer"}, "not_found"}
 	forNoLogin      = audience{refusal: "unauthorized"}
 )
+
+// andKeys also lets in the shop's keys of the scopes.
+func (a audience) andKeys(scopes ...string) audience {
+	for _, scope := range scopes {
+		a.callers = append(slices.Clone(a.callers), scope+" key")
+	}
+	return a
+}
 
 // call is a request that succeeds for a caller who is let in.
 type call func(*Client) *Reply
@@ -115,6 +125,14 @@ func accessRows(l *life) []accessRow {
 			return sendTo(method, path, nil, shop, hired)
 		}},
 
+		{"GET /shop/:id/keys", forOwners, on(shop)},
+		{"POST /shop/:id/keys", forOwners, func(method, path string) call {
+			return sendTo(method, path, M{"name": rand.Text(), "scopes": []string{"read"}}, shop)
+		}},
+		{"DELETE /shop/:id/keys/:keyId", forOwners, func(method, path string) call {
+			return sendTo(method, path, nil, shop, l.newKey(l.shop, "read").id)
+		}},
+
 		{"PUT /voucher/:id/line", forUsers, on(soldOut)},
 		{"GET /voucher/:id/line", forUsers, func(method, path string) call {
 			return func(c *Client) *Reply {
@@ -136,8 +154,8 @@ func accessRows(l *life) []accessRow {
 		{"PATCH /voucher/:id", forOwners, with(M{"title": "Renamed", "endTime": l.Clock.Now().Add(time.Hour)}, sale)},
 		{"PATCH /voucher/:id/series", forOwners, with(M{"title": "Renamed"}, l.shop.Sale(1, M{"repeat": M{"every": "day", "times": 2}}))},
 		{"POST /voucher/:id/stock", forOwners, with(M{"delta": 1}, sale)},
-		{"GET /voucher/:id/progress", forCashiers, on(sale)},
-		{"GET /shop/:id/vouchers", forCashiers, on(shop)},
+		{"GET /voucher/:id/progress", forCashiers.andKeys("read"), on(sale)},
+		{"GET /shop/:id/vouchers", forCashiers.andKeys("read"), on(shop)},
 
 		{"PUT /voucher/:id/reminder", forUsers, on(coming)},
 		{"GET /voucher/:id/reminder", forUsers, on(coming)},
@@ -147,7 +165,7 @@ func accessRows(l *life) []accessRow {
 		{"POST /voucher-order/seckill/:id", forUsers, on(sale)},
 		{"POST /voucher-order", forUsers, with(M{"voucherId": ordinary})},
 		{"GET /voucher-order/of/me", forUsers, on()},
-		{"GET /voucher-order/:id", forBuyerOrOwner, onNew(unpaid)},
+		{"GET /voucher-order/:id", forBuyerOrOwner.andKeys("read"), onNew(unpaid)},
 		{"GET /voucher-order/:id/qr", forBuyer, onNew(unpaid)},
 		{"POST /voucher-order/:id/pay", forBuyer, onNew(func() string { l.shop.TopUp(l.buyer, Price); return unpaid() })},
 		{"POST /voucher-order/:id/checkout", forBuyer, func(method, path string) call {
@@ -165,24 +183,24 @@ func accessRows(l *life) []accessRow {
 		}},
 		{"GET /payment/return/:id", forAnyone, on(1)},
 		{"GET /shop/:id/balance", forCustomers, on(shop)},
-		{"POST /shop/:id/top-up", forCashiers, with(M{"phone": l.buyer.Phone, "amount": 1}, shop)},
-		{"GET /shop/:id/top-ups", forCashiers, on(shop)},
-		{"POST /shop/:id/redeem/preview", forCashiers, with(M{"code": l.code(paid())}, shop)},
-		{"POST /shop/:id/redeem", forCashiers, func(method, path string) call {
+		{"POST /shop/:id/top-up", forCashiers.andKeys("top-up"), with(M{"phone": l.buyer.Phone, "amount": 1}, shop)},
+		{"GET /shop/:id/top-ups", forCashiers.andKeys("top-up", "read"), on(shop)},
+		{"POST /shop/:id/redeem/preview", forCashiers.andKeys("redeem"), with(M{"code": l.code(paid())}, shop)},
+		{"POST /shop/:id/redeem", forCashiers.andKeys("redeem"), func(method, path string) call {
 			return sendTo(method, path, M{"code": l.code(paid())}, shop)
 		}},
-		{"POST /shop/:id/redeem/undo", forCashiers, func(method, path string) call {
+		{"POST /shop/:id/redeem/undo", forCashiers.andKeys("redeem"), func(method, path string) call {
 			code := M{"code": l.code(paid())}
 			l.counter("redeem", code).OK()
 			return sendTo(method, path, code, shop)
 		}},
-		{"GET /shop/:id/redemptions", forCashiers, on(shop)},
-		{"POST /attempts/close", forUsers, with(M{"action": "buy", "shopId": shop})},
+		{"GET /shop/:id/redemptions", forCashiers.andKeys("redeem"), on(shop)},
+		{"POST /attempts/close", forUsers.andKeys("redeem", "top-up"), with(M{"action": "buy", "shopId": shop})},
 
-		{"GET /shop/:id/orders", forOwners, on(shop)},
-		{"GET /shop/:id/statement", forOwners, on(shop, "?from=", l.today())},
-		{"GET /shop/:id/payments", forOwners, on(shop)},
-		{"GET /shop/:id/refunds-owed", forOwners, on(shop)},
+		{"GET /shop/:id/orders", forOwners.andKeys("read"), on(shop)},
+		{"GET /shop/:id/statement", forOwners.andKeys("read"), on(shop, "?from=", l.today())},
+		{"GET /shop/:id/payments", forOwners.andKeys("read"), on(shop)},
+		{"GET /shop/:id/refunds-owed", forOwners.andKeys("read"), on(shop)},
 		{"POST /shop/:id/refunds-owed/:paymentId/sent", forOwners, func(method, path string) call {
 			l.notify("paid", paid(), rand.Text()).OK()
 			return sendTo(method, path, nil, shop, l.owed().Int("0.id"))

@@ -18,10 +18,14 @@ func TestEveryRouteLetsInExactlyItsRoles(t *testing.T) {
 	l.AwaitMetric(`voucherd_job_seconds_count{name="schedule_reconciliation"}`, 1)
 	l.AwaitOutbox() // which would change rows by itself
 	rival := l.NewShop()
+	revoked := l.newKey(l.shop, "redeem", "top-up", "read")
+	revoked.revoke().OK()
 	callers := map[string]caller{
 		"visitor": as(l.Anonymous()), "stranger": as(l.User()), "buyer": as(l.buyer), "admin": as(l.Admin()),
 		"cashier": as(l.shop.Cashier), "owner": as(l.shop.Owner), "rival cashier": as(rival.Cashier), "rival owner": as(rival.Owner),
 		"staff with an unknown role": l.asStaffWithRole("manager"), "staff with the role admin": l.asStaffWithRole("admin"),
+		"redeem key": as(l.newKey(l.shop, "redeem").Client), "top-up key": as(l.newKey(l.shop, "top-up").Client), "read key": as(l.newKey(l.shop, "read").Client),
+		"rival key": as(l.newKey(rival, "redeem", "top-up", "read").Client), "revoked key": as(revoked.Client),
 	}
 	require.Len(t, callers, len(everyCaller))
 
@@ -49,8 +53,13 @@ func TestEveryRouteLetsInExactlyItsRoles(t *testing.T) {
 func (a audience) includes(name string) bool { return slices.Contains(a.callers, name) }
 
 func (a audience) refusalOf(name string) string {
-	if name == "visitor" {
+	switch {
+	case slices.Contains(theNobodies, name) || a.refusal == "unauthorized":
 		return "unauthorized"
+	case name == "rival key" && a.includes("read key"): // to which another shop's order does not exist
+		return a.refusal
+	case slices.Contains(theKeys, name):
+		return "forbidden"
 	}
 	return a.refusal
 }

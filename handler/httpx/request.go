@@ -21,7 +21,7 @@ type Request struct {
 	Ctx context.Context
 
 	// The route's access rule sets these, as far as it has checked them.
-	UserID int64
+	UserID int64 // or an API key's ActorID
 	Actor  model.Actor
 	Order  *model.Order
 

@@ -7,6 +7,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
@@ -15,15 +16,18 @@ import (
 	"github.com/voucherd/voucherd/service/stage"
 )
 
-// Guard checks what a logged-in user is to the shop, voucher or order that a request names.
-// Roles always come from SQL, so a change takes effect at once.
+// Guard checks what a logged-in user or an API key is to the shop, voucher or order that a request names.
+// Roles and keys always come from SQL, so a change takes effect at once.
 // Its reads are batched, so that a flood of callers who will be refused holds up nobody.
 type Guard struct {
 	shops        *shoprepo.Shops
 	staff        *shoprepo.Staff
+	keys         *shoprepo.Keys
 	findOrder    FindOrder
 	standings    *batch.Batcher[bool, visit, standing] // by whether the caller claims to be staff, so that customers cannot crowd staff out
 	voucherShops *batch.Batcher[stage.None, int64, int64]
+	keysByHash   *batch.Batcher[bool, string, *model.Key] // by whether the key is among workingKeys, so that wrong ones cannot crowd those out
+	workingKeys  sync.Map                                 // the hashes that SQL knew when it was last asked
 }
 
 // FindOrder returns an order of any shop, or model.ErrOrderNotFound.
@@ -37,10 +41,11 @@ type standing struct {
 	headID     int64
 }
 
-func NewGuard(shops *shoprepo.Shops, staff *shoprepo.Staff, vouchers *shoprepo.Vouchers, findOrder FindOrder, stages *stage.Set) *Guard {
-	g := &Guard{shops: shops, staff: staff, findOrder: findOrder}
+func NewGuard(shops *shoprepo.Shops, staff *shoprepo.Staff, keys *shoprepo.Keys, vouchers *shoprepo.Vouchers, findOrder FindOrder, stages *stage.Set) *Guard {
+	g := &Guard{shops: shops, staff: staff, keys: keys, findOrder: findOrder}
 	g.standings = stage.New(stages, "role", g.readStandings)
 	g.voucherShops = stage.New(stages, "voucher_shop", stage.ByID(vouchers.ShopsOf))
+	g.keysByHash = stage.New(stages, "api_key", g.readKeys)
 	return g
 }
 
@@ -84,16 +89,13 @@ func (g *Guard) AtShop(ctx context.Context, userID, shopID int64, needed model.R
 	return model.Actor{UserID: userID, ShopID: shopID, HeadID: s.headID, Role: s.role}, nil
 }
 
-// AtVoucher is AtShop for the shop that has the voucher.
-func (g *Guard) AtVoucher(ctx context.Context, userID, voucherID int64, needed model.Role) (model.Actor, error) {
+// ShopOfVoucher returns the ID of the shop that has the voucher.
+func (g *Guard) ShopOfVoucher(ctx context.Context, voucherID int64) (int64, error) {
 	shopID, err := g.voucherShops.Do(ctx, stage.None{}, voucherID)
-	if err != nil {
-		return model.Actor{}, err
+	if err == nil && shopID == 0 {
+		return 0, model.ErrVoucherNotFound
 	}
-	if shopID == 0 {
-		return model.Actor{}, model.ErrVoucherNotFound
-	}
-	return g.AtShop(ctx, userID, shopID, needed)
+	return shopID, err
 }
 
 // Buyer returns an order to the user who placed it. To anyone else it does not exist.
