@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Role is what a user may do at a shop.
 type Role string
 
@@ -16,10 +18,11 @@ func (r Role) IsStaff() bool { return r == RoleCashier || r == RoleOwner }
 
 // ShopRole is a user's place on one shop's staff.
 type ShopRole struct {
-	ShopID   int64  `json:"shopId"`
-	ShopName string `json:"shopName"`
-	HeadID   int64  `json:"headId,omitzero"`
-	Role     Role   `json:"role"`
+	ShopID    int64      `json:"shopId"`
+	ShopName  string     `json:"shopName"`
+	HeadID    int64      `json:"headId,omitzero"`
+	Role      Role       `json:"role"`
+	CloseTime *time.Time `json:"closeTime,omitzero"`
 }
 
 // Actor is a user or an API key whose role at one shop has been looked up.
