@@ -3,7 +3,7 @@
 #
 # Set MYSQL_PASSWORD, MYSQL_ROOT_PASSWORD and REDIS_PASSWORD in the environment or in .env before the
 # first start: MySQL reads its passwords only while its volume is empty. Any VOUCHERD_ setting can go there too.
-# In .env, put a value that holds $, # or a backslash in single quotes; see docs/operations.md.
+# In .env, put a value that holds $, # or a backslash in single quotes; see docs/site/stores.md.
 name: voucherd
 
 services:
