@@ -28,6 +28,7 @@ type WorkKey struct {
 // Work is something that must follow a commit, and has not been done yet.
 type Work struct {
 	WorkKey
+	Body       string     `json:"-"`                // for a kind that cannot tell what to send from its subject
 	DueTime    *time.Time `json:"dueTime,omitzero"` // the next try, or the end of the lease; nil once it has given up
 	Lease      int64      `json:"-"`                // random while a worker has it, and otherwise 0
 	Failures   int        `json:"failures"`         // in a row

@@ -15,7 +15,7 @@ func (b *builder) wireMoves() {
 	codes, balances, payments := orderrepo.NewRedeemCodes(b.DB), orderrepo.NewBalances(b.DB), paymentrepo.NewPayments(b.DB)
 	history := order.NewHistory(b.orders, b.shops, b.People, b.stages)
 	b.mover = order.NewMover(orderrepo.NewWriter(b.DB), balances, payments, paymentrepo.NewCheckouts(b.DB), outboxrepo.NewOutbox(b.DB),
-		b.gate, history, b.stages, b.Config.Zone, b.Clock, b.Metrics)
+		b.gate, history, b.webhooks, b.stages, b.Config.Zone, b.Clock, b.Metrics)
 	b.Orders = order.NewOrders(b.orders, order.NewRedeemCodes(codes, b.stages), payments, b.shops, b.People, history, b.mover,
 		b.stages, b.Config.Zone, b.Clock)
 	b.Counter = order.NewCounter(b.orders, codes, b.shops, b.People, history, b.mover, payment.AfterUndo, b.limiter, b.Config.Zone, b.Clock)

@@ -90,6 +90,7 @@ type builder struct {
 	vouchers  *shoprepo.Vouchers
 	orders    *orderrepo.Orders
 	mover     *order.Mover
+	webhooks  *order.Webhooks // nil if the site has none
 	changeLog *changelog.Log
 	kinds     []outbox.Kind // of work, for the outbox
 }
@@ -117,6 +118,9 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 	b.Keys = shop.NewKeys(keys, b.staff, b.changeLog, p.Clock)
 	b.Guard = access.NewGuard(b.shops, b.staff, keys, b.vouchers, order.NewFinder(b.orders, b.stages, "order").FindBehindSales, b.stages)
 	b.jobs = append(notices.Jobs(), ids.CatchUpJob(p.Redis, notices, p.Clock), b.limiter.SweepJob())
+	if err := b.wireWebhooks(); err != nil {
+		return nil, err
+	}
 	b.wireAccounts()
 	b.wireShops()
 	b.wireMessages()

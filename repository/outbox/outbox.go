@@ -59,9 +59,9 @@ func (r *Outbox) Add(ctx context.Context, w model.Work) error {
 }
 
 func insert(work []model.Work) sqldb.Statement {
-	const columns = "shop_id, kind, subject, due_time, lease, failures, failure, create_time, update_time"
+	const columns = "shop_id, kind, subject, body, due_time, lease, failures, failure, create_time, update_time"
 	return sqldb.Insert("tb_outbox", columns, work, func(args []any, w *model.Work) []any {
-		return append(append(args, keyArgs(w.WorkKey)...), w.DueTime, w.Lease, w.Failures, w.Failure, w.CreateTime, w.UpdateTime)
+		return append(append(args, keyArgs(w.WorkKey)...), w.Body, w.DueTime, w.Lease, w.Failures, w.Failure, w.CreateTime, w.UpdateTime)
 	})
 }
 

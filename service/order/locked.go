@@ -40,6 +40,7 @@ type locked struct {
 	edits    paymentrepo.Edits
 	written  []model.Checkout
 	work     outboxrepo.Edits
+	told     []model.Webhook
 }
 
 // lock takes the rows that the changes need.
@@ -143,6 +144,9 @@ func (l *locked) keep(before model.Order, tx *Tx) {
 	if len(tx.events) > 0 {
 		l.moved, l.events = append(l.moved, orderrepo.Moved{Before: before, After: tx.order}), append(l.events, tx.events...)
 	}
+	if l.webhooks != nil {
+		l.told = append(l.told, tx.webhooks(before.Status)...)
+	}
 	if units := unitsHeld(before) - unitsHeld(tx.order); units != 0 {
 		l.returned[before.VoucherID] += units
 	}
@@ -158,7 +162,14 @@ func (l *locked) keep(before model.Order, tx *Tx) {
 }
 
 // store has the transaction write all that the changes did.
-func (l *locked) store() error {
+func (l *locked) store(ctx context.Context) error {
+	if len(l.told) > 0 {
+		work, err := l.webhooks.work(ctx, l.told)
+		if err != nil {
+			return err
+		}
+		l.work.Put = append(l.work.Put, work...)
+	}
 	if len(l.entries) > 0 {
 		if err := l.ledger.store(l.tx); err != nil {
 			return err

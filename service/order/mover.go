@@ -28,6 +28,7 @@ type Mover struct {
 	outbox    *outboxrepo.Outbox
 	gate      *salerepo.Gate
 	history   *History
+	webhooks  *Webhooks // nil if the site has none
 	zone      *time.Location
 	clock     model.Clock
 	moves     *prometheus.CounterVec
@@ -35,11 +36,12 @@ type Mover struct {
 }
 
 func NewMover(writer *orderrepo.Writer, balances *orderrepo.Balances, payments *paymentrepo.Payments, checkouts *paymentrepo.Checkouts,
-	outbox *outboxrepo.Outbox, gate *salerepo.Gate, history *History, stages *stage.Set, zone *time.Location, clock model.Clock, metrics prometheus.Registerer,
+	outbox *outboxrepo.Outbox, gate *salerepo.Gate, history *History, webhooks *Webhooks, stages *stage.Set,
+	zone *time.Location, clock model.Clock, metrics prometheus.Registerer,
 ) *Mover {
 	s := &Mover{
 		writer: writer, balances: balances, payments: payments, checkouts: checkouts, outbox: outbox,
-		gate: gate, history: history, zone: zone, clock: clock,
+		gate: gate, history: history, webhooks: webhooks, zone: zone, clock: clock,
 	}
 	s.moves = promauto.With(metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "voucherd_order_moves_total", Help: "Committed moves of orders.",
@@ -85,7 +87,7 @@ func (s *Mover) runBatch(ctx context.Context, items []*changing, alone bool) err
 		if len(l.changed) == 0 {
 			return sqldb.ErrNothingToWrite
 		}
-		return l.store()
+		return l.store(ctx)
 	})
 	if l != nil {
 		l.announce(ctx, err)
@@ -96,6 +98,7 @@ func (s *Mover) runBatch(ctx context.Context, items []*changing, alone bool) err
 // shopMoves is a transaction of one request's own, for the few that do more in it than change orders.
 type shopMoves struct {
 	*sqldb.ShopTx
+	ctx     context.Context
 	mover   *Mover
 	lockAll bool
 	locked  *locked
@@ -103,7 +106,7 @@ type shopMoves struct {
 
 // inShop runs fn as one transaction, which may call change once. fn may run more than once.
 func (s *Mover) inShop(ctx context.Context, shopID int64, fn func(*shopMoves) error) error {
-	tx := &shopMoves{mover: s}
+	tx := &shopMoves{ctx: ctx, mover: s}
 	run := func(shopTx *sqldb.ShopTx) error {
 		tx.ShopTx, tx.locked = shopTx, nil
 		return fn(tx)
@@ -131,7 +134,7 @@ func (tx *shopMoves) change(changes ...Change) (err error) {
 			return err
 		}
 	}
-	if err := tx.locked.store(); err != nil {
+	if err := tx.locked.store(tx.ctx); err != nil {
 		return err
 	}
 	return tx.SendDeferred()
