@@ -7,7 +7,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/pkg/batch"
@@ -22,12 +21,10 @@ import (
 type Guard struct {
 	shops        *shoprepo.Shops
 	staff        *shoprepo.Staff
-	keys         *shoprepo.Keys
+	keys         *keyFinder
 	findOrder    FindOrder
 	standings    *batch.Batcher[bool, visit, standing] // by whether the caller claims to be staff, so that customers cannot crowd staff out
 	voucherShops *batch.Batcher[stage.None, int64, int64]
-	keysByHash   *batch.Batcher[bool, string, *model.Key] // by whether the key is among workingKeys, so that wrong ones cannot crowd those out
-	workingKeys  sync.Map                                 // the hashes that SQL knew when it was last asked
 }
 
 // FindOrder returns an order of any shop, or model.ErrOrderNotFound.
@@ -42,10 +39,9 @@ type standing struct {
 }
 
 func NewGuard(shops *shoprepo.Shops, staff *shoprepo.Staff, keys *shoprepo.Keys, vouchers *shoprepo.Vouchers, findOrder FindOrder, stages *stage.Set) *Guard {
-	g := &Guard{shops: shops, staff: staff, keys: keys, findOrder: findOrder}
+	g := &Guard{shops: shops, staff: staff, keys: newKeyFinder(keys.ByHash, stages), findOrder: findOrder}
 	g.standings = stage.New(stages, "role", g.readStandings)
 	g.voucherShops = stage.New(stages, "voucher_shop", stage.ByID(vouchers.ShopsOf))
-	g.keysByHash = stage.New(stages, "api_key", g.readKeys)
 	return g
 }
 

@@ -8,14 +8,13 @@ import (
 )
 
 var (
-	errUnknownKey = model.Refuse(model.CodeUnauthorized, "API 密钥不存在或已被吊销", "The API key is wrong, or has been revoked")
 	errNotForKeys = model.Refuse(model.CodeForbidden, "此接口需要用户登录，不接受 API 密钥", "This route takes a person's login, not an API key")
 	errOtherShop  = model.Refuse(model.CodeForbidden, "API 密钥只能用于它所属的店铺", "An API key works only at its own shop")
 )
 
 // Key returns the API key with that secret, if it has one of the scopes. A refusal names the first.
 func (g *Guard) Key(ctx context.Context, secret model.KeySecret, scopes []model.Scope) (*model.Key, error) {
-	key, err := g.findKey(ctx, secret)
+	key, err := g.keys.find(ctx, secret)
 	if err == nil && !slices.ContainsFunc(scopes, func(s model.Scope) bool { return slices.Contains(key.Scopes, s) }) {
 		return nil, model.Refuse(model.CodeForbidden, "API 密钥缺少 %s 权限", "The API key lacks the scope %s", scopes[0])
 	}
@@ -24,35 +23,10 @@ func (g *Guard) Key(ctx context.Context, secret model.KeySecret, scopes []model.
 
 // RefuseKey says why a key cannot do what only a person may.
 func (g *Guard) RefuseKey(ctx context.Context, secret model.KeySecret) error {
-	if _, err := g.findKey(ctx, secret); err != nil {
+	if _, err := g.keys.find(ctx, secret); err != nil {
 		return err
 	}
 	return errNotForKeys
-}
-
-func (g *Guard) findKey(ctx context.Context, secret model.KeySecret) (*model.Key, error) {
-	hash := secret.Hash()
-	_, worked := g.workingKeys.Load(hash)
-	key, err := g.keysByHash.Do(ctx, worked, hash)
-	if err == nil && key == nil {
-		return nil, errUnknownKey
-	}
-	return key, err
-}
-
-func (g *Guard) readKeys(ctx context.Context, worked bool, hashes []string, keys []*model.Key) error {
-	byHash, err := g.keys.ByHash(ctx, hashes)
-	if err != nil {
-		return err
-	}
-	for i, hash := range hashes {
-		if keys[i] = byHash[hash]; keys[i] != nil {
-			g.workingKeys.Store(hash, nil)
-		} else if worked {
-			g.workingKeys.Delete(hash)
-		}
-	}
-	return nil
 }
 
 // KeyAtShop returns a key as an actor at its own shop, and at no other, not even of its chain.
