@@ -2,11 +2,15 @@ import { t } from './language.js';
 import { toast } from './ui.js';
 
 /**
- * Copies the link that an element shows. It goes by selecting, since a plain-HTTP origin has no navigator.clipboard.
- * @param {Element | null} link
+ * Copies what an element shows. It goes by selecting, since a plain-HTTP origin has no navigator.clipboard.
+ * @param {Element | null} element
+ * @param {string} success
  */
-export function copyLink(link) {
-  if (link) getSelection()?.selectAllChildren(link);
-  if (link && document.execCommand('copy')) toast(t('链接已复制', 'The link is copied'));
-  else toast(t('请手动复制选中的链接', 'Copy the selected link yourself'), 'bad');
+export function copyText(element, success) {
+  if (element) getSelection()?.selectAllChildren(element);
+  if (element && document.execCommand('copy')) toast(success);
+  else toast(t('请手动复制选中的内容', 'Copy the selected text yourself'), 'bad');
 }
+
+/** @param {Element | null} link */
+export const copyLink = (link) => copyText(link, t('链接已复制', 'The link is copied'));

@@ -12,6 +12,7 @@ export const refunding = 5;
 export const fromBalance = 1;
 export const alipay = 2;
 export const wechat = 3;
+export const atCounter = 4;
 export const free = 5;
 
 export const paymentOwed = 2;
@@ -108,6 +109,7 @@ export const orderHistory = (order) => card(t('订单记录', 'History'), h('ol'
     h('strong', {}, event.move === 'pay' && event.payType === free ? t('免费领取', 'Claimed for free') : moves[event.move] ?? event.move),
     h('span', { class: 'muted' }, [second(event.time), event.branchName, event.actorName].filter(Boolean).join(' · ')),
     event.override && h('span', { class: 'muted' }, t('店主破例核销', 'The owner set the terms aside')),
+    event.withdrawn && h('span', { class: 'muted' }, t('商家已下架这张券', 'The shop withdrew this voucher')),
     event.reason && h('span', { class: 'muted' }, t('原因：', 'Reason: '), event.reason)))));
 
 /**

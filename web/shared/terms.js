@@ -74,7 +74,7 @@ function validityInWords(days, payValue) {
 const moment = (time) => minute(time).replace(' 00:00', '');
 
 /** @param {Hours} hours */
-function hoursInWords({ days, from, to }) {
+export function hoursInWords({ days, from, to }) {
   if (to === '00:00') return `${daysInWords(days)} ${from === to ? t('全天', 'all day') : `${from}–24:00`}`;
   return `${daysInWords(days)} ${from}–${to <= from ? t(`次日 ${to}`, `${to} (next day)`) : to}`;
 }

@@ -5,8 +5,8 @@ import { t } from '../../shared/language.js';
 /** @param {number} fen */
 export const handBack = (fen) => t(`请退还顾客 ${money(fen)}`, `Hand ${money(fen)} back`);
 
-/** @param {Ticket} ticket */
-export const ticketName = ({ title, buyer }) => `${title} · ${buyer.phone}`;
+/** @param {Order} order */
+export const ticketName = ({ title, buyer }) => [title, buyer?.phone].filter(Boolean).join(' · ');
 
 /** @param {import('../../shared/attempts.js').Outcome} outcome */
 const cashOwed = (outcome) => outcome.done && outcome.result.handBack && handBack(outcome.result.handBack);
@@ -27,12 +27,14 @@ export const redeem = defineAction({
     : cash && t(`已收的 ${money(cash)} 没有入账：请重新核销，或退还顾客。`, `The ${money(cash)} that you took is not recorded: redeem again, or hand it back.`)),
 });
 
-/** @typedef {{shopId: number, orderId: string, name: string, redemptionId?: number}} Undo */
+/** @typedef {{shopId: number, orderId: string, name: string, redemptionId?: number, reason?: string, refund?: boolean}} Undo */
 
 export const undo = defineAction({
   name: 'undo',
-  request: (/** @type {Undo} */ { shopId, orderId, redemptionId }) => ({ path: `shop/${shopId}/redeem/undo`, body: { orderId, redemptionId } }),
-  describe: ({ name }) => t(`撤销核销 ${name}`, `Undoing the redemption of ${name}`),
+  request: (/** @type {Undo} */ { shopId, orderId, redemptionId, reason, refund }) => ({
+    path: `shop/${shopId}/redeem/undo`, body: { orderId, redemptionId, reason, refund },
+  }),
+  describe: ({ name, refund }) => t(`撤销核销 ${name}`, `Undoing the redemption of ${name}`) + (refund ? t('，并退单', ', and ending the order') : ''),
   subject: ({ orderId }) => orderId,
   sequel: (_, outcome) => cashOwed(outcome),
 });

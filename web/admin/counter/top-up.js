@@ -8,7 +8,7 @@ import { money, plainPhone, second } from '../../shared/format.js';
 import { t } from '../../shared/language.js';
 import { loadPage, pager } from '../../shared/paging.js';
 import { reveal } from '../../shared/taps.js';
-import { card, heading } from '../../shared/ui.js';
+import { card, empty, heading } from '../../shared/ui.js';
 import { personCell, table, twoLines } from '../parts/table.js';
 import { may } from '../roles.js';
 import { branchNotice } from '../shop/chain.js';
@@ -19,11 +19,17 @@ const size = 10;
 /** @param {number} fen */
 const balanceNow = (fen) => t(`当前余额 ${money(fen)}`, `Balance ${money(fen)}`);
 
-const topUp = defineAction({
+/**
+ * The list of balances shows only part of a phone, so paying one back names its buyer by `userId`.
+ * @typedef {{shopId: number, phone: string, userId?: number, amount: number}} Credit
+ */
+
+export const topUp = defineAction({
   name: 'top-up',
   addsUp: true,
-  request: (/** @type {{shopId: number, phone: string, amount: number}} */ { shopId, phone, amount }) => ({ path: `shop/${shopId}/top-up`, body: { phone, amount } }),
-  describe: ({ phone, amount }) => t(`为 ${plainPhone(phone)} 充值 ${money(amount)}`, `Top-up of ${money(amount)} for ${plainPhone(phone)}`),
+  request: (/** @type {Credit} */ { shopId, phone, userId, amount }) => ({ path: `shop/${shopId}/top-up`, body: userId ? { userId, amount } : { phone, amount } }),
+  describe: ({ phone, userId, amount }) => (userId ? t(`向 ${phone} 退还余额 ${money(-amount)}`, `Paying ${money(-amount)} back to ${phone}`)
+    : t(`为 ${plainPhone(phone)} 充值 ${money(amount)}`, `Top-up of ${money(amount)} for ${plainPhone(phone)}`)),
   subject: ({ shopId }) => shopId, // not the phone, which the next try may get wrong or right
   sequel: (_, outcome) => outcome.done && balanceNow(outcome.result.balance),
 });
@@ -60,11 +66,15 @@ export async function topUpView(place) {
     heading(t('余额充值', 'Top-ups')),
     await branchNotice(place.shop, (head) => t(`在这里充值计入本分店的余额，不能用来购买总店“${head}”的券。`,
       `A top-up here goes to this branch’s own balance. That does not pay for vouchers of the head shop, “${head}”.`)),
-    h('div', { class: 'counter single' }, card('', editor), screen),
+    place.shop.closeTime ? noMoreTopUps(place) : h('div', { class: 'counter single' }, card('', editor), screen),
     h('h2', {}, t('充值记录', 'Past top-ups')),
     past.element,
   ];
 }
+
+/** @param {ShopPlace} place */
+const noMoreTopUps = ({ role, base }) => card('', empty(t('已关闭的店铺不能充值', 'A closed shop takes no top-ups'),
+  may(role, 'owner') && h('a', { class: 'button', href: `#${base}/balances` }, t('退还余额', 'Pay balances back'))));
 
 /** @param {TopUp} entry */
 function toppedUp({ amount, balance, buyer }) {

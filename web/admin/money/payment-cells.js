@@ -2,7 +2,7 @@
 import { h } from '../../shared/dom.js';
 import { minute, second } from '../../shared/format.js';
 import { t } from '../../shared/language.js';
-import { payTypes } from '../../shared/order.js';
+import { paymentBadge, payTypes, refundReasons } from '../../shared/order.js';
 import { badge } from '../../shared/ui.js';
 import { twoLines } from '../parts/table.js';
 
@@ -11,6 +11,9 @@ export const transactionCell = ({ transactionId, payType, createTime }) => twoLi
 
 /** @param {{shopId: number, orderId: string}} payment */
 export const orderLink = ({ shopId, orderId }) => h('a', { class: 'id', href: `#/shop/${shopId}/orders/${orderId}` }, orderId);
+
+/** @param {Payment} payment */
+export const paymentStatusCell = ({ status, reason }) => twoLines(paymentBadge(status), reason && refundReasons[reason]);
 
 /**
  * How sending a refund goes, with the gateway's reason if the last try failed.

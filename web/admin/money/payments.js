@@ -3,12 +3,11 @@ import { h } from '../../shared/dom.js';
 import { field, input } from '../../shared/form.js';
 import { count, money } from '../../shared/format.js';
 import { t } from '../../shared/language.js';
-import { paymentBadge, refundReasons } from '../../shared/order.js';
 import { loadPage, pager } from '../../shared/paging.js';
 import { heading } from '../../shared/ui.js';
 import { exportButton, filtered, filterForm } from '../parts/report.js';
 import { table, twoLines } from '../parts/table.js';
-import { orderLink, transactionCell } from './payment-cells.js';
+import { orderLink, paymentStatusCell, transactionCell } from './payment-cells.js';
 
 const accounts = { site: t('平台', 'The site’s'), shop: t('本店', 'The shop’s') };
 
@@ -41,7 +40,7 @@ function results(place, page) {
       [t('交易', 'Transaction'), transactionCell],
       [t('订单', 'Order'), (p) => twoLines(orderLink(p), p.number), 'wide'],
       [t('收款账户', 'Account'), (p) => (p.account ? accounts[p.account] : '–')],
-      [t('状态', 'Status'), (p) => twoLines(paymentBadge(p.status), p.reason && refundReasons[p.reason]), 'wide'],
+      [t('状态', 'Status'), paymentStatusCell, 'wide'],
       [t('金额', 'Amount'), (p) => money(p.amount), 'number'],
     ], t('没有符合条件的收款', 'No payments match')),
     pager(place, page),

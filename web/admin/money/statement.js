@@ -7,13 +7,19 @@ import { free, payTypes } from '../../shared/order.js';
 import { badge, card, facts, heading } from '../../shared/ui.js';
 import { barChart, stats } from '../parts/chart.js';
 import { exportButton, filtered, filterForm, periodOf, sum } from '../parts/report.js';
+import { figure, orders } from '../parts/sums.js';
 import { table, twoLines } from '../parts/table.js';
 import { branchNotice } from '../shop/chain.js';
 
 const names = { paid: t('支付', 'Paid'), redeemed: t('核销', 'Redeemed'), refunded: t('退款', 'Refunded'), unused: t('已付未用', 'Paid, unused') };
 
-/** @param {number} n */
-const orders = (n) => t(`${count(n)} 单`, `${count(n)} ${n === 1 ? 'order' : 'orders'}`);
+/**
+ * @param {keyof typeof names} kind
+ * @returns {[string, (row: Record<keyof typeof names, Sum>) => Child, 'number']}
+ */
+export const sumColumn = (kind) => [names[kind], (row) => twoLines(money(row[kind].amount), orders(row[kind].count)), 'number'];
+
+export const daysNote = () => t(`按 ${zone.name} 时间分日，已结束的日期不再变动。`, `Days follow ${zone.name} time. A past day’s figures never change.`);
 
 /** @param {ShopPlace} place */
 export async function statementView(place) {
@@ -25,27 +31,22 @@ export async function statementView(place) {
     return downloadCSV(path, { from, to }, `statement-${place.shop.id}-${from}-${to}`);
   };
   return [
-    heading(t('对账单', 'Statement'), {
-      note: t(`按 ${zone.name} 时间分日，已结束的日期不再变动。`, `Days follow ${zone.name} time. A past day’s figures never change.`),
-      actions: exportButton(filters, download),
-    }),
+    heading(t('对账单', 'Statement'), { note: daysNote(), actions: exportButton(filters, download) }),
     await branchNotice(place.shop, (head) => t(`在本店核销的总店券，计入“${head}”的对账单。`, `The head shop’s vouchers that are redeemed here are on the statement of “${head}”.`)),
     await filtered(filters, () => get(path, period), books),
   ];
 }
 
 /** @param {StatementDay[]} days */
-function books(days) {
+export function books(days) {
   /** @type {(kind: 'paid' | 'redeemed' | 'refunded') => [string, string, string]} */
   const total = (kind) => [names[kind], money(sum(days, (day) => day[kind].amount)), orders(sum(days, (day) => day[kind].count))];
-  /** @type {(kind: keyof typeof names) => [string, (day: StatementDay) => Child, 'number']} */
-  const column = (kind) => [names[kind], (day) => twoLines(money(day[kind].amount), orders(day[kind].count)), 'number'];
   /** @type {(payType: number, way: keyof StatementDay['paidBy']) => [string, Child]} */
   const paidBy = (payType, way) => [payTypes[payType], money(sum(days, (day) => day.paidBy[way]?.amount ?? 0))];
   const givenAway = sum(days, (day) => day.paidBy.free?.count ?? 0);
   const unused = days.at(-1)?.unused ?? { amount: 0, count: 0 };
   return [
-    stats(total('paid'), total('redeemed'), total('refunded'), [t('期末已付未用', 'Unused at the end'), money(unused.amount), orders(unused.count)]),
+    stats(total('paid'), total('redeemed'), total('refunded'), figure(t('期末已付未用', 'Unused at the end'), unused)),
     h('div', { class: 'beside even' },
       card(t('每日金额', 'Day by day'), barChart({
         series: [names.paid, names.redeemed], format: price,
@@ -57,7 +58,7 @@ function books(days) {
     table([...days].reverse(), 'date', [
       [t('日期', 'Day'), (day) => [day.date, ' ', !day.closed && badge('info', t('未结', 'Open'))]],
       [t('新订单', 'New orders'), (day) => count(day.orders), 'number'],
-      column('paid'), column('redeemed'), column('refunded'), column('unused'),
+      sumColumn('paid'), sumColumn('redeemed'), sumColumn('refunded'), sumColumn('unused'),
     ], t('这段时间没有记录', 'There are no days in this period')),
   ];
 }

@@ -46,12 +46,15 @@ export async function filtered(filters, load, draw) {
   }
 }
 
+/** @param {() => Promise<void>} download */
+export const csvButton = (download) => button([icon('download'), t('导出 CSV', 'Export CSV')], download);
+
 /**
  * Exports by the filters as they stand on screen, applied or not.
  * @param {HTMLFormElement} filters
  * @param {(values: Values) => Promise<void>} download
  */
-export const exportButton = (filters, download) => button([icon('download'), t('导出 CSV', 'Export CSV')], () => download(valuesOf(filters)).catch((error) => {
+export const exportButton = (filters, download) => csvButton(() => download(valuesOf(filters)).catch((error) => {
   if (!showBesideField(filters, asRefusal(error))) throw error;
 }));
 

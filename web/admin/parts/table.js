@@ -6,7 +6,7 @@ import { empty } from '../../shared/ui.js';
  * @template Row
  * @param {Row[]} rows
  * @param {keyof Row} key The field that tells the rows apart.
- * @param {[title: string, cell: (row: Row) => Child, style?: 'number' | 'wide' | 'number wide' | 'prose' | 'controls'][]} columns
+ * @param {[title: string, cell: (row: Row) => Child, style?: 'number' | 'wide' | 'number wide' | 'prose' | 'prose long' | 'controls'][]} columns
  * @param {string} whenEmpty
  */
 export function table(rows, key, columns, whenEmpty) {

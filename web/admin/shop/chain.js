@@ -5,6 +5,7 @@ import { t } from '../../shared/language.js';
 import { badge, heading, notice } from '../../shared/ui.js';
 import { table, twoLines } from '../parts/table.js';
 import { may, roleAt } from '../roles.js';
+import { closedBadge } from './closing.js';
 
 /**
  * @param {Partial<Shop>} shop
@@ -46,7 +47,7 @@ export async function chainView({ shop, me }) {
     heading(t('连锁门店', 'Branches'), { note }),
     table(shops, 'id', [
       [t('店名', 'Name'), (at) => twoLines([
-        h('a', { href: `#/shop/${at.id}` }, at.name), ' ',
+        h('a', { href: `#/shop/${at.id}` }, at.name), closedBadge(at), ' ',
         at === head && badge('plain', t('总店', 'Head shop')), ' ', at.id === shop.id && badge('info', t('当前', 'You are here')),
       ], at.address)],
       [t('前往', 'Go to'), (at) => [

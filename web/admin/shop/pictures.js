@@ -1,9 +1,10 @@
-import { asRefusal, get, Refusal, send } from '../../shared/api.js';
+import { asRefusal, get, Refusal, send, uploadPicture } from '../../shared/api.js';
 import { fill, h } from '../../shared/dom.js';
 import { followAside, seldom } from '../../shared/follow.js';
 import { field, form, input, showBesideField } from '../../shared/form.js';
 import { t } from '../../shared/language.js';
-import { isUpload, picture, picturesOf } from '../../shared/shop.js';
+import { isUpload, pictureTypes } from '../../shared/picture.js';
+import { picture, picturesOf } from '../../shared/shop.js';
 import { badge, button, card, empty, toast } from '../../shared/ui.js';
 
 // Nine addresses fit the 1,024 characters that a shop has for them.
@@ -54,7 +55,7 @@ function uploader(change) {
     [...chooser.files ?? []].forEach(add);
     chooser.value = '';
   };
-  const chooser = input('file', { type: 'file', accept: 'image/jpeg,image/png,image/webp,image/gif', multiple: true, onchange });
+  const chooser = input('file', { type: 'file', accept: pictureTypes, multiple: true, onchange });
   const element = form(() => {}, field(t('图片文件', 'Picture file'), chooser,
     [t('JPEG、PNG、WebP 或 GIF，选好后即上传。', 'JPEG, PNG, WebP or GIF; it is uploaded once chosen. '), status]));
   return element;
@@ -65,9 +66,7 @@ function uploader(change) {
  * @param {Change} change
  */
 async function upload(file, change) {
-  const body = new FormData();
-  body.set('file', file);
-  const address = `/imgs${await send('POST', 'upload/blog', body)}`;
+  const address = await uploadPicture(file);
   await change((addresses) => {
     if (addresses.length < maxPictures) return [...addresses, address];
     deleteFile(address);

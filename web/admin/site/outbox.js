@@ -18,6 +18,9 @@ const kinds = {
   refund_alipay: t('支付宝退款', 'Refunding through Alipay'),
   reconcile_wechat: t('核对微信账单', 'Comparing WeChat’s bill'),
   reconcile_alipay: t('核对支付宝账单', 'Comparing Alipay’s bill'),
+  withdraw_voucher: t('处理已下架优惠券的订单', 'Ending a withdrawn voucher’s orders'),
+  close_shop: t('下架已关闭店铺的优惠券', 'Withdrawing a closed shop’s vouchers'),
+  webhook: t('发送 Webhook', 'Sending a webhook'),
 };
 
 /** @param {Place} place */
@@ -40,13 +43,18 @@ const givenUp = (list) => table(list.map((work) => ({ ...work, key: `${work.shop
 ], t('没有失败的任务', 'No work has given up'));
 
 /**
- * A merchant order number leads to its order.
+ * The shop's view of what a piece of work is about. A merchant order number and a webhook's ID each hold an order's ID.
  * @param {Work} work
  */
-function subjectOf({ shopId, subject }) {
-  const orderId = /^0*(\d+)_\d+$/.exec(subject)?.[1];
-  return shopId && orderId ? h('a', { href: `#/shop/${shopId}/orders/${orderId}` }, subject) : subject;
+function viewOf({ kind, subject }) {
+  if (kind === 'close_shop') return 'close';
+  if (kind === 'withdraw_voucher') return `vouchers/${parseInt(subject, 10)}/withdraw`;
+  const orderId = /^(?:msg_)?0*(\d+)_\w+$/.exec(subject)?.[1];
+  return orderId && `orders/${orderId}`;
 }
+
+/** @param {Work} work */
+const subjectOf = (work) => (work.shopId && viewOf(work) ? h('a', { href: `#/shop/${work.shopId}/${viewOf(work)}` }, work.subject) : work.subject);
 
 /**
  * It only brings the work's next try forward, so it is harmless to repeat.

@@ -28,6 +28,7 @@ export async function posterView(place) {
 /** @type {Record<string, string>} */
 const closedWarnings = {
   paused: t('销售已暂停，恢复前顾客不能购买。', 'Selling is paused, so nobody can buy it until you resume.'),
+  withdrawn: t('这张券已下架，顾客不能购买。', 'It is withdrawn, so nobody can buy it.'),
   ended: t('销售已经结束。', 'Selling has ended.'),
 };
 

@@ -10,7 +10,7 @@ import { t } from '../../shared/language.js';
 import { checkClock } from '../../shared/lot-check.js';
 import { termsList } from '../../shared/terms.js';
 import { button, card, heading, notice, toast } from '../../shared/ui.js';
-import { demand, flashSale, hasLine, isDraw, listed, paused, phaseBadge, phaseOf, timing, voucherClock } from '../../shared/voucher.js';
+import { demand, flashSale, hasLine, isDraw, listed, paused, phaseBadge, phaseOf, timing, voucherClock, withdrawn } from '../../shared/voucher.js';
 import { barChart, splitBar, stats } from '../parts/chart.js';
 import { may } from '../roles.js';
 import { changeVoucher, laterThan, loadSeries, scopeChoice, scopeField, seriesCard, unitsSold, whichSale } from './series.js';
@@ -44,7 +44,7 @@ export const saleView = (place) => follow({
     heading(sale.title, {
       back: `#${place.base}/vouchers`,
       note: [phaseBadge(sale), ' ', timing(sale) ? [whichSale(sale), timing(sale)].filter(Boolean).join(' · ') : kindOf(sale)],
-      actions: may(place.role, 'owner') && controls(sale, laterThan(sale, series), place.base),
+      actions: may(place.role, 'owner') && controls(sale, laterThan(sale, series), place),
     }),
     h('div', { class: 'stack' }, figures(sale), lot && drawCard({ voucherId: sale.id, draw: lot }, sale.endTime), seriesCard(sale, series, place.base), termsCard(sale)),
   ],
@@ -56,14 +56,14 @@ export const saleView = (place) => follow({
 function figures(sale) {
   const { stock, total = 0, orders, payValue, actualValue, points, stepSeconds } = sale;
   const sold = unitsSold(sale);
-  const withdrawn = count(orders.cancelled + orders.refunding + orders.refunded);
+  const cameBack = count(orders.cancelled + orders.refunding + orders.refunded);
   const oneDay = points[0]?.time.slice(0, 10) === points.at(-1)?.time.slice(0, 10);
   const [start, end] = stepSeconds >= 86_400 ? [5, 10] : [oneDay ? 11 : 5, stepSeconds < 60 ? 19 : 16];
   return [
     stats(
       [t('剩余', 'Units left'), stock === undefined ? t('不限', 'No limit') : count(stock), stock === undefined ? '' : t(`共 ${count(total)} 份`, `of ${count(total)}`)],
       hasLine(sale) && lineFigure(sale),
-      [t('已售', 'Sold'), count(sold), t(`另有 ${withdrawn} 单已退`, `${withdrawn} more came back`)],
+      [t('已售', 'Sold'), count(sold), t(`另有 ${cameBack} 单已退`, `${cameBack} more came back`)],
       [t('已核销', 'Redeemed'), count(orders.redeemed), sold ? t(`占已售 ${Math.round(100 * orders.redeemed / sold)}%`, `${Math.round(100 * orders.redeemed / sold)}% of those sold`) : ''],
       [t('售价', 'Price'), money(payValue), t(`面值 ${money(actualValue)}`, `worth ${money(actualValue)}`)]),
     card(points.length ? t(`每 ${duration(stepSeconds)}的订单数`, `Orders every ${duration(stepSeconds)}`) : t('订单走势', 'Orders over time'), barChart({
@@ -96,19 +96,25 @@ function termsCard(voucher) {
 /**
  * @param {Voucher} voucher
  * @param {number} later How many sales of its series come after it.
- * @param {string} base
+ * @param {ShopPlace} place
  */
-function controls(voucher, later, base) {
+function controls(voucher, later, { shop, base }) {
   const { id, type, status } = voucher;
   /** @type {(view: string, label: string) => Child} */
   const link = (view, label) => h('a', { class: 'button', href: `#${base}/${view}` }, label);
-  return [
+  const always = [
     link(`orders?voucherId=${id}`, t('查看订单', 'See orders')),
+    link(`changes?subject=voucher&subjectId=${id}`, t('查看变更', 'See changes')),
+    !shop.closeTime && link(`vouchers/${id}/copy`, t('复制', 'Copy')),
+  ];
+  if (status === withdrawn || shop.closeTime) return [always, status === withdrawn && link(`vouchers/${id}/withdraw`, t('下架进度', 'Withdrawal'))];
+  return [
+    always,
     link(`vouchers/${id}/edit`, t('编辑', 'Edit')),
-    link(`vouchers/${id}/copy`, t('复制', 'Copy')),
     link(`vouchers/${id}/poster`, t('海报', 'Poster')),
     type === flashSale && button(t('调整库存', 'Restock'), () => askForUnits(voucher)),
     pauseButton(voucher, status === listed, later),
+    link(`vouchers/${id}/withdraw`, t('下架…', 'Withdraw…')),
   ];
 }
 
@@ -131,7 +137,7 @@ const restock = defineAction({
   name: 'restock',
   addsUp: true,
   request: (/** @type {{shopId: number, id: number, title: string, delta: number}} */ { id, delta }) => ({ path: `voucher/${id}/stock`, body: { delta } }),
-  describe: ({ title, delta }) => (delta < 0 ? t(`“${title}”收回 ${count(-delta)} 份`, `Withdrawing ${count(-delta)} units of “${title}”`)
+  describe: ({ title, delta }) => (delta < 0 ? t(`“${title}”收回 ${count(-delta)} 份`, `Taking back ${count(-delta)} units of “${title}”`)
     : t(`“${title}”增加 ${count(delta)} 份`, `Adding ${count(delta)} units to “${title}”`)),
   subject: ({ id }) => id,
 });
@@ -141,7 +147,7 @@ function askForUnits(voucher) {
   const { shopId, id, title } = voucher;
   const body = [
     demand(voucher) && notice('info', t(`现有 ${demand(voucher)}，新增的库存会按顺序发给他们。`, `${demand(voucher)}. Units that you add go to them in turn.`)),
-    field(t('增加份数', 'Units to add'), input('delta', { required: true }), t('填负数可收回未售出的库存', 'A negative number withdraws unsold units')),
+    field(t('增加份数', 'Units to add'), input('delta', { required: true }), t('填负数可收回未售出的库存', 'A negative number takes unsold units back')),
   ];
   ask({ title: t('调整库存', 'Restock'), body, yes: t('确定', 'Apply') }, async (values, origin) => {
     const { stock } = await restock({ shopId, id, title, delta: readWhole(values, 'delta') }, origin);

@@ -5,7 +5,7 @@ import { field, select } from '../../shared/form.js';
 import { count } from '../../shared/format.js';
 import { t } from '../../shared/language.js';
 import { card } from '../../shared/ui.js';
-import { demand, phaseBadge } from '../../shared/voucher.js';
+import { demand, phaseBadge, withdrawn } from '../../shared/voucher.js';
 import { weekdayOf, withWeekday } from '../parts/calendar.js';
 import { sum } from '../parts/report.js';
 
@@ -20,7 +20,7 @@ export const loadSeries = async ({ shopId, seriesId }) => (seriesId ? (await get
  * @param {Voucher} voucher
  * @param {Voucher[]} series
  */
-export const laterThan = (voucher, series) => series.filter(({ id }) => id > voucher.id).length;
+export const laterThan = (voucher, series) => series.filter(({ id, status }) => id > voucher.id && status !== withdrawn).length;
 
 /**
  * The sales of a series have one title, so a heading tells them apart by when they open.

@@ -1,10 +1,11 @@
+import { Refusal } from '../../shared/api.js';
 import { now, until, wallClock, zone } from '../../shared/clock.js';
 import { h } from '../../shared/dom.js';
 import { changed, field, form, input, row, select, submit, valuesOf } from '../../shared/form.js';
 import { t } from '../../shared/language.js';
 import { go } from '../../shared/router.js';
 import { card, heading, toast } from '../../shared/ui.js';
-import { flashSale, isDraw } from '../../shared/voucher.js';
+import { flashSale, isDraw, withdrawn } from '../../shared/voucher.js';
 import { shownWhen } from '../parts/fold.js';
 import { branchesOf } from '../shop/chain.js';
 import { lineFields, suggestedMaxCancels } from './line-fields.js';
@@ -20,6 +21,7 @@ import { example, withPreview } from './voucher-preview.js';
 /** @param {ShopPlace} place With a voucher's ID, the form starts as a copy of it. */
 export async function newVoucherView(place) {
   const { shop, base, params } = place;
+  if (shop.closeTime) throw new Refusal('shop_closed', t('已关闭的店铺不能发布优惠券', 'A closed shop cannot publish vouchers'));
   const [branches, copy] = await Promise.all([branchesOf(shop), params.id ? loadSale(place).then(copyOf) : undefined]);
   const start = { type: flashSale, ...copy };
   if (copy?.type !== flashSale || isDraw(copy)) start.maxCancels = suggestedMaxCancels;
@@ -40,6 +42,7 @@ export async function newVoucherView(place) {
 /** @param {ShopPlace} place */
 export async function editVoucherView(place) {
   const voucher = await loadSale(place);
+  if (voucher.status === withdrawn) throw new Refusal('wrong_state', t('已下架的优惠券不能编辑', 'A withdrawn voucher cannot be edited'));
   const [branches, series] = await Promise.all([branchesOf(place.shop), loadSeries(voucher)]);
   const path = `${place.base}/vouchers/${voucher.id}`;
   const editor = form(async (values) => {

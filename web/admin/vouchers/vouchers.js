@@ -23,7 +23,8 @@ export async function vouchersView(place) {
   const { shop, role, base } = place;
   return [
     heading(t('优惠券', 'Vouchers'), {
-      actions: may(role, 'owner') && h('a', { class: 'button primary', href: `#${base}/vouchers/new` }, icon('plus'), t('发布优惠券', 'New voucher')),
+      actions: may(role, 'owner') && !shop.closeTime
+        && h('a', { class: 'button primary', href: `#${base}/vouchers/new` }, icon('plus'), t('发布优惠券', 'New voucher')),
     }),
     await branchNotice(shop, (head) => [
       t(`总店“${head}”的通用券也在本店核销，但不列在这里。`, `Vouchers of the head shop, “${head}”, that are for all branches are also redeemed here. `),
@@ -49,7 +50,7 @@ function bySeries(vouchers) {
   const rowOf = (/** @type {Voucher} */ v) => v.seriesId ?? v.id;
   return [...new Set(vouchers.map(rowOf))].map((id) => {
     const sales = vouchers.filter((v) => rowOf(v) === id).sort((a, b) => a.id - b.id);
-    const left = sales.filter((v) => phaseOf(v) !== 'ended');
+    const left = sales.filter((v) => !['ended', 'withdrawn'].includes(phaseOf(v)));
     return { id, sales, lead: left.find((v) => v.status === listed) ?? left[0] ?? sales[sales.length - 1] };
   });
 }
