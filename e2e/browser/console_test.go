@@ -30,12 +30,27 @@ func TestEachRoleSeesOnlyWhatItMayDo(t *testing.T) {
 	b.visit("/shop/%d/statement", shop.ID).see("Your role does not allow this page")
 
 	b.visit("token=%s", shop.Owner.Token)
-	assert.Equal(t, []string{"Counter", "Top-ups", "Vouchers", "Orders", "Statement", "Payments", "Refunds owed", "Staff", "Shop details"}, b.texts(".side nav a"))
-	b.visit("/daily").see("Your role does not allow this page")
+	assert.Equal(t, []string{"Counter", "Top-ups", "Vouchers", "Orders", "Statement", "Payments", "Refunds owed", "Balances",
+		"Staff", "Shop details", "API keys", "Change log"}, b.texts(".side nav a"))
+	for _, view := range []string{"daily", "search", "bans", "blogs", "admins", "categories", "changes", "statement"} {
+		b.visit("/%s", view).see("Your role does not allow this page")
+	}
 	b.visit("/shop/%d/counter", other.ID).see("Your role does not allow this page")
 
 	b.visit("token=%s", s.User().Token).see("is not on any shop’s staff")
 	assert.Empty(t, b.texts(".side nav a"))
+}
+
+func TestAPhoneShowsOneGroupOfTheMenuAtATime(t *testing.T) {
+	s := start(t)
+	b := newTab(t, s.URL, "en").onPhone().enter("admin", s.Admin().Token).visit("/shop/%d/staff", s.NewShop().ID)
+	assert.Equal(t, []string{"Sales", "Money", "Shop", "People", "Books", "Site"}, b.texts(".side nav button"))
+	assert.Equal(t, []string{"Staff", "Shop details", "API keys", "Change log"}, b.texts(".side nav a"))
+	b.click("People")
+	assert.Equal(t, []string{"Find a buyer", "Bans", "Blogs", "Admins"}, b.texts(".side nav a"))
+	b.click("Bans")
+	b.see("Nobody is banned")
+	b.seeIn(".side [aria-current]", "Bans")
 }
 
 func TestTheCounterTakesMoneyForAnOrderFoundByPhoneAndUndoesIt(t *testing.T) {
@@ -200,6 +215,7 @@ func TestTheAdminCreatesAShopAndNamesItsOwner(t *testing.T) {
 	saved := owner.Get("/shop/%d", me.Int("roles.0.shopId")).OK()
 	assert.Equal(t, []any{"9-5", 0.0, 2.0}, []any{saved.At("openHours"), saved.At("y"), saved.At("typeId")})
 
+	b.click("Books")
 	b.click("Daily orders")
 	b.seeIn("tbody tr", " 1 1 Equal")
 }

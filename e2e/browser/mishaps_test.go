@@ -35,6 +35,10 @@ func (w *world) paid() string {
 	return w.buyer.Post(nil, "/voucher-order/%s/pay", w.unpaid()).OK().Text("id")
 }
 
+func (w *world) redeemed() string {
+	return w.shop.Cashier.Post(M{"code": w.code(w.paid())}, "/shop/%d/redeem", w.shop.ID).OK().Text("id")
+}
+
 func (w *world) code(order string) string {
 	return w.buyer.Get("/voucher-order/%s", order).OK().Text("redeemCode")
 }
@@ -58,6 +62,7 @@ func (w *world) books() books {
 		"vouchers": "COUNT(*) FROM tb_voucher WHERE", "orders": "COUNT(*) FROM tb_voucher_order WHERE",
 		"stock": "SUM(stock) FROM tb_seckill_voucher WHERE", "balance": "SUM(amount) FROM tb_balance WHERE",
 		"sent": "COUNT(*) FROM tb_payment WHERE status = 3 AND", "in line": "SUM(waiting) FROM tb_seckill_voucher WHERE",
+		"endings": "COUNT(*) FROM tb_ending WHERE",
 	} {
 		found[name] = w.Int(w.t, "SELECT "+query+" shop_id = ?", w.shop.ID)
 	}
@@ -122,6 +127,20 @@ var actions = map[string]action{
 		w.shop.Cashier.Post(M{"orderId": w.unpaid(), "collected": true}, "/shop/%d/redeem", w.shop.ID).OK()
 		w.atShop(b, w.shop.Cashier, "/counter")
 	}, "Undo", "/undo", "Undone Hand ¥80.00 back", books{"undo": 1}},
+	"undo and refund": {func(w *world, b *tab) {
+		w.atShop(b, w.shop.Owner, "/orders/%s", w.redeemed()).click("Undo redemption…")
+		b.fill("Afterwards", "true", "Reason", "Wrong table")
+	}, "Undo redemption", "/undo", "Refunded", books{"undo": 1, "refund": 1, "stock": 1, "balance": Price}},
+	"pay a balance back": {func(w *world, b *tab) { w.atShop(b, w.shop.Owner, "/balances") },
+		"Pay back… > I paid it back", "/top-up", "No buyer has a balance", books{"balance": -3 * Price}},
+	"withdraw": {func(w *world, b *tab) {
+		w.atShop(b, w.shop.Owner, "/vouchers/%d/withdraw", w.sale).click("Withdraw voucher…")
+		b.fill("Type “withdraw” to confirm", "withdraw")
+	}, "Withdraw voucher", "/withdraw", "Withdrawal", books{"endings": 1}},
+	"close": {func(w *world, b *tab) {
+		w.atShop(b, w.shop.Owner, "/close").click("Close shop…")
+		b.fill("Type “close” to confirm", "close")
+	}, "Close shop", "/close", "This shop was closed", books{"endings": 1}},
 	"publish": {func(w *world, b *tab) {
 		w.atShop(b, w.shop.Owner, "/vouchers/new").fill("Title", "Tea", "Price (¥)", "8", "Worth (¥)", "10", "Units", "3")
 	}, "Publish", "/voucher/seckill", "Units left 3 of 3", books{"vouchers": 1, "stock": 3}},

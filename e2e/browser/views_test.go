@@ -107,7 +107,7 @@ func TestEveryViewFitsIsLabelledAndIsTranslated(t *testing.T) {
 			v.walk("admin-login /", "admin-vouchers token="+demo.OwnerToken, "admin-publish "+shop+"/vouchers/new", "admin-edit "+sale+"/edit",
 				"admin-top-up "+shop+"/top-up", "admin-orders "+shop+"/orders", "admin-order "+shop+"/orders/"+paid,
 				"admin-statement "+shop+"/statement", "admin-refunds "+shop+"/refunds", "admin-staff "+shop+"/staff",
-				"admin-details "+shop+"/details", "admin-sale "+sale)
+				"admin-details "+shop+"/details", "admin-balances "+shop+"/balances", "admin-sale "+sale)
 			v.click(map[string]string{"zh": "调整库存", "en": "Restock"}[language])
 			v.inspect("admin-restock")
 			v.counter(shop, code)
@@ -115,6 +115,8 @@ func TestEveryViewFitsIsLabelledAndIsTranslated(t *testing.T) {
 			v.walk("admin-shops token="+demo.AdminToken, "admin-new-shop /shops/new", "admin-daily /daily",
 				"admin-long "+odd+"/vouchers", "admin-no-orders "+odd+"/orders", "admin-no-trade "+odd+"/statement",
 				"admin-large-sums "+large+"/statement", "admin-large-orders "+large+"/orders", "admin-large-top-ups "+large+"/top-up",
+				"admin-site-statement /statement", "admin-by-shop /statement?by=shop", "admin-large-balances "+large+"/balances",
+				"admin-long-changes "+odd+"/changes", "admin-found /search?q="+refunding[0],
 				"admin-password /password", "admin-payments "+refused+"/payments", "admin-refused-refunds "+refused+"/refunds",
 				"admin-accounts "+refused+"/details", "admin-unsent-refunds /refunds", "admin-failed-work /outbox", "admin-reconciliation /reconciliations")
 			v.seeIn(".reconciliation li", map[string]string{"zh": "账单有一笔 ¥59.90 的收款", "en": "The bill has a payment of ¥59.90"}[language])

@@ -21,10 +21,8 @@ export async function shopTypes() {
   return types.map(({ id, name }) => [id, t(name, englishTypes[name] ?? name)]);
 }
 
-/** @param {Shop} shop */
-export const picturesOf = (shop) => shop.images.split(',').map((address) => address.trim()).filter(Boolean);
-
-export { isUpload };
+/** @param {{images: string}} shopOrBlog */
+export const picturesOf = ({ images }) => images.split(',').map((address) => address.trim()).filter(Boolean);
 
 /**
  * One of a shop's pictures, or a placeholder in the shop's own colour.

@@ -5,7 +5,6 @@ import { t } from '../../shared/language.js';
 import { picturesOf } from '../../shared/shop.js';
 import { hoursInWords } from '../../shared/terms.js';
 import { flashSale, listed, paused, withdrawn } from '../../shared/voucher.js';
-import { orders } from '../parts/sums.js';
 import { roleNames } from '../roles.js';
 import { scopesInWords } from '../shop/keys.js';
 
@@ -18,7 +17,6 @@ const mostUnfolded = 4;
 const oneOf = (names) => (value) => names[value] ?? String(value);
 const yesOrNo = oneOf({ true: t('是', 'Yes'), false: t('否', 'No') });
 const numbered = (/** @type {number} */ id) => `#${id}`;
-const ordersAndMoney = (/** @type {Sum} */ sum) => `${money(sum.amount)} · ${orders(sum.count)}`;
 
 /** @param {string} images */
 function pictures(images) {
@@ -80,8 +78,6 @@ const known = {
   icon: [t('图标地址', 'Icon address')],
   sort: [t('顺序', 'Position')],
   userId: [t('作者', 'Author'), numbered],
-  unused: [t('已付未用', 'Paid, unused'), ordersAndMoney],
-  unpaid: [t('未支付', 'Unpaid'), ordersAndMoney],
   reason: [t('原因', 'Reason')],
 };
 const order = Object.keys(known);

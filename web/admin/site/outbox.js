@@ -20,6 +20,8 @@ const kinds = {
   reconcile_alipay: t('核对支付宝账单', 'Comparing Alipay’s bill'),
   withdraw_voucher: t('处理已下架优惠券的订单', 'Ending a withdrawn voucher’s orders'),
   close_shop: t('下架已关闭店铺的优惠券', 'Withdrawing a closed shop’s vouchers'),
+  erase_account: t('清除已注销账号的数据', 'Erasing a deleted account’s data'),
+  enforce_ban: t('将被封禁的用户移出队列', 'Taking a banned person out of lines'),
   webhook: t('发送 Webhook', 'Sending a webhook'),
 };
 
@@ -43,18 +45,19 @@ const givenUp = (list) => table(list.map((work) => ({ ...work, key: `${work.shop
 ], t('没有失败的任务', 'No work has given up'));
 
 /**
- * The shop's view of what a piece of work is about. A merchant order number and a webhook's ID each hold an order's ID.
+ * The view of what a piece of work is about. A merchant order number and a webhook's ID each hold an order's ID.
  * @param {Work} work
  */
-function viewOf({ kind, subject }) {
-  if (kind === 'close_shop') return 'close';
-  if (kind === 'withdraw_voucher') return `vouchers/${parseInt(subject, 10)}/withdraw`;
+function viewOf({ shopId, kind, subject }) {
+  if (kind === 'erase_account' || kind === 'enforce_ban') return `#/search?userId=${subject}`;
+  if (kind === 'close_shop') return `#/shop/${shopId}/close`;
+  if (kind === 'withdraw_voucher') return `#/shop/${shopId}/vouchers/${parseInt(subject, 10)}/withdraw`;
   const orderId = /^(?:msg_)?0*(\d+)_\w+$/.exec(subject)?.[1];
-  return orderId && `orders/${orderId}`;
+  return shopId && orderId ? `#/shop/${shopId}/orders/${orderId}` : undefined;
 }
 
 /** @param {Work} work */
-const subjectOf = (work) => (work.shopId && viewOf(work) ? h('a', { href: `#/shop/${work.shopId}/${viewOf(work)}` }, work.subject) : work.subject);
+const subjectOf = (work) => (viewOf(work) ? h('a', { href: viewOf(work) }, work.subject) : work.subject);
 
 /**
  * It only brings the work's next try forward, so it is harmless to repeat.

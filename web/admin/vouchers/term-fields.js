@@ -8,7 +8,7 @@ import { writeDates } from './typed-times.js';
 
 /**
  * The terms that most vouchers do without.
- * @param {Terms} terms
+ * @param {Partial<Terms>} terms
  * @param {HTMLSelectElement} kind
  * @param {number} branches How many the shop has.
  */

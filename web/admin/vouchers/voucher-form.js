@@ -23,6 +23,7 @@ export async function newVoucherView(place) {
   const { shop, base, params } = place;
   if (shop.closeTime) throw new Refusal('shop_closed', t('已关闭的店铺不能发布优惠券', 'A closed shop cannot publish vouchers'));
   const [branches, copy] = await Promise.all([branchesOf(shop), params.id ? loadSale(place).then(copyOf) : undefined]);
+  /** @type {Partial<Voucher>} */
   const start = { type: flashSale, ...copy };
   if (copy?.type !== flashSale || isDraw(copy)) start.maxCancels = suggestedMaxCancels;
   start.beginTime ??= wallClock(now());

@@ -16,10 +16,11 @@ export const example = { title: t('优惠券名称', 'The voucher’s title'), p
  * @param {Partial<Voucher>} saved
  */
 export function withPreview(editor, { type = flashSale, stock, mode }) {
+  /** @returns {Promise<Voucher>} */
   const load = async () => {
     const typed = readableSoFar(valuesOf(editor));
     for (const name of /** @type {const} */ (['beginTime', 'endTime', 'useFrom', 'useBy'])) typed[name] &&= typed[name] + zone.offset;
-    return { id: 0, shopId: 0, status: listed, subTitle: '', rules: '', type, stock, mode, ...example, ...typed };
+    return { id: 0, shopId: 0, status: listed, subTitle: '', rules: '', createTime: '', updateTime: '', type, stock, mode, ...example, ...typed };
   };
   const preview = followAside({
     load,
