@@ -5,7 +5,7 @@ import { t } from '../../shared/language.js';
 import { badge, heading, notice } from '../../shared/ui.js';
 import { table, twoLines } from '../parts/table.js';
 import { may, roleAt } from '../roles.js';
-import { closedBadge } from './closing.js';
+import { closedBadge } from './closed-badge.js';
 
 /**
  * @param {Partial<Shop>} shop

@@ -9,7 +9,7 @@ import { shopTypes } from '../../shared/shop.js';
 import { heading } from '../../shared/ui.js';
 import { table } from '../parts/table.js';
 import { roleNames } from '../roles.js';
-import { closedBadge } from '../shop/closing.js';
+import { closedBadge } from '../shop/closed-badge.js';
 
 /**
  * Every shop for the admin; for anyone else, those where they work.
