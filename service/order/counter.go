@@ -64,6 +64,10 @@ func (s *Counter) Redeem(ctx context.Context, actor model.Actor, in Redemption, 
 		return ticket, err
 	}
 	branchID := branchOf(actor, seen.ShopID)
+	closed, err := s.isClosedBranch(ctx, branchID)
+	if err != nil {
+		return ticket, err
+	}
 	request := idempotency.Request{UserID: actor.UserID, BranchID: branchID, Route: "redeem", Key: key, Time: s.clock.Now(),
 		Body: redeemRequest{int64(seen.ID), in.Collected, in.Override}}
 	var redeemed model.Order
@@ -76,6 +80,9 @@ func (s *Counter) Redeem(ctx context.Context, actor model.Actor, in Redemption, 
 	}}
 	err = s.mover.inShop(ctx, seen.ShopID, func(tx *shopMoves) error {
 		return idempotency.Once(tx.ShopTx, request, &ticket, func() error {
+			if closed { // only here, so that a repeat still gets its first answer
+				return model.ErrShopClosed
+			}
 			if err := tx.change(redeem); err != nil {
 				return err
 			}
@@ -88,6 +95,15 @@ func (s *Counter) Redeem(ctx context.Context, actor model.Actor, in Redemption, 
 		})
 	})
 	return ticket, err
+}
+
+// isClosedBranch asks only about a branch's counter. A closed shop's own orders end by themselves.
+func (s *Counter) isClosedBranch(ctx context.Context, branchID int64) (bool, error) {
+	if branchID == 0 {
+		return false, nil
+	}
+	shops, err := s.shops.ByID(ctx, []int64{branchID})
+	return shops[branchID] != nil && shops[branchID].CloseTime != nil, err
 }
 
 // checkRedemption makes sure that the order's terms are met, the shop has the money, and the buyer is present.
