@@ -19,6 +19,9 @@ const stallLimit = 30 * time.Second
 // errHeadersSent ends an export for HEAD, whose rows would be read only to be thrown away.
 var errHeadersSent = errors.New("the headers are sent")
 
+// cutShort is the last row of an export that fails halfway. Its connection is cut too, but some proxies hide that.
+var cutShort = model.Text{Zh: "导出中断，文件不完整，请重新下载", En: "The export failed here. This file is incomplete; download it again"}
+
 // Column is one column of a sheet of T.
 type Column[T any] struct {
 	Zh, En string
@@ -98,6 +101,12 @@ func Sheet[T any](fileName string, columns []Column[T], produce func(write func(
 		}
 		if errors.Is(err, errHeadersSent) {
 			return nil
+		}
+		if err != nil && r.Gin.Writer.Written() {
+			clear(record)
+			record[0] = cutShort.In(c.English)
+			_ = out.WriteAll([][]string{record}) // the client may be what failed
+			r.Gin.Writer.Flush()
 		}
 		return err
 	}
