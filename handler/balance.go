@@ -42,3 +42,16 @@ func (h *Handler) topUps(r *httpx.Request) (any, error) {
 	}
 	return h.Balances.TopUps(r.Ctx, r.Actor, cashierID, period, page)
 }
+
+func (h *Handler) heldBalances(r *httpx.Request) (any, error) {
+	page, csv := r.Page(), r.WantsCSV()
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	if !csv {
+		return h.HeldBalances.List(r.Ctx, r.Actor, page)
+	}
+	return httpx.Sheet(h.sheetName("balances", r.Actor), balanceColumns, func(write func([]model.HeldBalance) error) error {
+		return h.HeldBalances.Export(r.Gin.Request.Context(), r.Actor, write)
+	}), nil
+}

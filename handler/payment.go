@@ -29,7 +29,7 @@ func (h *Handler) verifyNotification(r *httpx.Request, body []byte) error {
 
 func (h *Handler) searchPayments(r *httpx.Request) (any, error) {
 	var typed string
-	r.Text("transactionId", form.Give(r.Query("transactionId")), &typed, 256)
+	r.Text("transactionId", form.Give(r.Query("transactionId")), &typed, maxPastedID)
 	query, page, csv := model.PaymentQuery{Period: r.Period()}, r.Page(), r.WantsCSV()
 	if r.Err() != nil {
 		return nil, r.Err()
@@ -40,8 +40,8 @@ func (h *Handler) searchPayments(r *httpx.Request) (any, error) {
 	if !csv {
 		return h.PaymentLists.Search(r.Ctx, r.Actor, query, page)
 	}
-	return httpx.Sheet(h.sheetName("payments", r.Actor), paymentColumns, func(write func([]model.PaymentView) error) error {
-		return h.PaymentLists.Export(r.Gin.Request.Context(), r.Actor, query, write)
+	return httpx.Sheet(h.sheetName("payments", r.Actor), paymentColumns, func(write func([]model.ExportedPayment) error) error {
+		return h.OrderSearch.ExportPayments(r.Gin.Request.Context(), r.Actor, query, write)
 	}), nil
 }
 

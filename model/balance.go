@@ -36,6 +36,21 @@ type Balance struct {
 	Total   int64   `json:"total"`
 }
 
+// HeldBalance is a buyer's prepaid money as the shop's owner sees it.
+type HeldBalance struct {
+	Buyer  Person `json:"buyer"`
+	Amount int64  `json:"amount"`
+}
+
+// SummedList is a page of amounts, and the fen on all pages.
+type SummedList[T any] struct {
+	List[T]
+	Sum int64
+}
+
+// SumOfAll lets a reply be built without knowing T.
+func (l SummedList[T]) SumOfAll() int64 { return l.Sum }
+
 // TopUp is a top-up as the shop's staff see it.
 type TopUp struct {
 	Entry

@@ -67,6 +67,13 @@ type PaymentView struct {
 	Work     *Work  `json:"work,omitzero"` // that of sending it back
 }
 
+// ExportedPayment is a row of the payments' CSV.
+type ExportedPayment struct {
+	PaymentView
+	RefundedBy   string // who refunded the order that it paid
+	MarkedSentBy string // who said that they had sent it back by hand
+}
+
 // Whose account was paid.
 const (
 	AccountOfSite = "site"

@@ -65,6 +65,15 @@ func (t Totals) Plus(other Totals) Totals {
 	return sum
 }
 
+// Minus returns the totals of the time between an earlier period's end and t's. Both start together.
+func (t Totals) Minus(earlier Totals) Totals {
+	negated := Totals{Orders: -earlier.Orders, Flows: slices.Clone(earlier.Flows), Branches: BranchSums{}.plus(earlier.Branches, -1)}
+	for i, f := range negated.Flows {
+		negated.Flows[i].Count, negated.Flows[i].Amount = -f.Count, -f.Amount
+	}
+	return t.Plus(negated)
+}
+
 // net adds a flow that enters one of the statuses, and subtracts a flow that leaves one.
 func (s *Sum) net(f Flow, statuses ...OrderStatus) {
 	for _, status := range statuses {
@@ -81,15 +90,28 @@ func (s *Sum) net(f Flow, statuses ...OrderStatus) {
 // day on which it was made, so an undo after midnight lowers the new day and
 // leaves the old one alone.
 type StatementDay struct {
-	Date       string    `json:"date"`
-	Closed     bool      `json:"closed"`
-	Orders     int64     `json:"orders"`
-	Paid       Sum       `json:"paid"`
-	PaidBy     PaidBy    `json:"paidBy"`
-	Redeemed   Sum       `json:"redeemed"`
+	Date   string `json:"date"`
+	Closed bool   `json:"closed"`
+	Figures
 	RedeemedAt []ShopSum `json:"redeemedAt,omitzero"` // a chain's Redeemed, by shop
-	Refunded   Sum       `json:"refunded"`
-	Unused     Sum       `json:"unused"` // paid but unused at the day's end, whenever it was paid
+}
+
+// ShopStatement is a shop's books for a whole period.
+type ShopStatement struct {
+	ShopID   int64  `json:"shopId"`
+	ShopName string `json:"shopName"`
+	Figures
+	Held Sum `json:"held"` // prepaid balances at present, whatever the period
+}
+
+// Figures are the books of some business days.
+type Figures struct {
+	Orders   int64  `json:"orders"`
+	Paid     Sum    `json:"paid"`
+	PaidBy   PaidBy `json:"paidBy"`
+	Redeemed Sum    `json:"redeemed"`
+	Refunded Sum    `json:"refunded"`
+	Unused   Sum    `json:"unused"` // paid but unused at their end, whenever it was paid
 }
 
 // ShopSum is one shop's part of a sum.
@@ -109,15 +131,14 @@ type PaidBy struct {
 	Other   Sum `json:"other,omitzero"`
 }
 
-// StatementBetween returns a day's sums, given all that the shop had done when it started, and when it ended.
-func StatementBetween(start, end Totals) StatementDay {
-	day := StatementDay{Orders: end.Orders - start.Orders}
-	for _, f := range start.Flows {
-		day.add(Flow{f.FromStatus, f.ToStatus, f.PayType, -f.Count, -f.Amount})
-	}
-	day.Unused = Sum{} // which alone carries over from earlier days
-	day.add(end.Flows...)
-	return day
+// FiguresBetween returns a period's sums, given all that had been done when it started, and when it ended.
+func FiguresBetween(start, end Totals) Figures {
+	during, atEnd := end.Minus(start), Figures{}
+	figures := Figures{Orders: during.Orders}
+	figures.add(during.Flows)
+	atEnd.add(end.Flows)
+	figures.Unused = atEnd.Unused // which alone carries over from earlier days
+	return figures
 }
 
 // SplitByBranch says where the day's redemptions were made: at the head, and then at each branch that has any.
@@ -131,7 +152,7 @@ func (d *StatementDay) SplitByBranch(start, end Totals, headID int64, names map[
 	}
 }
 
-func (d *StatementDay) add(flows ...Flow) {
+func (d *Figures) add(flows []Flow) {
 	byType := map[PayType]*Sum{PayBalance: &d.PaidBy.Balance, PayAlipay: &d.PaidBy.Alipay,
 		PayWeChat: &d.PaidBy.WeChat, PayCounter: &d.PaidBy.Counter, PayFree: &d.PaidBy.Free, PayOther: &d.PaidBy.Other}
 	for _, f := range flows {
@@ -150,6 +171,8 @@ type ExportedOrder struct {
 	OrderView
 	// RefundBooked is when the statement counts the order as refunded. A gateway's money goes back later, at RefundTime.
 	RefundBooked *time.Time
+	// These name the actors of the moves that stand. A move that no person or key made has none.
+	RedeemedBy, RefundedBy string
 }
 
 // DailyCount compares how many order IDs were issued on a day with how many orders SQL holds for it.

@@ -3,10 +3,8 @@ package httpx
 import (
 	"net/http"
 	"sync/atomic"
-	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/language"
 
 	"github.com/voucherd/voucherd/model"
@@ -20,6 +18,7 @@ type envelope struct {
 	Field    string     `json:"field,omitzero"`
 	Data     any        `json:"data,omitzero"`
 	Total    *int64     `json:"total,omitzero"`
+	Sum      *int64     `json:"sum,omitzero"`
 }
 
 // statuses lists the codes that are not HTTP 200. The hm-dianping client shows errorMsg only with a 200.
@@ -68,15 +67,6 @@ func Shared(data any, kept *atomic.Pointer[[]byte]) Responder {
 	}
 }
 
-// encodingIn writes every time in the business zone.
-func encodingIn(zone *time.Location) json.Options {
-	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.WithMarshalers(json.MarshalToFunc(
-		func(encoder *jsontext.Encoder, t time.Time) error {
-			quoted := model.Shown(t, zone).AppendFormat(append(encoder.AvailableBuffer(), '"'), time.RFC3339Nano)
-			return encoder.WriteValue(append(quoted, '"'))
-		})))
-}
-
 func (s *Server) writeData(r *Request, data any) error {
 	if respond, ok := data.(Responder); ok {
 		return respond(r)
@@ -93,6 +83,9 @@ func (s *Server) encodeData(data any) ([]byte, error) {
 	if list, ok := data.(interface{ Contents() (any, int64) }); ok {
 		reply.Total = new(int64)
 		reply.Data, *reply.Total = list.Contents()
+	}
+	if list, ok := data.(interface{ SumOfAll() int64 }); ok {
+		reply.Sum = new(list.SumOfAll())
 	}
 	return json.Marshal(&reply, s.encoding)
 }

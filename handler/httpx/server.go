@@ -36,7 +36,7 @@ func NewServer(zone *time.Location, log *slog.Logger, metrics prometheus.Registe
 	gin.SetMode(gin.ReleaseMode)
 	s := &Server{
 		zone: zone, log: log, monitor: newMonitor(metrics, log),
-		encoding: encodingIn(zone), decoding: decodingIn(zone), engine: gin.New(),
+		encoding: model.JSONIn(zone), decoding: decodingIn(zone), engine: gin.New(),
 	}
 	s.engine.HandleMethodNotAllowed = true
 	// A redirect would lose the /api prefix that nginx strips.

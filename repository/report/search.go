@@ -86,19 +86,3 @@ func (r shopReader) ordersAfter(query model.OrderQuery, last *model.Order, limit
 	later, err := sqldb.All[model.Order](q.Where("create_time > ?", last.CreateTime).Order("create_time, id").Limit(limit - len(orders)))
 	return append(orders, later...), err
 }
-
-// RefundsBooked returns when each of the orders last stopped being paid, by the event that the statement counts as its refund.
-func (r *Reports) RefundsBooked(ctx context.Context, shopID int64, ids []model.OrderID) (map[model.OrderID]*time.Time, error) {
-	times := map[model.OrderID]*time.Time{}
-	if len(ids) == 0 {
-		return times, nil
-	}
-	events, err := readShop(ctx, r.db, shopID, func(shop shopReader) ([]model.Event, error) {
-		return sqldb.All[model.Event](shop.q.Table(r.db.WithIndex("tb_order_event", "ix_event_order")).Select("id, order_id, create_time").
-			Where("shop_id = ? AND order_id IN ? AND from_status = ? AND to_status IN (?, ?)", shopID, ids, model.Paid, model.Refunding, model.Refunded).Order("id"))
-	})
-	for _, e := range events {
-		times[e.OrderID] = &e.CreateTime
-	}
-	return times, err
-}

@@ -1,7 +1,9 @@
 package payment
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/voucherd/voucherd/model"
@@ -49,7 +51,25 @@ func (s *Lists) OwedAtAnyShop(ctx context.Context, page model.Page) (list model.
 	if err := page.CheckDepth(); err != nil {
 		return list, err
 	}
-	if list, err = s.views(ctx, func() (model.List[model.Payment], error) { return s.payments.OwedAtAnyShop(ctx, page) }); err != nil {
+	return s.forAdmin(ctx, func() (model.List[model.Payment], error) { return s.payments.OwedAtAnyShop(ctx, page) })
+}
+
+// OfOrders returns to the admin the payments of a page of orders, newest first.
+func (s *Lists) OfOrders(ctx context.Context, ids []model.OrderID) ([]model.PaymentView, error) {
+	list, err := s.forAdmin(ctx, func() (list model.List[model.Payment], err error) {
+		list.Items, err = s.payments.OfAnyOrders(ctx, ids)
+		return list, err
+	})
+	slices.SortFunc(list.Items, func(a, b model.PaymentView) int {
+		return cmp.Or(b.CreateTime.Compare(a.CreateTime), cmp.Compare(b.ID, a.ID))
+	})
+	return list.Items, err
+}
+
+// forAdmin is views with the shops' names.
+func (s *Lists) forAdmin(ctx context.Context, read func() (model.List[model.Payment], error)) (model.List[model.PaymentView], error) {
+	list, err := s.views(ctx, read)
+	if err != nil {
 		return list, err
 	}
 	names, err := s.shops.NamesByID(ctx, seq.Map(list.Items, func(v model.PaymentView) int64 { return v.ShopID }))

@@ -40,8 +40,7 @@ func (s *Books) Statement(ctx context.Context, actor model.Actor, period model.P
 		return nil, err
 	}
 	s.summarizer.noteViewed(actor.ShopID)
-	midnights := append([]time.Time{days[0].Start}, seq.Map(days, func(d model.Day) time.Time { return d.End })...)
-	totals, err := s.reports.TotalsBefore(ctx, actor.ShopID, midnights)
+	totals, err := s.reports.TotalsBefore(ctx, actor.ShopID, midnights(days))
 	if err != nil {
 		return nil, err
 	}
@@ -49,15 +48,27 @@ func (s *Books) Statement(ctx context.Context, actor model.Actor, period model.P
 	if err != nil {
 		return nil, err
 	}
-	statement := make([]model.StatementDay, len(days))
-	for i, day := range days {
-		statement[i] = model.StatementBetween(totals[i], totals[i+1])
-		statement[i].Date, statement[i].Closed = day.Date(), now.After(day.End.Add(closingTime))
-		if chain != nil {
+	statement := statementOf(days, totals, now)
+	if chain != nil {
+		for i := range statement {
 			statement[i].SplitByBranch(totals[i], totals[i+1], actor.ShopID, chain)
 		}
 	}
 	return statement, nil
+}
+
+// midnights lists the start of the first day, and the end of each.
+func midnights(days []model.Day) []time.Time {
+	return append([]time.Time{days[0].Start}, seq.Map(days, func(d model.Day) time.Time { return d.End })...)
+}
+
+// statementOf takes the totals before each of the days' midnights.
+func statementOf(days []model.Day, totals []model.Totals, now time.Time) []model.StatementDay {
+	statement := make([]model.StatementDay, len(days))
+	for i, day := range days {
+		statement[i] = model.StatementDay{Date: day.Date(), Closed: now.After(day.End.Add(closingTime)), Figures: model.FiguresBetween(totals[i], totals[i+1])}
+	}
+	return statement
 }
 
 // chainNames names the shop and all that have redeemed for it, even if they have left its chain. It is nil for a shop that is no head.

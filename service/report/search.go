@@ -9,21 +9,21 @@ import (
 	orderrepo "github.com/voucherd/voucherd/repository/order"
 	reportrepo "github.com/voucherd/voucherd/repository/report"
 	"github.com/voucherd/voucherd/service/account"
+	"github.com/voucherd/voucherd/service/payment"
 )
 
-// exportPage is how many orders an export holds in memory.
-const exportPage = 2000
-
-// OrderSearch finds and exports the orders of an actor's shop.
+// OrderSearch finds the orders of an actor's shop, and exports them and their payments.
 type OrderSearch struct {
 	reports    *reportrepo.Reports
 	summarizer *Summarizer
 	orders     *orderrepo.Orders
 	people     *account.Directory
+	payments   *payment.Lists
 }
 
-func NewOrderSearch(reports *reportrepo.Reports, summarizer *Summarizer, orders *orderrepo.Orders, people *account.Directory) *OrderSearch {
-	return &OrderSearch{reports, summarizer, orders, people}
+func NewOrderSearch(reports *reportrepo.Reports, summarizer *Summarizer, orders *orderrepo.Orders, people *account.Directory, payments *payment.Lists,
+) *OrderSearch {
+	return &OrderSearch{reports, summarizer, orders, people, payments}
 }
 
 // Find returns a page of the shop's orders, newest first. A phone narrows it to one buyer.
@@ -41,49 +41,8 @@ func (s *OrderSearch) Find(ctx context.Context, actor model.Actor, query model.O
 		return list, err
 	}
 	list.Total = orders.Total
-	list.Items, err = s.withBuyers(ctx, orders.Items)
+	list.Items, err = withBuyers(ctx, s.people, orders.Items)
 	return list, err
-}
-
-// Export hands all that Find would find to write, a page at a time, oldest first.
-func (s *OrderSearch) Export(ctx context.Context, actor model.Actor, query model.OrderQuery, phone string,
-	write func([]model.ExportedOrder) error,
-) error {
-	query, err := s.narrowToBuyer(ctx, query, phone)
-	if err != nil {
-		return model.IgnoreNotFound(err)
-	}
-	for last := (*model.Order)(nil); ; {
-		orders, err := s.reports.OrdersAfter(ctx, actor.ShopID, query, last, exportPage)
-		if err != nil {
-			return err
-		}
-		rows, err := s.exported(ctx, actor.ShopID, orders)
-		if err != nil {
-			return err
-		}
-		if err := write(rows); err != nil || len(orders) < exportPage {
-			return err
-		}
-		last = &orders[len(orders)-1]
-	}
-}
-
-func (s *OrderSearch) exported(ctx context.Context, shopID int64, orders []model.Order) ([]model.ExportedOrder, error) {
-	var refunded []model.OrderID
-	for _, o := range orders {
-		if o.Status == model.Refunding || o.Status == model.Refunded {
-			refunded = append(refunded, o.ID)
-		}
-	}
-	booked, err := s.reports.RefundsBooked(ctx, shopID, refunded)
-	if err != nil {
-		return nil, err
-	}
-	views, err := s.withBuyers(ctx, orders)
-	return seq.Map(views, func(v model.OrderView) model.ExportedOrder {
-		return model.ExportedOrder{OrderView: v, RefundBooked: booked[v.ID]}
-	}), err
 }
 
 func (s *OrderSearch) narrowToBuyer(ctx context.Context, query model.OrderQuery, phone string) (model.OrderQuery, error) {
@@ -97,9 +56,9 @@ func (s *OrderSearch) narrowToBuyer(ctx context.Context, query model.OrderQuery,
 	return query, err
 }
 
-func (s *OrderSearch) withBuyers(ctx context.Context, orders []model.Order) ([]model.OrderView, error) {
-	people, err := s.people.Users(ctx, seq.Map(orders, func(o model.Order) int64 { return o.UserID }))
+func withBuyers(ctx context.Context, people *account.Directory, orders []model.Order) ([]model.OrderView, error) {
+	buyers, err := people.Users(ctx, seq.Map(orders, func(o model.Order) int64 { return o.UserID }))
 	return seq.Map(orders, func(o model.Order) model.OrderView {
-		return model.OrderView{Order: o, Buyer: new(people[o.UserID].Person())}
+		return model.OrderView{Order: o, Buyer: new(buyers[o.UserID].Person())}
 	}), err
 }
