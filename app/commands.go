@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"time"
 
 	"github.com/voucherd/voucherd/config"
 	"github.com/voucherd/voucherd/importer"
@@ -28,5 +29,11 @@ func Audit(ctx context.Context, cfg config.Config) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return reportrepo.NewReports(db).Audit(ctx, cfg.Zone, imported)
+	reports := reportrepo.NewReports(db)
+	books, err := reports.Audit(ctx, cfg.Zone, imported)
+	if err != nil {
+		return nil, err
+	}
+	people, err := reports.AuditPeople(ctx, time.Now())
+	return append(books, people...), err
 }

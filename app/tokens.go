@@ -65,7 +65,7 @@ func inSteps(ctx context.Context, cfg config.Config, typedPhone string, count in
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	issuer := wiring.NewIssuer(db, time.Now)
+	issuer := wiring.NewIssuer(db, cfg.Zone, time.Now)
 	for done := 0; done < count; done += tokensPerStep {
 		phones := make([]model.Phone, min(tokensPerStep, count-done))
 		for i := range phones {

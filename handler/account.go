@@ -40,3 +40,33 @@ func (h *Handler) setPassword(r *httpx.Request) (any, error) {
 	}
 	return nil, h.Passwords.Set(r.Ctx, r.UserID, r.Token(), in)
 }
+
+func (h *Handler) editMe(r *httpx.Request) (any, error) {
+	var in form.Profile
+	if err := r.Body(&in); err != nil {
+		return nil, err
+	}
+	if err := h.Profiles.Edit(r.Ctx, r.UserID, in); err != nil {
+		return nil, err
+	}
+	return h.me(r)
+}
+
+func (h *Handler) changePhone(r *httpx.Request) (any, error) {
+	var in struct {
+		Phone form.Field[string] `json:"phone"`
+		Code  form.Field[string] `json:"code"`
+	}
+	if err := r.Body(&in); err != nil {
+		return nil, err
+	}
+	if err := h.Phones.Change(r.Ctx, r.UserID, r.Token(), in.Phone.Value, in.Code.Value); err != nil {
+		return nil, err
+	}
+	return h.me(r)
+}
+
+// deleteMe also takes a token that is no login, since it may be the one that deleted its account.
+func (h *Handler) deleteMe(r *httpx.Request) (any, error) {
+	return nil, h.Deletions.Delete(r.Ctx, r.UserID, r.Token())
+}

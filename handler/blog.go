@@ -1,6 +1,7 @@
 package handler
 
 import (
+	"errors"
 	"math"
 
 	"github.com/voucherd/voucherd/handler/httpx"
@@ -78,4 +79,27 @@ func (h *Handler) feed(r *httpx.Request) (any, error) {
 		return nil, err
 	}
 	return feed, err
+}
+
+func (h *Handler) searchBlogs(r *httpx.Request) (any, error) {
+	query := model.BlogQuery{Text: r.Query("q"), AuthorID: r.QueryID("userId"), Page: r.Page()}
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	return h.Blogs.Search(r.Ctx, r.UserID, query)
+}
+
+// deleteBlog lets the admin remove any blog, and other users their own.
+func (h *Handler) deleteBlog(r *httpx.Request) (any, error) {
+	id := r.PathID("id")
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	switch err := h.Guard.Admin(r.Ctx, r.UserID); {
+	case errors.Is(err, model.ErrForbidden):
+		return nil, h.Blogs.Delete(r.Ctx, r.UserID, id)
+	case err != nil:
+		return nil, err
+	}
+	return nil, h.Blogs.TakeDown(r.Ctx, r.UserID, id)
 }

@@ -24,6 +24,13 @@ type Blog struct {
 	IsLike     bool      `json:"isLike" gorm:"-"` // by the reader
 }
 
+// BlogQuery finds blogs for the admin. A zero field matches all.
+type BlogQuery struct {
+	Text     string // part of a title, or an ID
+	AuthorID int64
+	Page     Page
+}
+
 // markupStart matches a line break, and whatever may open a tag, a comment or
 // a character reference. An HTML parser reads any other < or & as text.
 var markupStart = regexp.MustCompile(`<[bB][rR] */?>|<[a-zA-Z/!?]|&#?[a-zA-Z0-9]+;?`)

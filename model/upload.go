@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Limits of uploads. A phone's photo is 2 to 6 MiB, and at most 108 megapixels.
 const (
@@ -12,6 +15,11 @@ const (
 
 // ImagePrefix is where the upload folder is served.
 const ImagePrefix = "/imgs"
+
+// UploadName returns an upload's name, given that or its address.
+func UploadName(typed string) string {
+	return strings.TrimPrefix("/"+strings.TrimLeft(typed, "/"), ImagePrefix)
+}
 
 // Upload records who stored a picture.
 type Upload struct {

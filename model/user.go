@@ -48,6 +48,12 @@ func (u User) Account() Account {
 	return a
 }
 
+// ErrBanned is told only to who has proved that the account is theirs.
+var ErrBanned = Refuse(CodeBanned, "账号已被封禁，如有疑问请联系客服", "This account is banned; ask the site's support about it")
+
+// DeletedNickName is what a deleted user is called.
+const DeletedNickName = "已注销用户"
+
 // Person is a user as a shop's staff see them.
 type Person struct {
 	ID       int64  `json:"id"`

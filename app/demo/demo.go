@@ -3,6 +3,7 @@ package demo
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -72,17 +73,27 @@ func Start(ctx context.Context, parts wiring.Parts) (*Access, error) {
 	if voucher == "" {
 		return nil, warnIfUnfinished(ctx, parts)
 	}
-	issuer := wiring.NewIssuer(parts.DB, parts.Clock)
-	admins, err := issuer.LogIn(ctx, true, phone(adminNumber))
-	if err != nil {
+	access := &Access{}
+	if access.VoucherID, err = strconv.ParseInt(voucher, 10, 64); err != nil {
 		return nil, err
 	}
-	others, err := issuer.LogIn(ctx, false, phone(ownerNumber), phone(buyerNumber))
-	if err != nil {
-		return nil, err
+	return access, access.logIn(ctx, parts)
+}
+
+// logIn gives a demo user who was banned no token, so that trying a ban out does not keep the server from starting.
+func (a *Access) logIn(ctx context.Context, parts wiring.Parts) error {
+	issuer := wiring.NewIssuer(parts.DB, parts.Config.Zone, parts.Clock)
+	for number, token := range map[int]*string{adminNumber: &a.AdminToken, ownerNumber: &a.OwnerToken, buyerNumber: &a.BuyerToken} {
+		switch tokens, err := issuer.LogIn(ctx, number == adminNumber, phone(number)); {
+		case errors.Is(err, model.ErrBanned):
+			parts.Log.Warn("a demo user is banned, so their link logs nobody in", "phone", phone(number).Masked())
+		case err != nil:
+			return err
+		default:
+			*token = tokens[0]
+		}
 	}
-	id, err := strconv.ParseInt(voucher, 10, 64)
-	return &Access{VoucherID: id, AdminToken: admins[0], OwnerToken: others[0], BuyerToken: others[1]}, err
+	return nil
 }
 
 func warnIfUnfinished(ctx context.Context, parts wiring.Parts) error {

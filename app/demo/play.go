@@ -52,7 +52,7 @@ func (p *play) user(n int, name string) int64 {
 		return model.User{Phone: phone, NickName: name, CreateTime: p.now, UpdateTime: p.now}
 	})
 	p.check(nil, err)
-	return ids[phone(n)]
+	return ids[phone(n)].ID
 }
 
 func (p *play) customer(n int) int64 { return p.user(n, "顾客 Buyer "+strconv.Itoa(n)) }

@@ -1,6 +1,8 @@
 package wiring
 
 import (
+	"time"
+
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/provider/sms"
 	accountrepo "github.com/voucherd/voucherd/repository/account"
@@ -9,18 +11,26 @@ import (
 )
 
 // NewIssuer builds the one service that commands need. It uses only SQL.
-func NewIssuer(db *sqldb.DB, clock model.Clock) *account.Issuer {
+func NewIssuer(db *sqldb.DB, zone *time.Location, clock model.Clock) *account.Issuer {
 	users := accountrepo.NewUsers(db)
-	return account.NewIssuer(users, accountrepo.NewTokens(db), account.NewDirectory(users, clock), clock)
+	admins := account.NewAdmins(users, newChangeLog(db, zone, clock), clock)
+	return account.NewIssuer(users, accountrepo.NewTokens(db), account.NewDirectory(users, clock), admins, clock)
 }
 
 func (b *builder) wireAccounts() {
 	codes, tokens, tokenCache := accountrepo.NewLoginCodes(b.Redis), accountrepo.NewTokens(b.DB), accountrepo.NewTokenCache(b.Redis)
-	proofs, revoker := account.NewCodeProofs(codes, b.stages), account.NewRevoker(tokenCache, b.notices)
+	proofs, revoker := account.NewCodeProofs(codes, b.stages), b.newRevoker()
 	b.People = account.NewDirectory(b.users, b.Clock)
 	b.extender = account.NewExtender(tokens, b.Log)
-	b.Sessions = account.NewSessions(tokens, tokenCache, b.notices, NewIssuer(b.DB, b.Clock), b.extender, revoker, b.stages, b.Clock)
+	b.Sessions = account.NewSessions(tokens, tokenCache, b.notices, NewIssuer(b.DB, b.Config.Zone, b.Clock), b.extender, revoker, b.stages, b.Clock)
 	limits := account.NewCodeLimits(b.Config.SMS.HourlyCap, b.Config.HTTP.TrustedProxies)
 	b.CodeLogin = account.NewCodeLogin(b.users, codes, proofs, b.Sessions, b.limiter, limits, sms.Senders(b.Config.SMS, b.Log), b.Log)
-	b.Passwords = account.NewPasswords(b.users, accountrepo.NewPasswords(b.DB, b.notices), proofs, revoker, b.limiter, b.Clock)
+	b.Passwords = account.NewPasswords(b.users, tokens, proofs, revoker, b.limiter, b.Clock)
+	b.Phones = account.NewPhones(b.users, tokens, codes, proofs, revoker, b.limiter, b.Clock)
+	b.Admins = account.NewAdmins(b.users, b.changeLog, b.Clock)
+	b.Bans = account.NewBans(b.users, revoker, b.changeLog, b.Clock)
+}
+
+func (b *builder) newRevoker() *account.Revoker {
+	return account.NewRevoker(b.users, accountrepo.NewTokens(b.DB), accountrepo.NewTokenCache(b.Redis), b.notices)
 }

@@ -59,6 +59,11 @@ func (r *LoginCodes) Drop(ctx context.Context, phone model.Phone, code string) {
 	})
 }
 
+// Forget removes whatever code a phone has, as best it can.
+func (r *LoginCodes) Forget(ctx context.Context, phone model.Phone) {
+	r.redis.BestEffort(ctx, func(ctx context.Context) error { return r.redis.Client().Del(ctx, codeKey(phone)).Err() })
+}
+
 // Attempt is one request's try with a code. Its ID lets the scripts know a call that they have seen before.
 type Attempt struct {
 	phone    model.Phone

@@ -17,13 +17,22 @@ type Tokens struct{ db *sqldb.DB }
 
 func NewTokens(db *sqldb.DB) *Tokens { return &Tokens{db} }
 
-// Add stores new logins.
-func (r *Tokens) Add(ctx context.Context, tokens []model.Token) error {
-	args := make([]any, 0, 3*len(tokens))
-	for _, t := range tokens {
-		args = append(args, t.Hash, t.UserID, t.ExpireTime)
-	}
-	return r.db.Write(ctx).Exec("INSERT INTO tb_user_token (hash, user_id, expire_time) VALUES "+repeated("(?,?,?)", len(tokens)), args...).Error
+// Add stores the logins that issue gives the phones' users, whom it creates as Users.Ensure does. issue may run more than once.
+// The users are locked meanwhile, so a ban, a deletion or a change of phone either comes first, or finds the login and ends it.
+// For users who exist that takes two round trips.
+func (r *Tokens) Add(ctx context.Context, phones []model.Phone, newUser func(model.Phone) model.User, issue func(map[model.Phone]Holder) []model.Token) error {
+	return r.db.InBatch(ctx, nil, true, func(tx *sqldb.ShopsTx) error {
+		holders, err := signUp{r.db, tx.Query(), tx.Query(), tx.ForUpdate()}.ensure(phones, newUser)
+		if err != nil {
+			return err
+		}
+		if tokens := issue(holders); len(tokens) > 0 {
+			tx.DeferToCommit(sqldb.Insert("tb_user_token", "hash, user_id, expire_time", tokens, func(args []any, t *model.Token) []any {
+				return append(args, t.Hash, t.UserID, t.ExpireTime)
+			}))
+		}
+		return nil
+	})
 }
 
 // Unexpired returns those of the tokens that exist and have not expired.
@@ -47,6 +56,36 @@ func (r *Tokens) End(ctx context.Context, hash string, notices *notice.Board) er
 		}
 		return notices.PostLogouts(tx, []string{hash})
 	})
+}
+
+// tokensPerPage bounds one statement for a user with very many logins.
+const tokensPerPage = 500
+
+// EndOthers ends all logins of a locked user but the one with the hash kept, posts their notices, and returns their hashes.
+func (r *Tokens) EndOthers(tx sqldb.GlobalTx, userID int64, kept string, notices *notice.Board) (ended []string, err error) {
+	for {
+		hashes, err := sqldb.Column[string](tx.Query().Model(&model.Token{}).Where("user_id = ? AND hash <> ?", userID, kept).Limit(tokensPerPage), "hash")
+		if err != nil {
+			return nil, err
+		}
+		if len(hashes) == 0 {
+			return ended, notices.PostLogouts(tx.Query(), ended)
+		}
+		if err := tx.Query().Where("hash IN ?", hashes).Delete(&model.Token{}).Error; err != nil {
+			return nil, err
+		}
+		ended = append(ended, hashes...)
+	}
+}
+
+// Exists reports whether a login has not been ended.
+func (r *Tokens) Exists(tx sqldb.GlobalTx, hash string) (bool, error) {
+	return sqldb.Exists(tx.Query().Model(&model.Token{}).Where("hash = ?", hash))
+}
+
+// Put stores one token.
+func (r *Tokens) Put(tx sqldb.GlobalTx, token model.Token) error {
+	return tx.Query().Create(&token).Error
 }
 
 // Discard deletes a token that nobody was told.

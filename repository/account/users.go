@@ -30,9 +30,10 @@ func (r *Users) NickNames(ctx context.Context, ids []int64) (map[int64]string, e
 }
 
 // ByID returns those of the users that exist, by ID. It reads only what other people may be shown: name, icon and phone.
+// A deleted user has no phone.
 func (r *Users) ByID(ctx context.Context, ids []int64) (map[int64]model.User, error) {
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	users, err := readIn(ctx, r.db, "SELECT id, phone, nick_name, icon FROM tb_user WHERE id", ids,
+	users, err := readIn(ctx, r.db, "SELECT id, CASE WHEN delete_time IS NULL THEN phone ELSE '' END, nick_name, icon FROM tb_user WHERE id", ids,
 		func(u *model.User) []any { return []any{&u.ID, (*string)(&u.Phone), &u.NickName, &u.Icon} })
 	byID := make(map[int64]model.User, len(users))
 	for _, user := range users {
@@ -46,48 +47,9 @@ func (r *Users) Whole(ctx context.Context, ids []int64) ([]model.User, error) {
 	return sqldb.All[model.User](r.db.Read(ctx).Where("id IN ?", ids))
 }
 
-// Ensure returns the IDs of the phones' users, by phone. It stores what newUser makes of each phone that has none.
-func (r *Users) Ensure(ctx context.Context, phones []model.Phone, newUser func(model.Phone) model.User) (map[model.Phone]int64, error) {
-	// In one order, so that two instances with the same new phones do not deadlock.
-	phones = slices.Compact(slices.Sorted(slices.Values(phones)))
-	ids := make(map[model.Phone]int64, len(phones))
-	if err := r.readIDs(ctx, phones, ids); err != nil {
-		return nil, err
-	}
-	// Known phones are left out, since even an ignored row uses up an ID.
-	phones = slices.DeleteFunc(phones, func(phone model.Phone) bool { return ids[phone] != 0 })
-	if len(phones) == 0 {
-		return ids, nil
-	}
-	args := make([]any, 0, 4*len(phones))
-	for _, phone := range phones {
-		u := newUser(phone)
-		args = append(args, string(u.Phone), u.NickName, u.CreateTime, u.UpdateTime)
-	}
-	insert := r.db.InsertIgnore() + " INTO tb_user (phone, nick_name, create_time, update_time) VALUES " + repeated("(?,?,?,?)", len(phones))
-	if err := r.db.Write(ctx).Exec(insert, args...).Error; err != nil {
-		return nil, err
-	}
-	return ids, r.readIDs(ctx, phones, ids)
-}
-
-func (r *Users) readIDs(ctx context.Context, phones []model.Phone, ids map[model.Phone]int64) error {
-	known, err := readIn(ctx, r.db, "SELECT id, phone FROM tb_user WHERE phone", phones,
-		func(u *model.User) []any { return []any{&u.ID, (*string)(&u.Phone)} })
-	for _, u := range known {
-		ids[u.Phone] = u.ID
-	}
-	return err
-}
-
 // MakeAdmins gives the users the platform's admin role.
 func (r *Users) MakeAdmins(ctx context.Context, ids []int64) error {
 	return r.db.Write(ctx).Model(&model.User{}).Where("id IN ?", ids).Update("is_admin", true).Error
-}
-
-// Demote takes the admin role from those of the phones' users who have it.
-func (r *Users) Demote(ctx context.Context, phones []model.Phone) error {
-	return r.db.Write(ctx).Model(&model.User{}).Where("phone IN ? AND is_admin = ?", phones, true).Update("is_admin", false).Error
 }
 
 // Count returns how many of the phones have an account.
@@ -102,9 +64,9 @@ const maxRoles = 1000
 // Roles lists the shops on whose staff the user is, and the branches of those that they own.
 func (r *Users) Roles(ctx context.Context, userID int64) ([]model.ShopRole, error) {
 	var roles []model.ShopRole
-	err := r.db.Read(ctx).Raw(`SELECT s.id AS shop_id, s.name AS shop_name, s.head_id, st.role, 0 AS own FROM tb_shop_staff st
+	err := r.db.Read(ctx).Raw(`SELECT s.id AS shop_id, s.name AS shop_name, s.head_id, s.close_time, st.role, 0 AS own FROM tb_shop_staff st
 		JOIN tb_shop s ON s.head_id = st.shop_id WHERE st.user_id = ? AND st.role = ?
-		UNION ALL SELECT s.id, s.name, s.head_id, st.role, 1 FROM tb_shop_staff st JOIN tb_shop s ON s.id = st.shop_id WHERE st.user_id = ?
+		UNION ALL SELECT s.id, s.name, s.head_id, s.close_time, st.role, 1 FROM tb_shop_staff st JOIN tb_shop s ON s.id = st.shop_id WHERE st.user_id = ?
 		ORDER BY shop_id, own LIMIT ?`, userID, model.RoleOwner, userID, maxRoles).Scan(&roles).Error
 	return slices.CompactFunc(roles, func(a, b model.ShopRole) bool { return a.ShopID == b.ShopID }), err
 }

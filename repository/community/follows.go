@@ -18,7 +18,7 @@ func NewFollows(db *sqldb.DB) *Follows { return &Follows{db} }
 // Add makes the user follow the author, unless they already do. It refuses a user who follows too many.
 func (r *Follows) Add(ctx context.Context, userID, authorID int64, now time.Time) error {
 	return r.db.InGlobal(ctx, func(tx *gorm.DB) error {
-		if err := lockUser(r.db, tx, userID); err != nil {
+		if _, err := lockUser(tx, userID); err != nil {
 			return err
 		}
 		if known, err := sqldb.Exists(follow(tx, userID, authorID)); known || err != nil {

@@ -71,11 +71,13 @@ func (s *Directory) ByPhone(ctx context.Context, typed string) (*model.User, err
 
 // Ensure returns the IDs of the phones' users, in order. It creates those who have no account yet.
 func (s *Directory) Ensure(ctx context.Context, phones ...model.Phone) ([]int64, error) {
+	holders, err := s.users.Ensure(ctx, phones, s.newUser)
+	return seq.Map(phones, func(phone model.Phone) int64 { return holders[phone].ID }), err
+}
+
+func (s *Directory) newUser(phone model.Phone) model.User {
 	now := s.clock.Now()
-	byPhone, err := s.users.Ensure(ctx, phones, func(phone model.Phone) model.User {
-		return model.User{Phone: phone, NickName: "user_" + strings.ToLower(rand.Text()[:10]), CreateTime: now, UpdateTime: now}
-	})
-	return seq.Map(phones, func(phone model.Phone) int64 { return byPhone[phone] }), err
+	return model.User{Phone: phone, NickName: "user_" + strings.ToLower(rand.Text()[:10]), CreateTime: now, UpdateTime: now}
 }
 
 // Me returns the user's own account and roles.

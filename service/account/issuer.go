@@ -5,10 +5,11 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
-	"github.com/voucherd/voucherd/pkg/seq"
 	accountrepo "github.com/voucherd/voucherd/repository/account"
 )
 
@@ -20,39 +21,50 @@ type Issuer struct {
 	users  *accountrepo.Users
 	tokens *accountrepo.Tokens
 	people *Directory
+	admins *Admins
 	clock  model.Clock
 }
 
-func NewIssuer(users *accountrepo.Users, tokens *accountrepo.Tokens, people *Directory, clock model.Clock) *Issuer {
-	return &Issuer{users, tokens, people, clock}
+func NewIssuer(users *accountrepo.Users, tokens *accountrepo.Tokens, people *Directory, admins *Admins, clock model.Clock) *Issuer {
+	return &Issuer{users, tokens, people, admins, clock}
 }
 
 // LogIn returns a new token for each phone, and creates the users who are new. With admin, it makes them admins.
+// If one of them is banned, it returns none.
 func (s *Issuer) LogIn(ctx context.Context, admin bool, phones ...model.Phone) ([]string, error) {
 	secrets := make([]string, len(phones))
-	tokens, err := s.issue(ctx, phones, secrets)
-	if err == nil && admin {
-		err = s.users.MakeAdmins(ctx, seq.Map(tokens, func(t model.Token) int64 { return t.UserID }))
-	}
-	return secrets, err
-}
-
-// issue stores a new token for each phone, and puts its secret in secrets.
-func (s *Issuer) issue(ctx context.Context, phones []model.Phone, secrets []string) ([]model.Token, error) {
-	ids, err := s.people.Ensure(ctx, phones...)
-	if err != nil {
+	if _, err := s.issue(ctx, phones, secrets); err != nil {
 		return nil, err
 	}
-	now, tokens := s.clock.Now(), make([]model.Token, len(ids))
-	for i, id := range ids {
-		secrets[i], tokens[i] = newToken(id, now)
+	if i := slices.Index(secrets, ""); i >= 0 {
+		return nil, fmt.Errorf("%s: %w", phones[i], model.ErrBanned)
 	}
-	return tokens, s.tokens.Add(ctx, tokens)
+	if admin {
+		return secrets, s.admins.setByCommand(ctx, phones, true)
+	}
+	return secrets, nil
 }
 
-// Demote takes the admin role from the phones' users.
+// issue stores a new token for each phone, and puts its secret in secrets. A banned user gets "".
+func (s *Issuer) issue(ctx context.Context, phones []model.Phone, secrets []string) (tokens []model.Token, err error) {
+	err = s.tokens.Add(ctx, phones, s.people.newUser, func(holders map[model.Phone]accountrepo.Holder) []model.Token {
+		now := s.clock.Now()
+		tokens = make([]model.Token, 0, len(phones))
+		clear(secrets)
+		for i, phone := range phones {
+			if user := holders[phone]; !user.Banned {
+				secret, token := newToken(user.ID, now)
+				secrets[i], tokens = secret, append(tokens, token)
+			}
+		}
+		return tokens
+	})
+	return tokens, err
+}
+
+// Demote takes the admin role from the phones' users, even from the last admin, since a command can make another.
 func (s *Issuer) Demote(ctx context.Context, phones ...model.Phone) error {
-	return s.users.Demote(ctx, phones)
+	return s.admins.setByCommand(ctx, phones, false)
 }
 
 // CountAccounts returns how many of the phones have an account.

@@ -13,6 +13,7 @@ import (
 	"github.com/voucherd/voucherd/model/form"
 	accountrepo "github.com/voucherd/voucherd/repository/account"
 	"github.com/voucherd/voucherd/repository/ratelimit"
+	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
 const hashCost = bcrypt.DefaultCost
@@ -49,19 +50,19 @@ var (
 
 // Passwords logs people in by phone and password, and lets them set one.
 type Passwords struct {
-	users     *accountrepo.Users
-	passwords *accountrepo.Passwords
-	proofs    *CodeProofs
-	revoker   *Revoker
-	limiter   *ratelimit.Limiter
-	clock     model.Clock
-	hashers   hashers
+	users   *accountrepo.Users
+	tokens  *accountrepo.Tokens
+	proofs  *CodeProofs
+	revoker *Revoker
+	limiter *ratelimit.Limiter
+	clock   model.Clock
+	hashers hashers
 }
 
-func NewPasswords(users *accountrepo.Users, passwords *accountrepo.Passwords, proofs *CodeProofs,
+func NewPasswords(users *accountrepo.Users, tokens *accountrepo.Tokens, proofs *CodeProofs,
 	revoker *Revoker, limiter *ratelimit.Limiter, clock model.Clock,
 ) *Passwords {
-	return &Passwords{users, passwords, proofs, revoker, limiter, clock, newHashers()}
+	return &Passwords{users, tokens, proofs, revoker, limiter, clock, newHashers()}
 }
 
 // Login exchanges a password for a token. A phone with no account, or with no
@@ -82,10 +83,30 @@ func (s *Passwords) Login(ctx context.Context, typedPhone, password string) (str
 		return "", err
 	}
 	secret, token := newToken(user.ID, s.clock.Now())
-	if err := s.passwords.AddLogin(ctx, user, token, errWrongPassword); err != nil {
+	err = s.users.InTx(ctx, func(tx sqldb.GlobalTx) error {
+		locked, err := s.lockUnchanged(tx, user, errWrongPassword)
+		if err != nil {
+			return err
+		}
+		if locked.BanTime != nil {
+			return model.ErrBanned
+		}
+		return s.tokens.Put(tx, token)
+	})
+	if err != nil {
 		return "", err
 	}
 	return secret, nil
+}
+
+// lockUnchanged is for the writes that rest on a password. Checking one takes a while, so it
+// returns the error changed unless the user still has the password and the phone that were seen.
+func (s *Passwords) lockUnchanged(tx sqldb.GlobalTx, seen *model.User, changed error) (*model.User, error) {
+	locked, err := s.users.Lock(tx, seen.ID)
+	if errors.Is(err, model.ErrNotFound) || err == nil && (locked.Password != seen.Password || locked.Phone != seen.Phone) {
+		return nil, changed
+	}
+	return locked, err
 }
 
 // verify returns the error wrong unless the password is the user's. The guess is counted
@@ -144,9 +165,15 @@ func (s *Passwords) Set(ctx context.Context, userID int64, token string, in form
 }
 
 func (s *Passwords) store(ctx context.Context, user *model.User, hash, keptToken string) error {
-	ended, err := s.passwords.Set(ctx, user, hash, hashToken(keptToken), s.clock.Now(), errPasswordChanged)
-	// Also if the caller has hung up, or after a failed COMMIT, which may have taken effect.
-	return errors.Join(err, s.revoker.revoke(context.WithoutCancel(ctx), ended))
+	return s.revoker.inTx(ctx, func(tx sqldb.GlobalTx, end endLogins) error {
+		if _, err := s.lockUnchanged(tx, user, errPasswordChanged); err != nil {
+			return err
+		}
+		if err := s.users.SetPassword(tx, user.ID, hash, s.clock.Now()); err != nil || user.Password == "" {
+			return err
+		}
+		return end(user.ID, keptToken)
+	})
 }
 
 // checkProof asks for the old password or a login code before a password is replaced.

@@ -52,7 +52,11 @@ func NewSessions(tokens *accountrepo.Tokens, cache *accountrepo.TokenCache, noti
 
 // start returns a new token for the phone's user, whom it creates if need be.
 func (s *Sessions) start(ctx context.Context, phone model.Phone) (string, error) {
-	return s.logins.Do(ctx, stage.None{}, phone)
+	token, err := s.logins.Do(ctx, stage.None{}, phone)
+	if err == nil && token == "" {
+		return "", model.ErrBanned
+	}
+	return token, err
 }
 
 // UserID returns whose token it is, or model.ErrUnauthorized.

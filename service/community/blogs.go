@@ -12,6 +12,7 @@ import (
 	communityrepo "github.com/voucherd/voucherd/repository/community"
 	"github.com/voucherd/voucherd/repository/ratelimit"
 	"github.com/voucherd/voucherd/service/account"
+	"github.com/voucherd/voucherd/service/changelog"
 )
 
 // shownLikers is how many faces the client has room for under a blog.
@@ -28,13 +29,15 @@ var blogsPerHour = ratelimit.Limit{
 // Blogs publishes and shows blogs. A readerID of 0 is a visitor with no login.
 type Blogs struct {
 	blogs   *communityrepo.Blogs
+	uploads *Uploads
 	people  *account.Directory
+	log     *changelog.Log
 	limiter *ratelimit.Limiter
 	clock   model.Clock
 }
 
-func NewBlogs(blogs *communityrepo.Blogs, people *account.Directory, limiter *ratelimit.Limiter, clock model.Clock) *Blogs {
-	return &Blogs{blogs, people, limiter, clock}
+func NewBlogs(blogs *communityrepo.Blogs, uploads *Uploads, people *account.Directory, log *changelog.Log, limiter *ratelimit.Limiter, clock model.Clock) *Blogs {
+	return &Blogs{blogs, uploads, people, log, limiter, clock}
 }
 
 // Publish stores a blog and returns its ID.

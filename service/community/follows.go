@@ -29,8 +29,12 @@ func (s *Follows) Set(ctx context.Context, userID, authorID int64, follow bool) 
 	if userID == authorID {
 		return errFollowSelf
 	}
-	if _, err := s.people.User(ctx, authorID); err != nil {
+	author, err := s.people.User(ctx, authorID)
+	if err != nil {
 		return err
+	}
+	if author.DeleteTime != nil {
+		return model.ErrUserNotFound
 	}
 	return s.follows.Add(ctx, userID, authorID, s.clock.Now())
 }

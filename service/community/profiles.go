@@ -2,9 +2,11 @@ package community
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/model/form"
 	communityrepo "github.com/voucherd/voucherd/repository/community"
 )
 
@@ -22,6 +24,15 @@ func NewProfiles(profiles *communityrepo.Profiles, zone *time.Location, clock mo
 // Get returns a user's profile.
 func (s *Profiles) Get(ctx context.Context, userID int64) (*model.Profile, error) {
 	return s.profiles.Get(ctx, userID)
+}
+
+// Edit changes a user's nickname or icon.
+func (s *Profiles) Edit(ctx context.Context, userID int64, in form.Profile) error {
+	err := s.profiles.Edit(ctx, userID, s.clock.Now(), in.Apply)
+	if errors.Is(err, model.ErrNotFound) {
+		return model.Invalid("icon", "必须是你通过 /upload/blog 上传的图片", "must be a picture that you sent to /upload/blog")
+	}
+	return err
 }
 
 // CheckIn marks the business day. A second call on that day changes nothing.

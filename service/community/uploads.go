@@ -28,7 +28,7 @@ var uploadsPerMinute = ratelimit.Limit{
 var (
 	errNotRaster   = model.Invalid("file", "必须是 JPEG、PNG、GIF、WebP 或 BMP 图片", "must be a JPEG, PNG, GIF, WebP or BMP picture")
 	errManyPixels  = model.Invalid("file", "最多 %d 百万像素", "may have at most %d megapixels", model.MaxUploadPixels/1_000_000)
-	errUploadInUse = model.Refuse(model.CodeWrongState, "图片正被笔记或店铺使用，不能删除", "A blog or a shop still shows this picture")
+	errUploadInUse = model.Refuse(model.CodeWrongState, "图片正被笔记、店铺或头像使用，不能删除", "A blog, a shop or your icon still shows this picture")
 	errNoImage     = model.Refuse(model.CodeNoRoute, "图片不存在", "No such picture")
 )
 
@@ -90,30 +90,6 @@ func (s *Uploads) Save(ctx context.Context, userID int64, open func() (io.Reader
 		return "", errors.Join(err, s.folder.Remove(name))
 	}
 	return name, nil
-}
-
-// Delete removes one of the user's own pictures, unless it is on show.
-func (s *Uploads) Delete(ctx context.Context, userID int64, name string) error {
-	upload, err := s.uploads.Get(ctx, userID, strings.TrimPrefix("/"+strings.TrimLeft(name, "/"), model.ImagePrefix))
-	if err != nil {
-		return err
-	}
-	uploader, err := s.people.User(ctx, userID)
-	if err != nil {
-		return err
-	}
-	used, err := s.uploads.InUse(ctx, uploader, upload.Name)
-	if err != nil {
-		return err
-	}
-	if used {
-		return errUploadInUse
-	}
-	// The file goes first, so that a retry can finish what a fault left half done.
-	if err := s.folder.Remove(upload.Name); err != nil {
-		return err
-	}
-	return s.uploads.Delete(ctx, upload.Name)
 }
 
 // Picture is an open file of the upload folder.

@@ -2,6 +2,7 @@ package sale
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/voucherd/voucherd/model"
@@ -18,6 +19,27 @@ var leavesPerHour = ratelimit.Limit{
 
 // Leave takes a buyer out of a line, if they are in it. If their turn came first, it changes nothing and returns what they won.
 func (s *Lines) Leave(ctx context.Context, userID, voucherID int64) (won *model.Place, err error) {
+	return s.takeOut(ctx, userID, voucherID, leavesPerHour.ForUser(userID))
+}
+
+// LeaveAll takes a buyer out of every line that gave them nothing. A draw that is being made fails it, but holds up no other line.
+func (s *Lines) LeaveAll(ctx context.Context, userID int64) error {
+	var failures error
+	for after := int64(0); ; {
+		sales, err := s.lines.Unserved(ctx, userID, after)
+		if err != nil || len(sales) == 0 {
+			return errors.Join(failures, err)
+		}
+		for _, after = range sales {
+			if _, err := s.takeOut(ctx, userID, after); err != nil {
+				failures = err
+			}
+		}
+	}
+}
+
+// takeOut counts against the quotas if there is a place to give up.
+func (s *Lines) takeOut(ctx context.Context, userID, voucherID int64, quotas ...ratelimit.Quota) (won *model.Place, err error) {
 	v, err := s.places.sale(ctx, voucherID)
 	if err != nil {
 		return nil, err
@@ -26,7 +48,7 @@ func (s *Lines) Leave(ctx context.Context, userID, voucherID int64) (won *model.
 	if seen == nil || seen.State == model.Won {
 		return seen, err
 	}
-	use, err := s.limiter.Reserve(ctx, leavesPerHour.ForUser(userID))
+	use, err := s.limiter.Reserve(ctx, quotas...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,69 @@
+package account
+
+import (
+	"context"
+
+	"github.com/voucherd/voucherd/model"
+	accountrepo "github.com/voucherd/voucherd/repository/account"
+	"github.com/voucherd/voucherd/repository/sqldb"
+)
+
+// Closer is the account's own part of a deletion.
+type Closer struct {
+	users   *accountrepo.Users
+	tokens  *accountrepo.Tokens
+	admins  *Admins
+	phones  *Phones
+	revoker *Revoker
+	clock   model.Clock
+}
+
+func NewCloser(users *accountrepo.Users, tokens *accountrepo.Tokens, admins *Admins, phones *Phones, revoker *Revoker, clock model.Clock) *Closer {
+	return &Closer{users, tokens, admins, phones, revoker, clock}
+}
+
+// Close blanks the user's row and ends their logins, unless also refuses. That runs first, in the same transaction.
+// The token leaves a receipt, for ClosedBy.
+func (s *Closer) Close(ctx context.Context, userID int64, token string, also func(tx sqldb.GlobalTx, lastAdmin bool) error) error {
+	var user *model.User
+	err := s.revoker.inTx(ctx, func(tx sqldb.GlobalTx, end endLogins) error {
+		lastAdmin, err := s.users.IsLastAdmin(tx, userID)
+		if err != nil {
+			return err
+		}
+		if user, err = lockLoggedIn(tx, s.users, s.tokens, userID, token); err != nil {
+			return err
+		}
+		if err := also(tx, lastAdmin); err != nil {
+			return err
+		}
+		if err := s.blank(tx, user, token); err != nil {
+			return err
+		}
+		return end(userID, "")
+	})
+	if err == nil {
+		s.phones.forget(ctx, user.Phone)
+	}
+	return err
+}
+
+func (s *Closer) blank(tx sqldb.GlobalTx, user *model.User, token string) error {
+	now := s.clock.Now()
+	if err := s.admins.set(tx, user.ID, user, false); err != nil {
+		return err
+	}
+	if err := s.users.Blank(tx, user.ID, now); err != nil {
+		return err
+	}
+	return s.tokens.Put(tx, model.Token{Hash: receiptOf(token), ExpireTime: now.Add(tokenLife)})
+}
+
+// ClosedBy reports whether the token has lately been used to delete its account.
+func (s *Closer) ClosedBy(ctx context.Context, token string) (bool, error) {
+	receipts, err := s.tokens.Unexpired(ctx, []string{receiptOf(token)}, s.clock.Now())
+	return len(receipts) > 0, err
+}
+
+// receiptOf names a row among the tokens, which expires as they do. It has no user, and is no token's hash.
+func receiptOf(token string) string { return "deleted:" + hashToken(token) }
