@@ -17,6 +17,8 @@ info:
     - Roles are user, cashier, owner and admin. Each may do what the earlier ones may.
       Someone else's order is `not_found`.
     - A JSON body has at most 64 KiB. Unknown fields in it are ignored, and replies may gain fields.
+    - The examples work on the demo's data (`go run .`): with the admin's or the owner's token where a summary names a role, and else with the buyer's.
+      What the server makes up, such as an order ID or a code, has to be replaced.
 servers:
   - url: ./
 security:
@@ -85,7 +87,7 @@ paths:
         Refusals: `invalid_phone` and `rate_limited`, also by the provider's rules; `sms_unavailable`, also for a wrong set-up,
         a blacklisted phone, and while Redis is down. A refusal leaves the phone's earlier code valid.
       parameters:
-        - {name: phone, in: query, required: true, schema: {$ref: "#/components/schemas/Phone"}}
+        - {name: phone, in: query, required: true, example: "13800000001", schema: {$ref: "#/components/schemas/Phone"}}
       responses:
         "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
@@ -226,6 +228,7 @@ paths:
       tags: [Shops]
       summary: Remove a category (admin)
       description: It is `invalid` while a shop has it.
+      parameters: [{name: id, in: path, required: true, description: The category's ID., example: 10, schema: {type: integer}}]
       responses:
         "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
@@ -265,6 +268,7 @@ paths:
       security: []
       parameters:
         - {name: name, in: query, description: Empty matches all., schema: {type: string, maxLength: 128}}
+        - {name: closed, in: query, description: Lists closed shops too., schema: {type: boolean}}
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
@@ -304,7 +308,7 @@ paths:
     get:
       operationId: listBranches
       tags: [Shops]
-      summary: All the shops whose `headId` is this one, oldest first
+      summary: The open shops whose `headId` is this one, oldest first
       security: []
       responses:
         "200": {$ref: "#/components/responses/ShopsReply"}
@@ -354,7 +358,7 @@ paths:
         "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /shop/{id}/close:
-    parameters: [{$ref: "#/components/parameters/pathShop"}]
+    parameters: [{name: id, in: path, required: true, description: The shop's ID., example: 10, schema: {type: integer}}]
     get:
       operationId: getShopClosing
       tags: [Shops]
@@ -415,7 +419,7 @@ paths:
 
   /voucher/list/{shopId}:
     parameters:
-      - {name: shopId, in: path, required: true, schema: {type: integer}}
+      - {name: shopId, in: path, required: true, example: 1, schema: {type: integer}}
     get:
       operationId: listVouchers
       tags: [Vouchers]
@@ -500,7 +504,7 @@ paths:
         "200": {$ref: "#/components/responses/VoucherReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/series:
-    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
+    parameters: [{name: id, in: path, required: true, description: The voucher's ID., example: 32, schema: {type: integer}}]
     patch:
       operationId: updateSeries
       tags: [Vouchers]
@@ -531,7 +535,7 @@ paths:
             application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/reminder:
-    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
+    parameters: [{name: id, in: path, required: true, description: The voucher's ID., example: 33, schema: {type: integer}}]
     put:
       operationId: setReminder
       tags: [Vouchers]
@@ -593,7 +597,7 @@ paths:
         "200": {$ref: "#/components/responses/VoucherReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/withdraw:
-    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
+    parameters: [{name: id, in: path, required: true, description: The voucher's ID., example: 31, schema: {type: integer}}]
     get:
       operationId: getWithdrawal
       tags: [Vouchers]
@@ -647,7 +651,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
 
   /voucher/{id}/line:
-    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
+    parameters: [{name: id, in: path, required: true, description: The voucher's ID., example: 41, schema: {type: integer}}]
     put:
       operationId: joinLine
       tags: [Lines]
@@ -693,7 +697,7 @@ paths:
         "200": {$ref: "#/components/responses/MyPlacesReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/draw:
-    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
+    parameters: [{name: id, in: path, required: true, description: The voucher's ID., example: 43, schema: {type: integer}}]
     get:
       operationId: getDraw
       tags: [Lines]
@@ -703,7 +707,7 @@ paths:
         "200": {$ref: "#/components/responses/DrawReply"}
         default: {$ref: "#/components/responses/Error"}
   /voucher/{id}/draw/tickets:
-    parameters: [{$ref: "#/components/parameters/pathVoucher"}]
+    parameters: [{name: id, in: path, required: true, description: The voucher's ID., example: 43, schema: {type: integer}}]
     get:
       operationId: listDrawTickets
       tags: [Lines]
@@ -865,9 +869,9 @@ paths:
         Signed to the Standard Webhooks scheme with `payment.secret`; a bad signature or a stale timestamp is 401.
         A payment that cannot pay its order becomes a refund owed, and still succeeds. A repeat has no further effect.
       parameters:
-        - {name: webhook-id, in: header, required: true, schema: {type: string}}
-        - {name: webhook-timestamp, in: header, required: true, schema: {type: string}}
-        - {name: webhook-signature, in: header, required: true, schema: {type: string}}
+        - {name: webhook-id, in: header, required: true, example: msg_1, schema: {type: string}}
+        - {name: webhook-timestamp, in: header, required: true, example: "1794326400", schema: {type: string}}
+        - {name: webhook-signature, in: header, required: true, example: "v1,c2lnbmF0dXJl", schema: {type: string}}
       requestBody:
         required: true
         content:
@@ -944,7 +948,7 @@ paths:
         The buyer must have an account. Only an owner may send a negative amount, to correct one.
         Beyond the caller's `topUpLimit` for the business day it is `limit_reached`. A closed shop refuses a positive amount with `shop_closed`.
       parameters:
-        - {name: Idempotency-Key, in: header, required: true, schema: {type: string, maxLength: 255}}
+        - {name: Idempotency-Key, in: header, required: true, example: till-1-receipt-1001, schema: {type: string, maxLength: 255}}
       requestBody:
         required: true
         content:
@@ -1001,7 +1005,7 @@ paths:
   /shop/{id}/refunds-owed/{paymentId}/sent:
     parameters:
       - {$ref: "#/components/parameters/pathShop"}
-      - {name: paymentId, in: path, required: true, schema: {type: integer}}
+      - {name: paymentId, in: path, required: true, example: 1, schema: {type: integer}}
     post:
       operationId: markRefundSent
       tags: [Money]
@@ -1134,7 +1138,7 @@ paths:
         The answer is final: if no request with the key has succeeded, the key is used up, and one that
         arrives later is `invalid`. A user can close only their own keys, 600 times an hour.
       parameters:
-        - {name: Idempotency-Key, in: header, required: true, description: The key of that request., schema: {type: string, maxLength: 255}}
+        - {name: Idempotency-Key, in: header, required: true, description: The key of that request., example: till-1-receipt-1001, schema: {type: string, maxLength: 255}}
       requestBody:
         required: true
         content:
@@ -1292,7 +1296,7 @@ paths:
         "200": {$ref: "#/components/responses/AccountPageReply"}
         default: {$ref: "#/components/responses/Error"}
   /site/bans/{userId}:
-    parameters: [{$ref: "#/components/parameters/userId"}]
+    parameters: [{name: userId, in: path, required: true, example: 5, schema: {type: integer}}]
     put:
       operationId: banUser
       tags: [Site]
@@ -1408,6 +1412,7 @@ paths:
       tags: [Community]
       summary: Delete a blog, with its likes and pictures (its author, admin)
       description: Someone else's is `not_found`.
+      parameters: [{name: id, in: path, required: true, description: The blog's ID., example: 2, schema: {type: integer}}]
       responses:
         "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
@@ -1428,7 +1433,7 @@ paths:
       tags: [Community]
       summary: An author's blogs, newest first
       parameters:
-        - {name: id, in: query, required: true, description: The author's ID., schema: {type: integer}}
+        - {name: id, in: query, required: true, description: The author's ID., example: 3, schema: {type: integer}}
         - {$ref: "#/components/parameters/current"}
         - {$ref: "#/components/parameters/size"}
       responses:
@@ -1468,7 +1473,7 @@ paths:
   /follow/{id}/{isFollow}:
     parameters:
       - {$ref: "#/components/parameters/pathUser"}
-      - {name: isFollow, in: path, required: true, schema: {type: boolean}}
+      - {name: isFollow, in: path, required: true, example: true, schema: {type: boolean}}
     put:
       operationId: setFollow
       tags: [Community]
@@ -1523,12 +1528,12 @@ paths:
       summary: Delete a picture (its uploader)
       description: Someone else's is `not_found`. One that the uploader's blog or shop shows is `wrong_state`.
       parameters:
-        - {name: name, in: query, required: true, description: With or without `/imgs`., schema: {type: string}}
+        - {name: name, in: query, required: true, description: With or without `/imgs`., example: /blogs/a/b/picture.png, schema: {type: string}}
       responses:
         "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
   /imgs/{file}:
-    parameters: [{$ref: "#/components/parameters/file"}]
+    parameters: [{name: file, in: path, required: true, example: blogs/a/b/picture.png, schema: {type: string}}]
     get:
       operationId: getPicture
       tags: [Pictures]
@@ -1569,7 +1574,7 @@ paths:
         "200": {description: The file.}
         default: {$ref: "#/components/responses/Error"}
   /shared/{file}:
-    parameters: [{$ref: "#/components/parameters/file"}]
+    parameters: [{name: file, in: path, required: true, example: api.js, schema: {type: string}}]
     get:
       operationId: getSharedFile
       tags: [Service]
@@ -1601,18 +1606,18 @@ components:
         Anywhere else it is `forbidden`.
 
   parameters:
-    pathShop: {name: id, in: path, required: true, description: The shop's ID., schema: {type: integer}}
-    pathVoucher: {name: id, in: path, required: true, description: The voucher's ID., schema: {type: integer}}
-    pathOrder: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/OrderID"}}
-    pathUser: {name: id, in: path, required: true, description: The user's ID., schema: {type: integer}}
-    pathBlog: {name: id, in: path, required: true, description: The blog's ID., schema: {type: integer}}
-    pathShopType: {name: id, in: path, required: true, description: The category's ID., schema: {type: integer}}
-    userId: {name: userId, in: path, required: true, schema: {type: integer}}
-    keyId: {name: keyId, in: path, required: true, schema: {type: integer}}
+    pathShop: {name: id, in: path, required: true, description: The shop's ID., example: 1, schema: {type: integer}}
+    pathVoucher: {name: id, in: path, required: true, description: The voucher's ID., example: 1, schema: {type: integer}}
+    pathOrder: {name: id, in: path, required: true, example: "639208137362309121", schema: {$ref: "#/components/schemas/OrderID"}}
+    pathUser: {name: id, in: path, required: true, description: The user's ID., example: 2, schema: {type: integer}}
+    pathBlog: {name: id, in: path, required: true, description: The blog's ID., example: 1, schema: {type: integer}}
+    pathShopType: {name: id, in: path, required: true, description: The category's ID., example: 9, schema: {type: integer}}
+    userId: {name: userId, in: path, required: true, example: 4, schema: {type: integer}}
+    keyId: {name: keyId, in: path, required: true, example: 1, schema: {type: integer}}
     subject: {name: subject, in: query, schema: {$ref: "#/components/schemas/ChangeSubject"}}
     subjectId: {name: subjectId, in: query, schema: {type: integer}}
     actorId: {name: actorId, in: query, schema: {type: integer}}
-    file: {name: file, in: path, required: true, schema: {type: string}}
+    file: {name: file, in: path, required: true, example: index.html, schema: {type: string}}
     current: {name: current, in: query, description: The page., schema: {type: integer, default: 1, maximum: 1000000}}
     size: {name: size, in: query, description: Entries on a page; more than 100 counts as 100., schema: {type: integer, default: 10}}
     fullSize: {name: size, in: query, description: Entries on a page; more than 100 counts as 100., schema: {type: integer, default: 100}}
@@ -2071,6 +2076,7 @@ components:
         shopId: {type: integer}
         shopName: {type: string}
         headId: {type: integer, description: "The shop's head, if it is a branch."}
+        closeTime: {type: string, format: date-time, description: Present once the shop has closed.}
         role: {$ref: "#/components/schemas/Role"}
     Person:
       type: object
@@ -2565,7 +2571,7 @@ components:
         buyer: {$ref: "#/components/schemas/Person"}
         amount: {$ref: "#/components/schemas/Fen"}
     TopUpInput:
-      description: The buyer is named by `phone`, or by `userId`.
+      description: The buyer is named by `phone`, or else by `userId`.
       type: object
       required: [amount]
       properties:

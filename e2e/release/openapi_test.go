@@ -3,11 +3,15 @@ package release_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -22,7 +26,7 @@ var newRefusalData = regexp.MustCompile("^added .* to the `(oneOf\\[#/components
 func openAPIBreaks(t *testing.T, earlier, later string) (breaks []string) {
 	t.Helper()
 	needTool(t, "oasdiff")
-	report := output(t, ".", "oasdiff", "breaking", earlier, later, "--format=json", "--flatten-allof", "--flatten-params",
+	report := output(t, ".", "oasdiff", "breaking", withUnnamedSuccesses(t, earlier), withUnnamedSuccesses(t, later), "--format=json", "--flatten-allof", "--flatten-params",
 		"--allow-external-refs=false", "--severity-levels", filepath.Join("testdata", "oasdiff-levels.txt"))
 	var changes []struct{ ID, Operation, Path, Text string }
 	require.NoError(t, json.Unmarshal(report, &changes), "%s", report)
@@ -34,9 +38,57 @@ func openAPIBreaks(t *testing.T, earlier, later string) (breaks []string) {
 	return breaks
 }
 
+// withUnnamedSuccesses copies a document with each reply's success written in place. oasdiff pairs the
+// choices of a oneOf by their names, and would take a success that has got a name for another one.
+func withUnnamedSuccesses(t *testing.T, file string) string {
+	t.Helper()
+	doc, err := openapi3.NewLoader().LoadFromFile(file)
+	require.NoError(t, err)
+	for _, response := range doc.Components.Responses {
+		if choices := response.Value.Content.Get("application/json").Schema.Value.OneOf; len(choices) > 0 {
+			choices[0].Ref = ""
+		}
+	}
+	encoded, err := doc.MarshalJSON()
+	require.NoError(t, err)
+	copied := filepath.Join(t.TempDir(), "openapi.json")
+	require.NoError(t, os.WriteFile(copied, encoded, 0o600))
+	return copied
+}
+
+// leastBodies has requests whose every field the first release needed, though its document said so only in words.
+func leastBodies(shopID int64) map[string]M {
+	voucher := M{"shopId": shopID, "title": "Tea", "payValue": 100, "actualValue": 200}
+	sale := M{"stock": 1, "beginTime": "2025-01-01", "endTime": "2999-01-01"}
+	maps.Copy(sale, voucher)
+	return map[string]M{
+		"POST /shop": {"name": "Tea house", "typeId": 1, "address": "1 Road"}, "PUT /shop": {"id": shopID},
+		"POST /voucher": voucher, "POST /voucher/seckill": sale,
+	}
+}
+
+// provenRequired shows that the release refuses a request without each of those fields, so that requiring
+// them breaks no client. It returns oasdiff's words for them.
+func provenRequired(t *testing.T, r release) (breaks []string) {
+	t.Helper()
+	shop, admin := embeddedSite(t).start(r.Binary).newShop()
+	for route, body := range leastBodies(shop.ID) {
+		method, path, _ := strings.Cut(route, " ")
+		admin.Do(method, body, path).OK()
+		for field := range body {
+			less := maps.Clone(body)
+			delete(less, field)
+			admin.Do(method, less, path).Invalid(field)
+			breaks = append(breaks, fmt.Sprintf("%s: the request property `%s` became required (request-property-became-required)", route, field))
+		}
+	}
+	return breaks
+}
+
 func TestOpenAPIKeepsWhatAReleaseDescribed(t *testing.T) {
 	eachRelease(t, func(t *testing.T, r release) {
-		assertNone(t, openAPIBreaks(t, openAPIFile(r.dir), openAPIFile(Root())), "openapi.yaml breaks the release's clients")
+		breaks, harmless := openAPIBreaks(t, openAPIFile(r.dir), openAPIFile(Root())), provenRequired(t, r)
+		assertNone(t, slices.DeleteFunc(breaks, func(b string) bool { return slices.Contains(harmless, b) }), "openapi.yaml breaks the release's clients")
 	})
 }
 

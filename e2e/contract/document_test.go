@@ -1,4 +1,5 @@
-package api_test
+// Package contract_test holds handler/openapi.yaml to the server: its routes, its examples, what it says of inputs, and a client generated from it.
+package contract_test
 
 import (
 	"net/http"
@@ -16,13 +17,20 @@ func TestContractListsExactlyTheRoutersRoutes(t *testing.T) {
 	for _, route := range s.App.Handler.Routes() {
 		routed = append(routed, regexp.MustCompile(`[:*](\w+)`).ReplaceAllString(route, "{$1}"))
 	}
-	for path, item := range Contract().Paths.Map() {
-		for method := range item.Operations() {
-			documented = append(documented, method+" "+path)
-		}
+	for _, op := range operations() {
+		documented = append(documented, op.method+" "+op.path)
 	}
 	assert.ElementsMatch(t, routed, documented)
 	assert.Contains(t, string(s.Anonymous().Get("/openapi.yaml").Body), "/voucher-order/seckill/{id}:")
+}
+
+func TestEveryOperationHasAnIDOfItsOwn(t *testing.T) {
+	seen := map[string]bool{}
+	for _, op := range operations() {
+		assert.Regexp(t, `^[a-z][A-Za-z]+$`, op.OperationID, "%s %s", op.method, op.path)
+		assert.False(t, seen[op.OperationID], "two operations are called %s", op.OperationID)
+		seen[op.OperationID] = true
+	}
 }
 
 func TestContractCheckRefusesWrongReplies(t *testing.T) {
