@@ -23,8 +23,7 @@ type Log struct {
 }
 
 func NewLog(changes *changelogrepo.Changes, zone *time.Location, clock model.Clock) *Log {
-	inZone := json.MarshalFunc(func(t time.Time) ([]byte, error) { return model.Shown(t, zone).MarshalJSON() })
-	return &Log{changes, json.WithMarshalers(inZone), clock}
+	return &Log{changes, model.JSONIn(zone), clock}
 }
 
 // Global records a change of the global tables, with the JSON fields in which before and after differ.
