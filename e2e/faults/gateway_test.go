@@ -7,7 +7,6 @@ import (
 	"maps"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -58,7 +57,7 @@ func TestMoneyAgreesWithTheGatewaysToTheFenWhateverIsKilled(t *testing.T) {
 	defer m.stories.Wait()
 	defer cancel()
 
-	m.kill(m.instances[1]) // so that it is known which instance takes each step
+	m.killInstance(m.instances[1]) // so that it is known which instance takes each step
 	for _, s := range steps {
 		for _, at := range m.tills {
 			for _, moment := range []paycore.Moment{paycore.Before, paycore.After} {
@@ -96,12 +95,6 @@ func newMarket(t *testing.T) *market {
 	return m
 }
 
-func (m *market) kill(in *instance) {
-	process := in.process.Load()
-	m.signal(in, syscall.SIGKILL)
-	<-process.Exited
-}
-
 func (m *market) newPayer(ctx context.Context) *payer {
 	p := &payer{rig: m.rig, ctx: ctx, buyer: m.sale.newBuyer()}
 	p.buy(m.sale)
@@ -128,7 +121,7 @@ func (m *market) killAt(ctx context.Context, s step, at till, moment paycore.Mom
 		m.silenced.Store(p.order, nil)
 	}
 	kill := sync.OnceFunc(func() {
-		m.kill(in)
+		m.killInstance(in)
 		close(killed)
 	})
 	isTheCall := func(call paycore.Call) bool { return call.Op == s.call && strings.HasPrefix(call.Number, p.order) }
@@ -176,7 +169,7 @@ func (m *market) letACrowdPay(ctx context.Context) {
 	for i := range payers {
 		m.tell("the crowd", m.newPayer(ctx), stories[i%len(stories)], m.tills[i/len(stories)%len(m.tills)])
 		if in := m.instances[i/perKill%len(m.instances)]; i%perKill == perKill/2 {
-			m.kill(in)
+			m.killInstance(in)
 			m.start(in)
 		}
 		pause(ctx, briskPace)

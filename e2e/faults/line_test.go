@@ -70,11 +70,7 @@ func TestLinesServeInTurn(t *testing.T) {
 func TestDrawIsMadeOnceThoughTwoInstancesDieInIt(t *testing.T) {
 	const units, planted, payWithin = 1200, 25_000, 600
 	q := newQueues(newRig(t, "mysql"), units, planted, payWithin)
-	hit := q.onEither(writeLot, 2, func(in *instance, w *wire, done func()) {
-		q.signal(in, syscall.SIGKILL)
-		w.hangUp()
-		done()
-	})
+	hit := q.onEither(writeLot, 2, q.killAtOnce)
 	q.draw.closeIn(time.Second)
 	first := q.awaitHit(hit)
 	died := time.Now()
@@ -93,6 +89,12 @@ func TestDrawIsMadeOnceThoughTwoInstancesDieInIt(t *testing.T) {
 
 // blow is what befalls an instance at a request. It calls done when it has.
 type blow func(in *instance, w *wire, done func())
+
+func (r *rig) killAtOnce(in *instance, w *wire, done func()) {
+	r.signal(in, syscall.SIGKILL)
+	w.hangUp()
+	done()
+}
 
 func (r *rig) killOnceCommitted(in *instance, w *wire, done func()) {
 	w.atCommit(func() {

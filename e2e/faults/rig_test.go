@@ -110,6 +110,12 @@ func (r *rig) signal(in *instance, signal syscall.Signal) {
 	assert.NoError(r.t, in.process.Load().Cmd.Process.Signal(signal))
 }
 
+func (r *rig) killInstance(in *instance) {
+	process := in.process.Load()
+	r.signal(in, syscall.SIGKILL)
+	<-process.Exited
+}
+
 func (r *rig) thaw(in *instance) {
 	require.NoError(r.t, in.process.Load().Cmd.Process.Signal(syscall.SIGCONT))
 	r.endOutage(in)
