@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/voucherd/voucherd/app/wiring"
+	"github.com/voucherd/voucherd/config"
 	"github.com/voucherd/voucherd/model"
 	accountrepo "github.com/voucherd/voucherd/repository/account"
 	"github.com/voucherd/voucherd/repository/cache"
@@ -122,6 +123,7 @@ func fill(ctx context.Context, parts wiring.Parts) error {
 	}
 	defer func() { _ = parts.Redis.Close() }()
 
+	parts.Config.Webhook = config.Webhook{} // nobody is to be told of a past that is made up
 	p := &play{ctx: ctx, users: accountrepo.NewUsers(parts.DB), zone: parts.Config.Zone, end: parts.Clock.Now(), redis: scratch}
 	parts.Clock = func() time.Time { return p.now }
 	if p.Services, err = wiring.Build(ctx, parts); err != nil {
