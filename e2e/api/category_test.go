@@ -27,7 +27,7 @@ func TestAnAdminAddsEditsAndRemovesACategory(t *testing.T) {
 
 	setType := func(typeID int64) *Reply { return shop.Owner.Do(http.MethodPut, M{"id": shop.ID, "typeId": typeID}, "/shop") }
 	setType(id).OK()
-	admin.Do(http.MethodDelete, nil, "/shop-type/%d", id).Invalid("id")
+	admin.Do(http.MethodDelete, nil, "/shop-type/%d", id).Refused("invalid")
 	setType(1).OK()
 	admin.Do(http.MethodDelete, nil, "/shop-type/%d", id).OK()
 	admin.Do(http.MethodDelete, nil, "/shop-type/%d", id).Refused("not_found")

@@ -74,7 +74,7 @@ func (s *Categories) Remove(ctx context.Context, adminID, id int64) error {
 		case err != nil:
 			return err
 		case shops > 0:
-			return model.Invalid("id", "下还有 %d 家店铺：请先给它们换一个类型", "is the type of %d shops: give them another first", shops)
+			return model.Refuse(model.CodeInvalid, "还有 %d 家店铺属于这个类型：请先给它们换一个类型", "Shops still have this type (%d): give them another first", shops)
 		}
 		if err := s.categories.Remove(tx, id); err != nil {
 			return err
