@@ -22,7 +22,7 @@ func TestAnOwnerNamesACashierAndLimitsTheirTopUps(t *testing.T) {
 	w.atShop(b, w.shop.Owner, "/staff").fill("Phone", hired.Phone, "Name at this shop", shortMarkup, limitField, "５０元")
 	b.press(kb.Enter)
 	b.seeAsText("tbody")
-	b.seeIn("tbody", hired.Phone+" Cashier Tops up ¥50.00 a day")
+	b.seeIn("tbody", hired.Phone+" Cashier Top-up limit ¥50.00 a day")
 
 	w.atShop(b, hired, "/top-up").topUp(w.buyer.Phone, "50.01")
 	assert.Contains(t, b.errorBeside("Amount (¥)"), "50.00")
@@ -115,7 +115,7 @@ func TestAKeyIsShownOnceAndOneWhoseReplyWasLostIsRevoked(t *testing.T) {
 	assert.Equal(t, key, eval[string](b, "getSelection().toString().trim()"))
 
 	b.reload().seeIn("tbody", "…"+key[len(key)-4:])
-	b.seeIn("tbody", "Tops up ¥20.00 a day")
+	b.seeIn("tbody", "Top-up limit ¥20.00 a day")
 	require.Len(t, b.texts("tbody tr"), 1)
 	assert.NotContains(t, eval[string](b, "document.body.textContent + JSON.stringify([localStorage, sessionStorage])"), key)
 	b.click("Revoke")

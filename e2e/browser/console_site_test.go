@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -132,7 +133,7 @@ func TestTheAdminEditsCategories(t *testing.T) {
 	b.click("Edit")
 	b.fill("Name", "Tea")
 	b.press(kb.Enter)
-	b.seeIn("tbody tr:first-child", "Tea 0")
+	b.seeIn("tbody tr:first-child", "Tea Position 0")
 	b.click("Delete")
 	b.click("Delete")
 	b.see("Deleted")
@@ -155,4 +156,27 @@ func TestTheSitesStatementAddsUpItsShops(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(b.exportCSV(), "Test shop"))
 	b.click("Test shop")
 	b.seeIn(".stats", "Paid ¥80.00 1 order")
+}
+
+func TestFailedWorkIsNamedAndLeadsToWhatItIsAbout(t *testing.T) {
+	s := start(t)
+	w := newWorld(t, s)
+	order, user, shop := w.paid(), fmt.Sprint(w.buyer.Get("/user/me").Int("id")), fmt.Sprint("#/shop/", w.shop.ID)
+	want := map[string]string{}
+	for _, work := range []struct {
+		shopID                    int64
+		kind, subject, name, view string
+	}{
+		{w.shop.ID, "withdraw_voucher", "7:0", "Ending a withdrawn voucher’s orders", shop + "/vouchers/7/withdraw"},
+		{w.shop.ID, "close_shop", "0:0", "Withdrawing a closed shop’s vouchers", shop + "/details/close"},
+		{w.shop.ID, "webhook", "msg_" + order + "_A2B3", "Sending a webhook", shop + "/orders/" + order},
+		{0, "erase_account", user, "Erasing a deleted account’s data", "#/search?userId=" + user},
+		{0, "enforce_ban", user, "Taking a banned person out of lines", "#/search?userId=" + user},
+	} {
+		s.Exec(t, "INSERT INTO tb_outbox (COLS) VALUES (VALS)", work.shopID, work.kind, work.subject, s.Clock.Now().UTC())
+		want[work.name] = work.view
+	}
+	b := newTab(t, s.URL, "en").enter("admin", s.Admin().Token).visit("/outbox")
+	assert.Equal(t, want, eval[map[string]string](b, `Object.fromEntries([...document.querySelectorAll('td:first-child > div')]
+		.map((cell) => [cell.firstChild.textContent, cell.querySelector('a')?.hash]))`))
 }

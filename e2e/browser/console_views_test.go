@@ -87,8 +87,8 @@ func TestTheViewsForRunningASiteFitAreLabelledAndAreTranslated(t *testing.T) {
 		v.click(words.makeKey)
 		v.seeIn(".secret", "")
 		v.inspect("admin-keys")
-		v.walk("admin-close " + shop + "/close")
+		v.walk("admin-close " + shop + "/details/close")
 		w.shop.Owner.Post(M{"reason": words.text}, "%s/close", shop).OK()
-		v.walk("admin-closed "+shop+"/close", "admin-withdrawn "+sale, "admin-closed-top-up "+shop+"/top-up")
+		v.walk("admin-closed "+shop+"/details/close", "admin-withdrawn "+sale, "admin-closed-top-up "+shop+"/top-up")
 	}
 }

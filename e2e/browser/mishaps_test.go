@@ -138,7 +138,7 @@ var actions = map[string]action{
 		b.fill("Type “withdraw” to confirm", "withdraw")
 	}, "Withdraw voucher", "/withdraw", "Withdrawal", books{"endings": 1}},
 	"close": {func(w *world, b *tab) {
-		w.atShop(b, w.shop.Owner, "/close").click("Close shop…")
+		w.atShop(b, w.shop.Owner, "/details/close").click("Close shop…")
 		b.fill("Type “close” to confirm", "close")
 	}, "Close shop", "/close", "This shop was closed", books{"endings": 1}},
 	"publish": {func(w *world, b *tab) {

@@ -122,6 +122,6 @@ startRouter({
     '/shop/:shop/branches': atShop('owner', chainView),
     '/shop/:shop/keys': atShop('owner', keysView),
     '/shop/:shop/changes': atShop('owner', shopChangesView),
-    '/shop/:shop/close': atShop('owner', closingView),
+    '/shop/:shop/details/close': atShop('owner', closingView),
   },
 });

@@ -83,8 +83,7 @@ function subjectFields({ subject, subjectId }, atShop) {
 const list = (changes, atShop, typeNames) => table(changes.map((change) => ({ ...change, key: [change.time, change.subject, change.subjectId].join() })), 'key', [
   [t('变更', 'Change'), (change) => twoLines(actionInWords(change), [subjectLink(change, atShop), !atShop && shopLine(change)])],
   [t('内容', 'Details'), (change) => fieldsInWords(change, typeNames), 'prose long'],
-  [t('操作人', 'By'), (change) => actorCell(change, atShop)],
-  [t('时间', 'Time'), ({ time }) => second(time), 'number wide'],
+  [t('操作人与时间', 'Who and when'), (change) => twoLines(actorCell(change, atShop), second(change.time)), 'wide'],
 ], t('没有符合条件的变更', 'No changes match'));
 
 /** @param {Change} change */

@@ -72,7 +72,7 @@ const known = {
   closeTime: [t('关闭时间', 'Closed on'), minute],
 
   role: [t('角色', 'Role'), oneOf(roleNames)],
-  scopes: [t('权限', 'It may'), scopesInWords],
+  scopes: [t('权限', 'Allowed to'), scopesInWords],
   topUpLimit: [t('每日充值上限', 'Daily top-up limit'), money],
   end: [t('密钥', 'Key'), (end) => `…${end}`],
   icon: [t('图标地址', 'Icon address')],

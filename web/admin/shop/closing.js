@@ -27,7 +27,7 @@ export async function closingView({ shop, base }) {
 /** @param {ShopPlace} place */
 export const closingCard = ({ shop, base }) => !shop.closeTime && card(t('不再经营？', 'Going out of business?'),
   h('p', { class: 'muted' }, t('关店会下架所有优惠券并退款。下一页会先列出涉及的订单和金额。', 'Closing withdraws every voucher and refunds its buyers. You see first how much that is.')),
-  h('div', { class: 'actions' }, h('a', { class: 'button', href: `#${base}/close` }, `${verb}…`)));
+  h('div', { class: 'actions' }, h('a', { class: 'button', href: `#${base}/details/close` }, `${verb}…`)));
 
 /**
  * It stands above every view of a closed shop.
@@ -35,5 +35,5 @@ export const closingCard = ({ shop, base }) => !shop.closeTime && card(t('不再
  */
 export const closedNotice = ({ shop: { closeTime }, role, base, path }) => closeTime && notice('warn', [
   t(`本店已于 ${minute(closeTime)} 关闭。`, `This shop was closed on ${minute(closeTime)}. `),
-  may(role, 'owner') && path !== `${base}/close` && h('a', { href: `#${base}/close` }, t('查看进度', 'See what is left to do')),
+  may(role, 'owner') && path !== `${base}/details/close` && h('a', { href: `#${base}/details/close` }, t('查看进度', 'See what is left to do')),
 ]);

@@ -63,7 +63,7 @@ function keyForm(path, show) {
   };
   const element = form(onSubmit,
     field(t('名称', 'Name'), input('name', { required: true, maxlength: 32 }), t('显示在记录中，如“前台收银机”', 'Histories show it, such as “Front till”')),
-    h('fieldset', { class: 'choices', onchange: offerLimit }, h('legend', {}, t('权限', 'It may')),
+    h('fieldset', { class: 'choices', onchange: offerLimit }, h('legend', {}, t('权限', 'Allowed to')),
       boxes.map((box) => h('label', {}, box, h('span', {}, scopes[box.value][0], h('small', { class: 'muted' }, scopes[box.value][1]))))),
     limit, submit(t('创建', 'Make key')));
   offerLimit();
@@ -95,7 +95,7 @@ function secretCard(name, key) {
  */
 const list = (path, keys) => table(keys, 'id', [
   [t('密钥', 'Key'), ({ name, end, createTime }) => twoLines(name, `…${end} · ${minute(createTime)}`)],
-  [t('权限', 'It may'), (key) => twoLines(scopesInWords(key.scopes), key.scopes.includes('top-up') && limitInWords(key.topUpLimit)), 'wide'],
+  [t('权限', 'Allowed to'), (key) => twoLines(scopesInWords(key.scopes), key.scopes.includes('top-up') && limitInWords(key.topUpLimit)), 'wide'],
   [t('操作', 'Action'), (key) => button(t('吊销', 'Revoke'), () => revoke(path, key), 'danger'), 'controls'],
 ], t('还没有密钥', 'No keys yet'));
 

@@ -20,4 +20,4 @@ export function readLimit(values) {
 }
 
 /** @param {number} [fen] */
-export const limitInWords = (fen) => (fen === undefined ? t('充值不限额', 'No top-up limit') : t(`每日最多充值 ${money(fen)}`, `Tops up ${money(fen)} a day`));
+export const limitInWords = (fen) => (fen === undefined ? t('充值不限额', 'No top-up limit') : t(`每日最多充值 ${money(fen)}`, `Top-up limit ${money(fen)} a day`));

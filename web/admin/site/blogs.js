@@ -37,10 +37,9 @@ function blogCard(blog) {
   const { id, title, content, userId, name, liked, createTime } = blog;
   const pictures = picturesOf(blog).filter(isUpload);
   return h('article', { class: 'card blog', 'data-key': id },
-    h('header', {},
-      h('div', {}, h('h2', {}, title),
-        h('p', { class: 'muted' }, personLink(userId, name), ` · ${minute(createTime)} · `, t(`${count(liked)} 个赞 · 编号 ${id}`, `Likes: ${count(liked)} · ID ${id}`))),
-      button(t('下架', 'Take down'), () => takeDown(blog), 'danger')),
+    h('header', {}, h('h2', {}, title), button(t('下架', 'Take down'), () => takeDown(blog), 'danger')),
+    h('p', { class: 'muted references' }, personLink(userId, name),
+      [minute(createTime), t(`${count(liked)} 个赞`, `Likes: ${count(liked)}`), t(`编号 ${id}`, `ID ${id}`)].map((text) => h('span', {}, text))),
     h('p', { class: 'content' }, asText(content)),
     pictures.length > 0 && h('div', { class: 'actions' }, pictures.map((address) => framed('note', address))));
 }

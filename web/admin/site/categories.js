@@ -36,8 +36,7 @@ const toAPI = (values) => ({ ...values, sort: 'sort' in values ? readWhole(value
 
 /** @param {ShopType[]} categories */
 const list = (categories) => table(categories, 'id', [
-  [t('名称', 'Name'), ({ name }) => name],
-  [t('顺序', 'Position'), ({ sort }) => sort, 'number'],
+  [t('名称', 'Name'), ({ name, sort }) => [name, ' ', h('span', { class: 'muted' }, t(`顺序 ${sort}`, `Position ${sort}`))]],
   [t('操作', 'Action'), (category) => [button(t('编辑', 'Edit'), () => edit(category)), ' ', button(t('删除', 'Delete'), () => remove(category), 'danger')], 'controls'],
 ], t('还没有分类', 'No categories yet'));
 

@@ -50,7 +50,7 @@ const givenUp = (list) => table(list.map((work) => ({ ...work, key: `${work.shop
  */
 function viewOf({ shopId, kind, subject }) {
   if (kind === 'erase_account' || kind === 'enforce_ban') return `#/search?userId=${subject}`;
-  if (kind === 'close_shop') return `#/shop/${shopId}/close`;
+  if (kind === 'close_shop') return `#/shop/${shopId}/details/close`;
   if (kind === 'withdraw_voucher') return `#/shop/${shopId}/vouchers/${parseInt(subject, 10)}/withdraw`;
   const orderId = /^(?:msg_)?0*(\d+)_\w+$/.exec(subject)?.[1];
   return shopId && orderId ? `#/shop/${shopId}/orders/${orderId}` : undefined;

@@ -18,7 +18,9 @@ import { banButton, makeAdminButton, removeAdminButton, unbanButton } from './pe
 export async function searchView(place) {
   const { q, userId } = place.query;
   const box = searchForm(place, t('手机号、订单号或交易单号', 'Phone, order ID or transaction ID'), 'q');
-  const top = heading(t('查找顾客', 'Find a buyer'), { note: t('在所有店铺中查找一个人，及其订单、付款和余额。', 'One person, with their orders, payments and balances at every shop.') });
+  const note = t('用手机号、订单号或交易单号，找到一个人在所有店铺的订单、付款和余额。',
+    'A phone, order ID or transaction ID leads to the person’s orders, payments and balances at every shop.');
+  const top = heading(t('查找顾客', 'Find a buyer'), { note });
   if (q || userId) return [top, await filtered(box, () => load(place), (shown) => results(place, shown))];
   box.querySelector('input')?.toggleAttribute('data-focus');
   return [top, box];

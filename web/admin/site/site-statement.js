@@ -37,4 +37,4 @@ const byShop = (shops, { from, to }) => table(shops, 'shopId', [
   [t('新订单', 'New orders'), ({ orders }) => count(orders), 'number'],
   sumColumn('paid'), sumColumn('redeemed'), sumColumn('refunded'), sumColumn('unused'),
   [t('当前顾客余额', 'Balances today'), ({ held }) => twoLines(money(held.amount), buyers(held.count)), 'number'],
-], t('这段时间没有记录', 'No shop has anything in this period'));
+], t('还没有店铺', 'There are no shops'));
