@@ -162,7 +162,7 @@ func TestFailedWorkIsNamedAndLeadsToWhatItIsAbout(t *testing.T) {
 	s := start(t)
 	w := newWorld(t, s)
 	order, user, shop := w.paid(), fmt.Sprint(w.buyer.Get("/user/me").Int("id")), fmt.Sprint("#/shop/", w.shop.ID)
-	want := map[string]string{}
+	want, now := map[string]string{}, s.Clock.Now().UTC()
 	for _, work := range []struct {
 		shopID                    int64
 		kind, subject, name, view string
@@ -173,7 +173,8 @@ func TestFailedWorkIsNamedAndLeadsToWhatItIsAbout(t *testing.T) {
 		{0, "erase_account", user, "Erasing a deleted account’s data", "#/search?userId=" + user},
 		{0, "enforce_ban", user, "Taking a banned person out of lines", "#/search?userId=" + user},
 	} {
-		s.Exec(t, "INSERT INTO tb_outbox (COLS) VALUES (VALS)", work.shopID, work.kind, work.subject, s.Clock.Now().UTC())
+		s.Exec(t, "INSERT INTO tb_outbox (shop_id, kind, subject, lease, failures, failure, create_time, update_time) VALUES (?, ?, ?, 0, 9, 'No answer', ?, ?)",
+			work.shopID, work.kind, work.subject, now, now)
 		want[work.name] = work.view
 	}
 	b := newTab(t, s.URL, "en").enter("admin", s.Admin().Token).visit("/outbox")

@@ -62,7 +62,7 @@ func (w *world) books() books {
 		"vouchers": "COUNT(*) FROM tb_voucher WHERE", "orders": "COUNT(*) FROM tb_voucher_order WHERE",
 		"stock": "SUM(stock) FROM tb_seckill_voucher WHERE", "balance": "SUM(amount) FROM tb_balance WHERE",
 		"sent": "COUNT(*) FROM tb_payment WHERE status = 3 AND", "in line": "SUM(waiting) FROM tb_seckill_voucher WHERE",
-		"endings": "COUNT(*) FROM tb_ending WHERE",
+		"endings": "COUNT(*) FROM tb_ending WHERE at_start IS NOT NULL AND", // not those of a closed shop's vouchers
 	} {
 		found[name] = w.Int(w.t, "SELECT "+query+" shop_id = ?", w.shop.ID)
 	}
