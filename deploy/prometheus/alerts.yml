@@ -62,7 +62,7 @@ groups:
           summary: A gateway's bill differs from the books. Run voucherd reconcile.
 
   # Every instance reports the whole site's outbox, hence max. A rule that names no kind covers them all:
-  # refunds, messages, webhooks, withdrawals, closing shops and deleting accounts.
+  # refunds, messages, webhooks, withdrawals, closing shops, bans and deleting accounts.
   - name: outbox
     rules:
       - alert: WorkGaveUp

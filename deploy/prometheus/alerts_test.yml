@@ -118,14 +118,14 @@ tests:
     interval: 1m
     input_series:
       - *up
-      - {series: 'voucherd_outbox_gave_up{kind="webhook",instance="a"}', values: 0 1 0}
-      - {series: 'voucherd_outbox_gave_up{kind="webhook",instance="b"}', values: 0 1 0}
+      - {series: 'voucherd_outbox_gave_up{kind="erase_account",instance="a"}', values: 0 1 0}
+      - {series: 'voucherd_outbox_gave_up{kind="erase_account",instance="b"}', values: 0 1 0}
     promql_expr_test:
       - {expr: *firing, eval_time: 0m}
       - expr: *firing
         eval_time: 1m
         exp_samples:
-          - {labels: '{alertname="WorkGaveUp",kind="webhook"}', value: 1}
+          - {labels: '{alertname="WorkGaveUp",kind="erase_account"}', value: 1}
       - {expr: *firing, eval_time: 2m}
 
   - name: failures are quiet while they are few, or some tries work
@@ -151,7 +151,7 @@ tests:
       - {series: 'voucherd_outbox_delay_seconds{kind="check_wechat"}', values: 15x9 16x10}
       - {series: 'voucherd_outbox_delay_seconds{kind="refund_alipay"}', values: 15x9 16x10}
       - {series: 'voucherd_outbox_delay_seconds{kind="message_won"}', values: 120x9 121x10}
-      - {series: 'voucherd_outbox_delay_seconds{kind="webhook"}', values: 600x9 601x10}
+      - {series: 'voucherd_outbox_delay_seconds{kind="close_shop"}', values: 600x9 601x10}
     promql_expr_test:
       - {expr: *firing, eval_time: 9m}
       - expr: *firing
@@ -160,7 +160,7 @@ tests:
           - {labels: '{alertname="PaymentWorkLate",kind="check_wechat"}', value: 1}
           - {labels: '{alertname="PaymentWorkLate",kind="refund_alipay"}', value: 1}
           - {labels: '{alertname="WinnersToldLate",kind="message_won"}', value: 1}
-          - {labels: '{alertname="WorkLate",kind="webhook"}', value: 1}
+          - {labels: '{alertname="WorkLate",kind="close_shop"}', value: 1}
 
   - name: work passes two days
     interval: 1m
