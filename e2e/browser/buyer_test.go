@@ -24,9 +24,14 @@ func logIn(s *Server, b *tab, phone string) {
 	b.see("Send me a code")
 	b.press(phone + kb.Enter)
 	b.see("The 6 digits")
+	b.press(codeSentTo(b.t, s, phone) + kb.Enter)
+}
+
+func codeSentTo(t *testing.T, s *Server, phone string) string {
+	t.Helper()
 	sent := regexp.MustCompile(`phone=` + phone + ` code=(\d{6})`).FindStringSubmatch(s.Log.String())
-	require.NotNil(b.t, sent)
-	b.press(sent[1] + kb.Enter)
+	require.NotNil(t, sent)
+	return sent[1]
 }
 
 func TestAVisitorLogsInToBuyAndLogsOut(t *testing.T) {
