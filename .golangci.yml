@@ -37,7 +37,7 @@ linters:
     importas:
       no-unaliased: true
       alias: # a subject has a package of the same name in both layers
-        - pkg: github.com/voucherd/voucherd/repository/(account|changelog|community|idempotency|message|order|outbox|payment|report|sale|shop)
+        - pkg: github.com/voucherd/voucherd/repository/(account|changelog|community|ending|idempotency|message|order|outbox|payment|report|sale|shop)
           alias: ${1}repo
     # The walls that an import rule cannot hold.
     forbidigo:
@@ -170,6 +170,8 @@ linters:
             - github.com/voucherd/voucherd/repository/account
             - github.com/voucherd/voucherd/repository/notice
             - github.com/voucherd/voucherd/repository/ratelimit
+            - github.com/voucherd/voucherd/repository/sqldb
+            - github.com/voucherd/voucherd/service/changelog
             - github.com/voucherd/voucherd/service/stage
           deny:
             - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
@@ -184,6 +186,7 @@ linters:
             - github.com/voucherd/voucherd/repository/sqldb
             - github.com/voucherd/voucherd/service/access
             - github.com/voucherd/voucherd/service/account
+            - github.com/voucherd/voucherd/service/changelog
             - github.com/voucherd/voucherd/service/idempotency
             - github.com/voucherd/voucherd/service/stage
           deny:
@@ -276,10 +279,12 @@ linters:
           list-mode: lax
           files: ["${config-path}/service/report/**", "!$test"]
           allow:
+            - github.com/voucherd/voucherd/repository/changelog
             - github.com/voucherd/voucherd/repository/order
             - github.com/voucherd/voucherd/repository/report
             - github.com/voucherd/voucherd/repository/shop
             - github.com/voucherd/voucherd/service/account
+            - github.com/voucherd/voucherd/service/payment
           deny:
             - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
             - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
@@ -290,14 +295,54 @@ linters:
           allow:
             - github.com/voucherd/voucherd/repository/community
             - github.com/voucherd/voucherd/repository/ratelimit
+            - github.com/voucherd/voucherd/repository/sqldb
             - github.com/voucherd/voucherd/service/account
+            - github.com/voucherd/voucherd/service/changelog
+          deny:
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
+        service-ending:
+          list-mode: lax
+          files: ["${config-path}/service/ending/**", "!$test"]
+          allow:
+            - github.com/voucherd/voucherd/repository/ending
+            - github.com/voucherd/voucherd/repository/outbox
+            - github.com/voucherd/voucherd/repository/sqldb
+            - github.com/voucherd/voucherd/service/order
+            - github.com/voucherd/voucherd/service/outbox
+            - github.com/voucherd/voucherd/service/shop
+          deny:
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
+        service-removal:
+          list-mode: lax
+          files: ["${config-path}/service/removal/**", "!$test"]
+          allow:
+            - github.com/voucherd/voucherd/repository/outbox
+            - github.com/voucherd/voucherd/repository/sqldb
+            - github.com/voucherd/voucherd/service/account
+            - github.com/voucherd/voucherd/service/order
+            - github.com/voucherd/voucherd/service/outbox
+            - github.com/voucherd/voucherd/service/shop
+          deny:
+            - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
+            - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
+        service-webhook:
+          list-mode: lax
+          files: ["${config-path}/service/webhook/**", "!$test"]
+          allow:
+            - github.com/voucherd/voucherd/provider/webhook
+            - github.com/voucherd/voucherd/service/outbox
           deny:
             - {pkg: github.com/voucherd/voucherd/provider, desc: docs/code/architecture.md lists what each subject may use}
             - {pkg: github.com/voucherd/voucherd/repository, desc: docs/code/architecture.md lists what each subject may use}
             - {pkg: github.com/voucherd/voucherd/service, desc: docs/code/architecture.md lists what each subject may use}
         service-others:
           list-mode: lax
-          files: ["${config-path}/service/**", "!${config-path}/service/access/**", "!${config-path}/service/account/**", "!${config-path}/service/shop/**", "!${config-path}/service/sale/**", "!${config-path}/service/order/**", "!${config-path}/service/outbox/**", "!${config-path}/service/payment/**", "!${config-path}/service/report/**", "!${config-path}/service/community/**", "!${config-path}/service/message/**", "!$test"]
+          files: ["${config-path}/service/**", "!${config-path}/service/access/**", "!${config-path}/service/account/**", "!${config-path}/service/shop/**", "!${config-path}/service/sale/**", "!${config-path}/service/order/**", "!${config-path}/service/outbox/**", "!${config-path}/service/payment/**", "!${config-path}/service/report/**", "!${config-path}/service/community/**", "!${config-path}/service/message/**", "!${config-path}/service/ending/**", "!${config-path}/service/removal/**", "!${config-path}/service/webhook/**", "!$test"]
           allow:
             - github.com/voucherd/voucherd/repository$
             - github.com/voucherd/voucherd/repository/changelog

@@ -9,6 +9,7 @@ export const root = new URL('..', import.meta.url);
 export const quickTimeout = 5_000;
 const slowTimeout = 30_000;
 const transferTimeout = 600_000;
+const maxPictureMiB = 10;
 
 /** An answer of no, or the lack of an answer. Its message is for people. */
 export class Refusal extends Error {
@@ -154,6 +155,8 @@ export const send = async (method, path, body) =>
  * @returns {Promise<string>} Its address, under /imgs.
  */
 export async function uploadPicture(file) {
+  // The server refuses it too, but mid-upload, when a proxy may lose the reason.
+  if (file.size > maxPictureMiB << 20) throw new Refusal('too_large', t(`图片超过 ${maxPictureMiB} MiB`, `The picture is larger than ${maxPictureMiB} MiB`), 'file');
   const body = new FormData();
   body.set('file', file);
   return `/imgs${await send('POST', 'upload/blog', body)}`;
