@@ -50,7 +50,10 @@ var (
 		model.Refuse(model.CodeForbidden, "headId 只能由管理员修改", "Only an admin may change headId")}
 	OverrideTerms = Right{model.RoleOwner,
 		model.Refuse(model.CodeForbidden, "只有店主可以破例核销", "Only an owner may set an order's terms aside")}
-	UndoElsewhere   = Right{model.RoleOwner, model.ErrForbidden}
+	UndoElsewhere = Right{model.RoleOwner, model.ErrForbidden}
+	UndoLate      = Right{model.RoleOwner, model.ErrForbidden}
+	UndoAndRefund = Right{model.RoleOwner,
+		model.Refuse(model.CodeForbidden, "只有店主可以撤销核销并退款", "Only an owner may undo a redemption and refund the order")}
 	RemoveLastOwner = Right{model.RoleAdmin,
 		model.Invalid("role", "无法修改：店铺至少要有一位店主", "cannot be changed: a shop keeps at least one owner")}
 )
