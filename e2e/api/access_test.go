@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"database/sql"
 	"fmt"
 	"net/http"
 	"slices"
@@ -97,7 +98,7 @@ func (l *life) rowsAsText(table string) (lines []string) {
 	defer func() { _ = rows.Close() }()
 	columns, err := rows.Columns()
 	require.NoError(l.t, err)
-	values, targets := make([]any, len(columns)), make([]any, len(columns))
+	values, targets := make([]sql.NullString, len(columns)), make([]any, len(columns))
 	for i := range values {
 		targets[i] = &values[i]
 	}
