@@ -81,6 +81,7 @@ func (p *play) run() int64 {
 	sold := p.publishAll(shops)
 	p.trade(cashier, branches, sold)
 	p.formLines(boss, cashier)
+	p.writeBlogs(buyer, boss.ShopID)
 
 	// The buyer starts with a code to try at the counter.
 	p.at(p.end.Add(-time.Minute))

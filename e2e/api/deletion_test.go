@@ -225,7 +225,7 @@ func TestTheOutboxErasesWhatARequestLeftOrWhatSlippedIn(t *testing.T) {
 
 	// These stand for requests that were let in before the deletion, and commit after it.
 	order := late.Buy(sale).OK().Text("")
-	l.Exec(t, "UPDATE tb_voucher_order SET user_id = ?", id)
+	l.Exec(t, "UPDATE tb_voucher_order SET user_id = ? WHERE shop_id = ?", id, l.shop.ID)
 	l.Exec(t, "UPDATE tb_blog SET user_id = ? WHERE id = ?", id, publishBlog(late, l.shop))
 	l.Exec(t, "INSERT INTO tb_shop_staff (shop_id, user_id, role) VALUES (?, ?, 'cashier')", l.shop.ID, id)
 	l.Clock.Advance(time.Minute)
