@@ -70,7 +70,7 @@ func TestCSVOpensRightlyInExcel(t *testing.T) {
 	rows, noon := l.sheet(reply), l.today()+" 12:00:00"
 	assert.Equal(t, "订单号", rows[0][0])
 	assert.Equal(t, []string{`="` + id + `"`, noon, strconv.FormatInt(voucher, 10), chinese, l.buyer.Get("/user/me").Text("nickName"),
-		"139****" + l.buyer.Phone[7:], "80.00", "100.00", "已支付", "余额", noon, "", "", ""}, rows[1])
+		"139****" + l.buyer.Phone[7:], "80.00", "100.00", "已支付", "余额", noon, "", "", "", "", ""}, rows[1])
 	assert.Equal(t, "'=1+1", rows[2][3])
 	assert.Contains(t, reply.Header.Get("Content-Disposition"), l.today()+".csv")
 
@@ -100,7 +100,7 @@ func TestRefundIsOnOneDayInBothCSVs(t *testing.T) {
 
 	then, now := refundDay+" 12:00:00", l.today()+" 12:00:00"
 	assert.Equal(t, [][]string{{"退款时间", "款项退回时间"}, {then, now}, {then, ""}, {then, then}},
-		[][]string{orders[0][12:], orders[1][12:], orders[2][12:], orders[3][12:]})
+		[][]string{orders[0][12:14], orders[1][12:14], orders[2][12:14], orders[3][12:14]})
 	assert.Equal(t, []string{"退款（笔）", "3", "0"}, []string{days[0][6], days[1][6], days[2][6]})
 	assert.WithinDuration(t, l.Clock.Now(), l.view(sent).Time("refundTime"), 0)
 }

@@ -56,6 +56,7 @@ func TestLateUndoRefundsOnItsOwnDayAndLeavesTheClosedOne(t *testing.T) {
 	l.notify("refunded", sentBack, "T1-"+sentBack).Refused("wrong_state")
 	first := l.today()
 	l.after(48 * time.Hour)
+	l.summarize()
 	closed := l.statement(first).Data
 
 	var handBack []any
@@ -73,6 +74,8 @@ func TestLateUndoRefundsOnItsOwnDayAndLeavesTheClosedOne(t *testing.T) {
 	assert.Equal(t, []int64{Price, 4}, []int64{l.balance(), l.Stock(sale)})
 	assert.Equal(t, []any{online}, l.owed().Each("", "orderId"))
 	assert.Equal(t, []any{"refund", "Food poisoning"}, l.lastEvent(prepaid, "move", "reason"))
+	l.after(time.Hour)
+	l.summarize()
 	assert.Equal(t, closed, l.statement(first).Data)
 	today := l.statement(l.today())
 	assert.Equal(t, []any{booked(-4), booked(3), booked(-1)}, []any{today.At("0.redeemed"), today.At("0.refunded"), today.At("0.paidBy.counter")})
@@ -111,7 +114,7 @@ func TestBranchOwnerUndoesLateButOnlyTheHeadRefunds(t *testing.T) {
 	assert.Equal(t, []int64{isPaid, isRefunded, isRedeemed}, l.statuses(first, second, atHead))
 }
 
-func TestUndoWithoutAReasonKeepsTheHashThatReleasesStored(t *testing.T) {
+func TestUndoWithoutAReasonKeepsItsStoredHash(t *testing.T) {
 	l := startLife(t)
 	id := l.redeemed(l.order(l.shop.Ordinary()))
 	l.undoAs(l.shop.Cashier.With("Idempotency-Key", "k"), M{"orderId": id, "reason": "", "refund": false}).OK()

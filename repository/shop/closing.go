@@ -7,8 +7,10 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// stillOpen asks an index of the closed shops, so that a list by distance need not read whole rows.
-const stillOpen = "id NOT IN (SELECT closed.id FROM tb_shop closed WHERE closed.close_time IS NOT NULL)"
+// stillOpen is a condition that asks an index of the closed shops, so that a list by distance need not read whole rows.
+func (r *Shops) stillOpen() string {
+	return "id NOT IN (SELECT closed.id FROM " + r.db.WithIndex("tb_shop closed", "ix_shop_closed") + " WHERE closed.close_time IS NOT NULL)"
+}
 
 // ShopHasClosed asks the shop's own shard, which knows before the shop's row does.
 func (r *Vouchers) ShopHasClosed(tx *sqldb.ShopTx) (bool, error) {

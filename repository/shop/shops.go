@@ -90,7 +90,7 @@ func lockShop(tx *gorm.DB, id int64) (*model.Shop, error) {
 func (r *Shops) Find(ctx context.Context, query model.ShopQuery) ([]model.Shop, error) {
 	q := r.db.Read(ctx).Model(&model.Shop{})
 	if !query.WithClosed {
-		q = q.Where(stillOpen)
+		q = q.Where(r.stillOpen())
 	}
 	if query.TypeID != 0 {
 		q = q.Where("type_id = ?", query.TypeID)
