@@ -25,9 +25,9 @@ func user(h *Handler, r *httpx.Request) (err error) {
 	return err
 }
 
-// userOrVisitor is anyone, but tells the endpoint who is logged in. A stale token or an API key counts as none.
+// userOrVisitor is anyone, but tells the endpoint who is logged in. A stale token counts as none. A working API key is refused.
 func userOrVisitor(h *Handler, r *httpx.Request) error {
-	if err := user(h, r); !errors.Is(err, model.ErrUnauthorized) && !errors.Is(err, model.ErrForbidden) {
+	if err := user(h, r); !errors.Is(err, model.ErrUnauthorized) {
 		return err
 	}
 	return nil

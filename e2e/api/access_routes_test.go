@@ -26,16 +26,17 @@ var (
 	theNobodies  = []string{"visitor", "revoked key"}
 	everyCaller  = slices.Concat(theNobodies, theKeys, theUsers)
 
-	forAnyone       = audience{callers: everyCaller}
-	forUsers        = audience{callers: theUsers}
-	forCustomers    = audience{theCustomers, "forbidden"}
-	forCashiers     = audience{theCashiers, "forbidden"}
-	forOwners       = audience{theOwners, "forbidden"}
-	forAdmins       = audience{[]string{"admin"}, "forbidden"}
-	forBuyer        = audience{[]string{"buyer"}, "not_found"}
-	forBuyerOrOwner = audience{append([]string{"buyer"}, theOwners...), "not_found"}
-	forUploader     = audience{[]string{"buyer"}, "not_found"}
-	forNoLogin      = audience{refusal: "unauthorized"}
+	forAnyone           = audience{callers: everyCaller}
+	forUsers            = audience{callers: theUsers}
+	forUsersAndVisitors = audience{callers: slices.Concat(theUsers, theNobodies)}
+	forCustomers        = audience{theCustomers, "forbidden"}
+	forCashiers         = audience{theCashiers, "forbidden"}
+	forOwners           = audience{theOwners, "forbidden"}
+	forAdmins           = audience{[]string{"admin"}, "forbidden"}
+	forBuyer            = audience{[]string{"buyer"}, "not_found"}
+	forBuyerOrOwner     = audience{append([]string{"buyer"}, theOwners...), "not_found"}
+	forUploader         = audience{[]string{"buyer"}, "not_found"}
+	forNoLogin          = audience{refusal: "unauthorized"}
 )
 
 // andKeys also lets in the shop's keys of the scopes.
@@ -216,7 +217,7 @@ func accessRows(l *life) []accessRow {
 		{"POST /user/sign", forUsers, on()},
 		{"GET /user/sign/count", forUsers, on()},
 		{"POST /blog", forUsers, with(M{"shopId": shop, "title": "A visit"})},
-		{"GET /blog/hot", forAnyone, on()},
+		{"GET /blog/hot", forUsersAndVisitors, on()},
 		{"GET /blog/:id", forUsers, on(blog)},
 		{"GET /blog/of/me", forUsers, on()},
 		{"GET /blog/of/user", forUsers, on("?id=", buyerID)},
