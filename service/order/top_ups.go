@@ -152,7 +152,7 @@ func (s *Balances) TopUps(ctx context.Context, actor model.Actor, cashierID int6
 	})}, err
 }
 
-// cashiers returns actors under their names at the reader's shop. An API key has no phone.
+// cashiers returns actors under their names at the reader's shop.
 func (s *Balances) cashiers(ctx context.Context, reader model.Actor, ids []int64) (map[int64]model.Person, error) {
 	users, err := s.people.Users(ctx, ids)
 	if err != nil {
@@ -163,11 +163,7 @@ func (s *Balances) cashiers(ctx context.Context, reader model.Actor, ids []int64
 	}))
 	cashiers := make(map[int64]model.Person, len(names))
 	for actor, name := range names {
-		cashier := model.Person{ID: actor.UserID, NickName: name}
-		if user, ok := users[actor.UserID]; ok {
-			cashier.Phone = user.Phone.Masked()
-		}
-		cashiers[actor.UserID] = cashier
+		cashiers[actor.UserID] = model.User{ID: actor.UserID, NickName: name, Phone: users[actor.UserID].Phone}.Person()
 	}
 	return cashiers, err
 }
