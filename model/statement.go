@@ -52,26 +52,31 @@ func (b BranchSums) plus(others BranchSums, sign int64) BranchSums {
 }
 
 // Plus returns the totals of both periods together, with one flow of each kind, sorted.
-func (t Totals) Plus(other Totals) Totals {
-	sum := Totals{Orders: t.Orders + other.Orders, Flows: []Flow{}, Branches: t.Branches.plus(other.Branches, 1)}
-	for _, f := range slices.Concat(t.Flows, other.Flows) {
-		if i, found := slices.BinarySearchFunc(sum.Flows, f, compareFlowKinds); found {
-			sum.Flows[i].Count += f.Count
-			sum.Flows[i].Amount += f.Amount
-		} else {
-			sum.Flows = slices.Insert(sum.Flows, i, f)
-		}
-	}
+func (t Totals) Plus(other Totals) Totals { return t.plus(other, 1) }
+
+// Minus takes the totals of a part of the period off.
+func (t Totals) Minus(part Totals) Totals { return t.plus(part, -1) }
+
+func (t Totals) plus(other Totals, sign int64) Totals {
+	sum := Totals{Orders: t.Orders + sign*other.Orders, Branches: t.Branches.plus(other.Branches, sign)}
+	sum.Flows = addFlows(addFlows(make([]Flow, 0, max(len(t.Flows), len(other.Flows))), t.Flows, 1), other.Flows, sign)
 	return sum
 }
 
-// Minus returns the totals of the time between an earlier period's end and t's. Both start together.
-func (t Totals) Minus(earlier Totals) Totals {
-	negated := Totals{Orders: -earlier.Orders, Flows: slices.Clone(earlier.Flows), Branches: BranchSums{}.plus(earlier.Branches, -1)}
-	for i, f := range negated.Flows {
-		negated.Flows[i].Count, negated.Flows[i].Amount = -f.Count, -f.Amount
+// addFlows keeps sums sorted. Flows mostly come sorted too, so it tries the next place before it searches.
+func addFlows(sums, flows []Flow, sign int64) []Flow {
+	for i, f := range flows {
+		if f.Count, f.Amount = sign*f.Count, sign*f.Amount; i >= len(sums) || compareFlowKinds(sums[i], f) != 0 {
+			var found bool
+			if i, found = slices.BinarySearchFunc(sums, f, compareFlowKinds); !found {
+				sums = slices.Insert(sums, i, f)
+				continue
+			}
+		}
+		sums[i].Count += f.Count
+		sums[i].Amount += f.Amount
 	}
-	return t.Plus(negated)
+	return sums
 }
 
 // net adds a flow that enters one of the statuses, and subtracts a flow that leaves one.

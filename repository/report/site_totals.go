@@ -1,10 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"gorm.io/gorm"
 
 	"github.com/voucherd/voucherd/model"
@@ -87,7 +90,7 @@ func (r siteReader) spans(shopIDs []int64) (map[int64]map[int]span, error) {
 		lastBy(r.times[len(r.times)-1]), lastBy(r.times[0]),
 		r.q.Raw("SELECT "+columns+" FROM tb_span s WHERE "+ofShops+" AND end_time IN ?", r.times),
 	} {
-		spans, err := sqldb.All[span](q)
+		spans, err := scanSpans(q)
 		if err != nil {
 			return nil, err
 		}
@@ -99,19 +102,34 @@ func (r siteReader) spans(shopIDs []int64) (map[int64]map[int]span, error) {
 	return byShop, nil
 }
 
+// scanSpans does without GORM's reflection and its JSON decoder, which would take most of a large site's time.
+func scanSpans(q *gorm.DB) (spans []span, failure error) {
+	var s span
+	var flows sql.RawBytes
+	err := sqldb.EachRow(q, []any{&s.ShopID, &s.EndTime, &s.Orders, &flows}, func() {
+		s.Flows = make([]model.Flow, 0, len(s.Flows))
+		failure = cmp.Or(failure, json.Unmarshal(flows, &s.Flows))
+		spans = append(spans, s)
+	})
+	return spans, cmp.Or(err, failure)
+}
+
 func (r siteReader) gainsOf(shopID int64, spans map[int]span, inGaps map[shopStep]model.Totals) (gains []Gain) {
 	var before model.Totals
 	for step := range r.times {
 		s, summed := spans[step]
 		rest, read := inGaps[shopStep{shopID, step}]
-		switch {
-		case summed:
-			gains = append(gains, Gain{shopID, step, s.totals().Plus(rest).Minus(before)})
-			before = s.totals().Plus(rest)
-		case read:
-			gains = append(gains, Gain{shopID, step, rest})
-			before = before.Plus(rest)
+		if !summed && !read {
+			continue
 		}
+		after := before
+		if summed {
+			after = s.totals()
+		}
+		if read {
+			after = after.Plus(rest)
+		}
+		gains, before = append(gains, Gain{shopID, step, after.Minus(before)}), after
 	}
 	return gains
 }
