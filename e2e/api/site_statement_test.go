@@ -111,16 +111,16 @@ func TestSiteStatementAddsUpMoreRowsThanOneResultHolds(t *testing.T) {
 	l := startLife(t)
 	l.SkipAudit = true
 	const shops, days = 30, 100
-	var events []model.Event
 	for _, id := range l.plantShops(shops) {
+		var events []model.Event
 		for day := range days {
 			for _, payType := range []model.PayType{model.PayBalance, model.PayAlipay, model.PayWeChat} {
 				events = append(events, model.Event{ShopID: id, Move: model.MovePay, FromStatus: model.Unpaid, ToStatus: model.Paid,
 					PayType: payType, Amount: Price, CreateTime: l.Clock.Now().AddDate(0, 0, -day)})
 			}
 		}
+		l.PlantHistory(t, nil, events)
 	}
-	l.PlantHistory(t, nil, events)
 
 	got := l.Admin().Get("/site/statement?from=%s", l.Clock.Now().AddDate(0, 0, 1-days).Format(time.DateOnly)).OK()
 

@@ -20,12 +20,15 @@ func (l *life) lastColumns(export string) (cells [][]string) {
 }
 
 func TestStaffAppearUnderTheNameThatTheShopGaveThem(t *testing.T) {
-	l := startLife(t)
+	var tape Tape
+	l := startLife(t, tape.Attach)
 	l.badge(l.shop, l.shop.Cashier, "cashier", M{"name": "小王"})
 	l.badge(l.NewShop(), l.shop.Cashier, "cashier", M{"name": "elsewhere"})
 	l.buyer = l.shop.Cashier // who buys as anyone does
 	id := l.pay(l.order(l.shop.Ordinary()))
+	tape.Take()
 	presented, nickName := M{"code": l.code(id)}, nickNameOf(l.buyer)
+	assert.NotRegexp(t, "tb_shop_actor|FROM `tb_shop`", tape.Take(), "a look at a buyer's own moves asks nothing about staff")
 
 	assert.Equal(t, "小王", l.counter("redeem", presented).OK().Text("redeemedBy"))
 	assert.Equal(t, "小王", l.counter("redeem", presented).Refused("wrong_state").Text("by"))
@@ -35,6 +38,9 @@ func TestStaffAppearUnderTheNameThatTheShopGaveThem(t *testing.T) {
 
 	l.shop.Owner.Do(http.MethodDelete, nil, "/shop/%d/staff/%d", l.shop.ID, accountID(l.buyer)).OK()
 	assert.Equal(t, []any{nickName, nickName, "小王"}, l.view(id).Each("events", "actorName"))
+	if Stack() != "" { // on SQLite the tape stays empty
+		assert.Regexp(t, "FROM `tb_shop`.*tb_shop_actor", tape.Take())
+	}
 	topUp := l.shop.Owner.Get("/shop/%d/top-ups", l.shop.ID).OK()
 	assert.Equal(t, []string{nickName, "小王"}, []string{topUp.Text("0.buyer.nickName"), topUp.Text("0.cashier.nickName")})
 }

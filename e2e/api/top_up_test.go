@@ -68,7 +68,11 @@ func TestRacingTopUpsKeepToTheLimit(t *testing.T) {
 	}
 
 	replies := Together(len(buyers), func(i int) *Reply {
-		return l.topUpAs(tills[i%len(tills)], rand.Text(), M{"phone": buyers[i].Phone, "amount": 100})
+		for {
+			if reply := l.topUpAs(tills[i%len(tills)], buyers[i].Phone, M{"phone": buyers[i].Phone, "amount": 100}); reply.Code != "busy" {
+				return reply
+			}
+		}
 	})
 
 	assert.Equal(t, map[string]int{"ok": 5, "limit_reached": 19}, Tally(replies))

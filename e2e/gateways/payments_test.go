@@ -44,9 +44,11 @@ func TestAnOwnerListsSearchesAndExportsTheShopsPayments(t *testing.T) {
 	assert.Zero(t, rival.Owner.Get("/shop/%d/payments?transactionId=%s", rival.ID, first.TransactionID).OK().Total)
 
 	assert.Equal(t, [][]string{
-		{"Received", "Order ID", "Paid by", "Transaction ID", "Merchant order number", "Account", "Amount (yuan)", "Status", "Why it goes back", "Sent back"},
-		{day + " 12:00:00", `="` + refunded + `"`, "WeChat", `="` + first.TransactionID + `"`, first.Number, "site", "80.00", "sent back", "order refunded", day + " 12:00:02"},
-		{s.Clock.Now().Format(time.DateTime), `="` + adapted + `"`, "Alipay", "'=1+1", "", "", "80.00", "kept", "", ""},
+		{"Received", "Order ID", "Paid by", "Transaction ID", "Merchant order number", "Account", "Amount (yuan)", "Status", "Why it goes back", "Sent back",
+			"Refunded by", "Marked sent by"},
+		{day + " 12:00:00", `="` + refunded + `"`, "WeChat", `="` + first.TransactionID + `"`, first.Number, "site", "80.00", "sent back", "order refunded", day + " 12:00:02",
+			s.buyer.Get("/user/me").Text("nickName"), ""},
+		{s.Clock.Now().Format(time.DateTime), `="` + adapted + `"`, "Alipay", "'=1+1", "", "", "80.00", "kept", "", "", "", ""},
 	}, s.paymentSheet(""))
 }
 
