@@ -19,6 +19,7 @@ info:
     - A JSON body has at most 64 KiB. Unknown fields in it are ignored, and replies may gain fields.
     - The examples work on the demo's data (`go run .`): with the admin's or the owner's token where a summary names a role, and else with the buyer's.
       What the server makes up, such as an order ID or a code, has to be replaced.
+    - With `webhook.url` set, voucherd posts a `Webhook` when an order moves.
 servers:
   - url: ./
 security:
@@ -144,7 +145,7 @@ paths:
       summary: Delete the user's account
       description: |
         Personal data goes. The ID stays, with its orders and money, and shows as 已注销用户. The phone can sign up afresh.
-        The refusal `cannot_delete` says in `data` what stands in the way.
+        The refusal `cannot_delete` says in `data` what stands in the way. After a lost reply, send it again: for 7 days that succeeds with the token that deleted the account.
       responses:
         "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
@@ -155,6 +156,7 @@ paths:
       summary: Change the user's phone
       description: |
         `code` is one that `/user/code` sent to the new phone. The user's other logins end.
+        After a lost reply, send it again: it succeeds, whatever the code, if the account has that phone.
         Refusals: `invalid_phone`, `invalid_code`, `rate_limited`, `sms_unavailable`; `invalid` if the phone has an account.
       requestBody:
         required: true
@@ -373,6 +375,7 @@ paths:
       description: |
         It withdraws all the shop's vouchers. The shop leaves lists, searches and deals, and refuses new vouchers and positive top-ups with `shop_closed`.
         Its books stay open to its owners, who pay balances back by hand and record that with negative top-ups. Repeating it is harmless.
+        Buyers see the reason. A head shop's branches stay open.
       requestBody:
         content:
           application/json:
@@ -509,7 +512,7 @@ paths:
       operationId: updateSeries
       tags: [Vouchers]
       summary: Change or pause this sale and all later ones of its series (owner)
-      description: All change, or none. `beginTime` and `endTime` are this sale's. Each later one gets the same times of day, and stays as many days after it.
+      description: All change, or none; withdrawn ones are passed over. `beginTime` and `endTime` are this sale's. Each later one gets the same times of day, and stays as many days after it.
       requestBody:
         required: true
         content:
@@ -612,6 +615,7 @@ paths:
       description: |
         Selling stops at once, and its line ends. In the background, unpaid orders are cancelled and unused ones refunded.
         The voucher gets `status` 3: buying it is `not_on_sale`, and editing or restocking it is `wrong_state`. Repeating it is harmless.
+        Buyers see the reason.
       requestBody:
         content:
           application/json:
@@ -1085,7 +1089,7 @@ paths:
         An unpaid order needs `"collected": true`, and may be named by `orderId`, as may a free one. Any other needs its `code`.
         A second redemption is `wrong_state`, which says when and by whom the first was made.
         Outside the order's terms it is `not_usable_now`, unless an owner sends `"override": true`.
-        A branch also redeems its head shop's orders that have `allBranches`.
+        A branch also redeems its head shop's orders that have `allBranches`; a closed one refuses them with `shop_closed`.
       parameters: [{$ref: "#/components/parameters/key"}]
       requestBody:
         required: true
@@ -1105,6 +1109,7 @@ paths:
       security: [{token: []}, {apiKey: []}]
       description: |
         A cashier has 10 minutes. An owner who gives a `reason` may undo at any time, and with `refund` gives the money back too.
+        A head shop's order is refunded only at the head's counter. An order whose voucher is withdrawn ends with the undo.
         Send the `redemptionId` that the cashier saw. If the order has been redeemed again since, that is `wrong_state`.
         Without it, whichever redemption stands is undone. In a chain, only the counter that made it can undo it, or an owner at the head's counter.
       parameters: [{$ref: "#/components/parameters/key"}]
@@ -1137,6 +1142,7 @@ paths:
       description: |
         The answer is final: if no request with the key has succeeded, the key is used up, and one that
         arrives later is `invalid`. A user can close only their own keys, 600 times an hour.
+        So can an API key with the scope `redeem` or `top-up`.
       parameters:
         - {name: Idempotency-Key, in: header, required: true, description: The key of that request., example: till-1-receipt-1001, schema: {type: string, maxLength: 255}}
       requestBody:
@@ -1249,9 +1255,9 @@ paths:
       operationId: searchSite
       tags: [Site]
       summary: Find a person, with their orders, payments and balances at all shops (admin)
-      description: Send `q` or `userId`. If nothing is found, the lists are empty.
+      description: Send `q` or `userId`. Only whole values match. If nothing is found, the lists are empty. Pages reach 10,000 orders.
       parameters:
-        - {name: q, in: query, description: "A phone, order ID, transaction ID or merchant order number, as typed or pasted.", schema: {type: string}}
+        - {name: q, in: query, description: "A phone, order ID, transaction ID, merchant order number or refund number, as typed or pasted.", example: "10000000004", schema: {type: string, maxLength: 256}}
         - {name: userId, in: query, schema: {type: integer}}
         - {$ref: "#/components/parameters/current"}
         - {name: size, in: query, description: Orders on a page; more than 100 counts as 100., schema: {type: integer, default: 20}}
@@ -1262,7 +1268,7 @@ paths:
     get:
       operationId: listAdmins
       tags: [Site]
-      summary: The admins (admin)
+      summary: The first 1,000 admins (admin)
       responses:
         "200": {$ref: "#/components/responses/AccountsReply"}
         default: {$ref: "#/components/responses/Error"}
@@ -1272,7 +1278,7 @@ paths:
       operationId: addAdmin
       tags: [Site]
       summary: Make a user an admin (admin)
-      description: Repeating it is harmless.
+      description: Repeating it is harmless. A banned user is `invalid`.
       responses:
         "200": {$ref: "#/components/responses/DoneReply"}
         default: {$ref: "#/components/responses/Error"}
@@ -1303,7 +1309,7 @@ paths:
       summary: Ban a user (admin)
       description: |
         Their logins end at once on every instance, new ones are refused with `banned`, and they leave all lines. Their orders and money stay.
-        Repeating it is harmless. Banning an admin is `invalid`.
+        Repeating it is harmless. Banning an admin is `invalid`. Only admins see the reason, and the change log keeps it for good.
       requestBody:
         content:
           application/json:
@@ -1411,7 +1417,7 @@ paths:
       operationId: deleteBlog
       tags: [Community]
       summary: Delete a blog, with its likes and pictures (its author, admin)
-      description: Someone else's is `not_found`.
+      description: Someone else's is `not_found`, and so is a repeat. A picture that is shown elsewhere stays.
       parameters: [{name: id, in: path, required: true, description: The blog's ID., example: 2, schema: {type: integer}}]
       responses:
         "200": {$ref: "#/components/responses/DoneReply"}
@@ -1526,7 +1532,7 @@ paths:
       operationId: deletePicture
       tags: [Pictures]
       summary: Delete a picture (its uploader)
-      description: Someone else's is `not_found`. One that the uploader's blog or shop shows is `wrong_state`.
+      description: Someone else's is `not_found`. One that the uploader's blog or shop shows, or that is an icon, is `wrong_state`.
       parameters:
         - {name: name, in: query, required: true, description: With or without `/imgs`., example: /blogs/a/b/picture.png, schema: {type: string}}
       responses:
@@ -1603,7 +1609,7 @@ components:
       name: Authorization
       description: |
         A shop's API key, bare or after `Bearer `. It works at that shop only, on the routes that list it, and within its scopes.
-        Anywhere else it is `forbidden`.
+        Other routes that need a login refuse it. `Scope` says which scope opens which routes.
 
   parameters:
     pathShop: {name: id, in: path, required: true, description: The shop's ID., example: 1, schema: {type: integer}}
@@ -2022,8 +2028,8 @@ components:
     MeInput:
       type: object
       properties:
-        nickName: {type: string}
-        icon: {type: string, nullable: true, x-omitempty: true, description: "A name from `/upload/blog`, with or without `/imgs`. An empty one removes the picture."}
+        nickName: {type: string, minLength: 1, maxLength: 32}
+        icon: {type: string, nullable: true, x-omitempty: true, description: "One of the user's own uploads, with or without `/imgs`. An empty one removes the picture."}
     PhoneInput:
       type: object
       required: [phone, code]
@@ -2084,7 +2090,7 @@ components:
       properties:
         id: {type: integer}
         nickName: {type: string}
-        phone: {type: string, pattern: '\*{4}|^$', example: 138****0001, description: Empty for an API key and for a deleted account.}
+        phone: {type: string, pattern: '\*{4}', example: 138****0001, description: Only the stars for an API key and for a deleted account.}
     Staff:
       type: object
       required: [userId, nickName, phone, role]
@@ -2390,14 +2396,14 @@ components:
         time: {$ref: "#/components/schemas/Time"}
         orders: {type: integer}
     Ending:
-      description: Withdrawing a voucher, or closing a shop. The sums are of the orders that are left.
+      description: Withdrawing a voucher, or closing a shop. The sums are of the orders that are left. `balances` is a shop's prepaid money.
       type: object
       required: [state, unpaid, unused, refunding, waiting]
       properties:
         state:
           type: string
           enum: [open, working, done]
-          description: "`done` means that no order is unpaid or unused. Gateways may still be sending what is `refunding`."
+          description: "`done` means that no order is unpaid or unused. Gateways may still be sending what is `refunding`. For some seconds after the start, a late order can turn it back to `working`."
         unpaid: {$ref: "#/components/schemas/Sum"}
         unused: {$ref: "#/components/schemas/Sum"}
         refunding: {$ref: "#/components/schemas/Sum"}
@@ -2405,6 +2411,7 @@ components:
         vouchers: {type: integer, description: A shop's vouchers that are not withdrawn yet.}
         balances: {$ref: "#/components/schemas/Sum"}
         atStart:
+          description: Absent while it is `open`, and for a voucher that was withdrawn by closing its shop.
           type: object
           required: [unpaid, unused]
           properties:
@@ -2476,7 +2483,7 @@ components:
         payType: {$ref: "#/components/schemas/PayType"}
         amount: {$ref: "#/components/schemas/Fen"}
         time: {$ref: "#/components/schemas/Time"}
-        actorName: {type: string}
+        actorName: {type: string, description: "What the shop calls them, or else their nickname."}
         move: {type: string, enum: [place, pay, cancel, expire, redeem, undo, refund, refund_sent, replace_payment]}
         actorId: {type: integer, description: Negative for an API key. Left out for the sweep and for a gateway.}
         branchId: {type: integer, description: "The branch that redeemed the order, also on the undo of that."}
@@ -2487,8 +2494,9 @@ components:
     Webhook:
       description: |
         What voucherd posts to `webhook.url`, signed to the Standard Webhooks scheme with `webhook.secret`.
-        `data` is the order as that move left it. Any 2xx acknowledges it.
-        One may come out of order, or twice with the same `webhook-id`.
+        `data` is the order as that move left it. Any 2xx within 15 s acknowledges it; else it is tried again, for 72 hours.
+        One may come out of order, or twice with the same `webhook-id`. Placing an order is not told, and `order.refunded` is told once the money is back.
+        An order that is paid at the counter gets `order.redeemed` alone.
       type: object
       required: [type, timestamp, data]
       properties:
@@ -2654,8 +2662,8 @@ components:
       required: [shopId, kind, subject]
       properties:
         shopId: {type: integer, description: 0 for the site's own work.}
-        kind: {type: string, description: "`check_`, `refund_` or `reconcile_`, and then `wechat` or `alipay`; `webhook`, `withdraw_voucher`, `close_shop`. More kinds may come."}
-        subject: {type: string, description: "A merchant order number, which is the order's ID, `_` and a count; or a bill's date."}
+        kind: {type: string, description: "`check_`, `refund_` or `reconcile_`, and then `wechat` or `alipay`; `webhook`, `withdraw_voucher`, `close_shop`, `erase_account`, `enforce_ban`. More kinds may come."}
+        subject: {type: string, description: "A merchant order number, which is the order's ID, `_` and a count; a bill's date; or the ID of what the work is about."}
     Work:
       allOf:
         - {$ref: "#/components/schemas/WorkKey"}

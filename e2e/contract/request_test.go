@@ -64,7 +64,7 @@ func (op operation) example(t *testing.T) request {
 	t.Helper()
 	r := request{operation: op, values: M{}}
 	for _, p := range op.parameters {
-		if p.Value.Required {
+		if p.Value.Required || p.Value.Example != nil {
 			require.NotNil(t, p.Value.Example, "%s has no example of %s", op.OperationID, p.Value.Name)
 			r.values[p.Value.Name] = p.Value.Example
 		}
