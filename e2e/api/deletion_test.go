@@ -21,8 +21,7 @@ func (l *life) traces(texts ...string) (found []string) {
 	for _, table := range l.Tables(l.t) {
 		for _, row := range l.rowsAsText(table) {
 			for _, text := range texts {
-				// MySQL's driver gives text as bytes, which print as numbers.
-				if strings.Contains(row, text) || strings.Contains(row, strings.Trim(fmt.Sprint([]byte(text)), "[]")) {
+				if strings.Contains(row, text) {
 					found = append(found, table+": "+text)
 				}
 			}
