@@ -16,11 +16,13 @@ import (
 	"github.com/voucherd/voucherd/service/access"
 	"github.com/voucherd/voucherd/service/account"
 	"github.com/voucherd/voucherd/service/community"
+	"github.com/voucherd/voucherd/service/ending"
 	"github.com/voucherd/voucherd/service/idempotency"
 	"github.com/voucherd/voucherd/service/message"
 	"github.com/voucherd/voucherd/service/order"
 	"github.com/voucherd/voucherd/service/outbox"
 	"github.com/voucherd/voucherd/service/payment"
+	"github.com/voucherd/voucherd/service/removal"
 	"github.com/voucherd/voucherd/service/report"
 	"github.com/voucherd/voucherd/service/sale"
 	"github.com/voucherd/voucherd/service/shop"
@@ -28,16 +30,17 @@ import (
 
 // Services is what the endpoints call.
 type Services struct {
-	PeopleServices
-	EndingServices
-	SupportServices
-
 	Guard *access.Guard
 
 	People    *account.Directory
 	Sessions  *account.Sessions
 	CodeLogin *account.CodeLogin
 	Passwords *account.Passwords
+	Phones    *account.Phones
+	Admins    *account.Admins
+	Bans      *account.Bans
+	Banisher  *removal.Banisher
+	Deletions *removal.Deletions
 
 	Categories *shop.Categories
 	Shops      *shop.Shops
@@ -45,6 +48,7 @@ type Services struct {
 	Keys       *shop.Keys
 	Vouchers   *shop.Vouchers
 	Catalog    *shop.Catalog
+	Endings    *ending.Endings
 
 	Seckill   *sale.Seckill
 	Lines     *sale.Lines
@@ -67,10 +71,12 @@ type Services struct {
 	Courier   *message.Courier
 	Reminders *message.Reminders
 
-	OrderSearch *report.OrderSearch
-	Books       *report.Books
-	Progress    *report.Progress
-	Changes     *report.Changes
+	OrderSearch  *report.OrderSearch
+	SiteSearch   *report.SiteSearch
+	Books        *report.Books
+	HeldBalances *report.HeldBalances
+	Progress     *report.Progress
+	Changes      *report.Changes
 
 	Profiles *community.Profiles
 	Blogs    *community.Blogs

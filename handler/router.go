@@ -6,11 +6,10 @@ import (
 	"github.com/voucherd/voucherd/model"
 )
 
-const get, post, put, patch, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
-
-// routes shows every route, who may call it, and how it waits under load. The rules are in access.go, and the classes in classes.go.
+// routes shows every route, who may call it, and how it waits under load. The rules are in access*.go, and the classes in classes.go.
 // An API key may call the routes whose rule names its scope, such as readKey, and those that are for anyone.
 func (h *Handler) routes() {
+	const get, post, put, patch, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete
 	counter, manage, other := h.classes.counter, h.classes.manage, h.classes.other
 
 	h.route(get, "/healthz", anyone, direct, h.health)
@@ -22,6 +21,9 @@ func (h *Handler) routes() {
 	h.route(post, "/user/login", anyone, direct, h.login)
 	h.route(post, "/user/logout", user, other, h.logout)
 	h.route(get, "/user/me", user, other, h.me)
+	h.route(put, "/user/me", user, other, h.editMe)
+	h.route(del, "/user/me", userOrVisitor, other.slowly, h.deleteMe)
+	h.route(put, "/user/phone", user, other, h.changePhone)
 	h.route(put, "/user/password", user, other.slowly, h.setPassword)
 
 	h.route(get, "/shop-type/list", anyone, other, h.shopTypes)
@@ -35,6 +37,8 @@ func (h *Handler) routes() {
 	h.route(post, "/shop", admin, other, h.createShop)
 	h.route(put, "/shop", ownerOf(editedShop), manage, h.updateShop)
 	h.route(get, "/shop/:id/accounts", adminAt(pathShop), manage, h.shopAccounts)
+	h.route(get, "/shop/:id/close", ownerOf(pathShop), slow, h.closing)
+	h.route(post, "/shop/:id/close", ownerOf(pathShop), manage.slowly, h.closeShop)
 	h.route(get, "/shop/:id/staff", ownerOf(pathShop), manage, h.listStaff)
 	h.route(put, "/shop/:id/staff", ownerOf(pathShop), manage, h.putStaff)
 	h.route(del, "/shop/:id/staff/:userId", ownerOf(pathShop), manage, h.removeStaff)
@@ -51,6 +55,8 @@ func (h *Handler) routes() {
 	h.route(patch, "/voucher/:id", ownerOf(editedVoucher[voucherEdit]), manage, h.updateVoucher)
 	h.route(patch, "/voucher/:id/series", ownerOf(editedVoucher[seriesEdit]), manage, h.updateSeries)
 	h.route(post, "/voucher/:id/stock", ownerOf(editedVoucher[stockEdit]), manage, h.restock)
+	h.route(get, "/voucher/:id/withdraw", ownerOf(pathVoucher), slow, h.withdrawal)
+	h.route(post, "/voucher/:id/withdraw", ownerOf(pathVoucher), manage.slowly, h.withdrawVoucher)
 	h.route(get, "/voucher/:id/progress", cashierOf(pathVoucher, readKey), slow, h.progress)
 	h.route(get, "/shop/:id/vouchers", cashierOf(pathShop, readKey), slow, h.shopVouchers)
 
@@ -93,21 +99,27 @@ func (h *Handler) routes() {
 
 	h.route(get, "/shop/:id/orders", ownerOf(pathShop, readKey), slow, h.searchOrders)
 	h.route(get, "/shop/:id/statement", ownerOf(pathShop, readKey), slow, h.statement)
+	h.route(get, "/shop/:id/balances", ownerOf(pathShop, readKey), slow, h.heldBalances)
 	h.route(get, "/shop/:id/payments", ownerOf(pathShop, readKey), slow, h.searchPayments)
 	h.route(get, "/shop/:id/refunds-owed", ownerOf(pathShop, readKey), manage, h.refundsOwed)
 	h.route(post, "/shop/:id/refunds-owed/:paymentId/sent", ownerOf(pathShop), manage, h.refundSent)
 	h.route(get, "/shop/:id/changes", ownerOf(pathShop), manage, h.shopChanges)
 
+	h.route(get, "/site/search", admin, other, h.searchSite)
+	h.route(get, "/site/admins", admin, other, h.listAdmins)
+	h.route(put, "/site/admins/:userId", admin, other, onUser(h.Admins.Add))
+	h.route(del, "/site/admins/:userId", admin, other, onUser(h.Admins.Remove))
+	h.route(get, "/site/bans", admin, other, paged(h.Bans.List))
+	h.route(put, "/site/bans/:userId", admin, other.slowly, h.ban)
+	h.route(del, "/site/bans/:userId", admin, other, onUser(h.Bans.Lift))
+	h.route(get, "/site/blogs", admin, slow, h.searchBlogs)
 	h.route(get, "/stats/daily", admin, slow, h.dailyStats)
+	h.route(get, "/site/statement", admin, slow, h.siteStatement)
 	h.route(get, "/site/changes", admin, other, h.siteChanges)
 	h.route(get, "/site/refunds", admin, other, paged(h.PaymentLists.OwedAtAnyShop))
 	h.route(get, "/site/reconciliations", admin, other, paged(h.Reconciler.Results))
 	h.route(get, "/site/outbox", admin, other, paged(h.Outbox.GaveUp))
 	h.route(post, "/site/outbox/retry", admin, other, h.retryWork)
-
-	h.peopleRoutes()
-	h.endingRoutes()
-	h.supportRoutes()
 
 	h.route(get, "/user/:id", user, other, h.getUser)
 	h.route(get, "/user/info/:id", user, other, h.profile)
@@ -117,6 +129,7 @@ func (h *Handler) routes() {
 	h.route(post, "/blog", user, other, h.publishBlog)
 	h.route(get, "/blog/hot", userOrVisitor, other, h.hotBlogs)
 	h.route(get, "/blog/:id", user, other, h.getBlog)
+	h.route(del, "/blog/:id", user, other.slowly, h.deleteBlog)
 	h.route(get, "/blog/of/me", user, other, h.myBlogs)
 	h.route(get, "/blog/of/user", user, other, h.blogsOfUser)
 	h.route(get, "/blog/of/follow", user, other, h.feed)

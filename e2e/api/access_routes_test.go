@@ -92,7 +92,7 @@ func accessRows(l *life) []accessRow {
 
 	unpaid := func() string { return l.order(ordinary) }
 
-	return slices.Concat(siteRows(l), supportRows(l), endingRows(l), peopleRows(l), []accessRow{
+	return slices.Concat(siteRows(l), endingRows(l), peopleRows(l), []accessRow{
 		{"GET /healthz", forAnyone, on()},
 		{"GET /readyz", forAnyone, on()},
 		{"GET /meta", forAnyone, on()},

@@ -25,7 +25,9 @@ func TestAnAdminAddsEditsAndRemovesACategory(t *testing.T) {
 	admin.Do(http.MethodPut, M{"name": "茶饮", "sort": "０"}, "/shop-type/%d", id).OK()
 	assert.Equal(t, append([]any{"茶饮"}, seeded...), names())
 
-	setType := func(typeID int64) *Reply { return shop.Owner.Do(http.MethodPut, M{"id": shop.ID, "typeId": typeID}, "/shop") }
+	setType := func(typeID int64) *Reply {
+		return shop.Owner.Do(http.MethodPut, M{"id": shop.ID, "typeId": typeID}, "/shop")
+	}
 	setType(id).OK()
 	admin.Do(http.MethodDelete, nil, "/shop-type/%d", id).Refused("invalid")
 	setType(1).OK()
