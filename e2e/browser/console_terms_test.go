@@ -56,7 +56,7 @@ func TestTermsAreReadAsTypedQuestionedAndRemoved(t *testing.T) {
 func TestTimesAndDatesAreReadAsPeopleWriteThem(t *testing.T) {
 	b := newTab(t, start(t).URL, "en").open("/admin/")
 	read := func(expression, typed string) string {
-		return eval[string](b, fmt.Sprintf(`import('./typed-times.js').then((m, typed = %q) => %s ?? '').catch((refusal) => refusal.code)`, typed, expression))
+		return eval[string](b, fmt.Sprintf(`import('./vouchers/typed-times.js').then((m, typed = %q) => %s ?? '').catch((refusal) => refusal.code)`, typed, expression))
 	}
 	for typed, want := range map[string]string{
 		"9": "09:00", "930": "09:30", "１１：３０": "11:30", "11.30": "11:30", "2:15 PM": "14:15", "12am": "00:00", "中午1点": "13:00",
