@@ -18,10 +18,7 @@ type ShopType = Schemas['ShopType'];
 type ShopAccounts = Schemas['ShopAccounts'];
 type Staff = Schemas['Staff'];
 type ApiKey = Schemas['ApiKey'];
-type NewApiKey = Schemas['NewApiKey'];
-type Scope = Schemas['Scope'];
 type Change = Schemas['Change'];
-type FieldChange = Schemas['FieldChange'];
 type Ending = Schemas['Ending'];
 
 type Hours = Schemas['Hours'];
@@ -39,7 +36,6 @@ type Reminder = Schemas['Reminder'];
 
 type Order = Schemas['OrderView'];
 type OrderEvent = Schemas['Event'];
-type OrderPayment = Schemas['OrderPayment'];
 type NotUsable = Schemas['NotUsable'];
 type Ticket = Schemas['Ticket'];
 

@@ -19,7 +19,7 @@ type edit struct {
 }
 
 func edits(t *testing.T, s *Server) map[string]edit {
-	admin, shop, head, user := s.Admin(), s.NewShop(), s.NewShop(), s.User()
+	admin, shop, branch, user := s.Admin(), s.NewShop(), s.NewShop(), s.User()
 	sale, category := shop.Sale(1), admin.Post(M{"name": "Books", "sort": 99}, "/shop-type").OK().Int("")
 	object := func(r *Reply) M { return r.OK().Data.(M) }
 	last := func(r *Reply) M { return r.OK().Data.([]any)[r.Len("")-1].(M) }
@@ -29,10 +29,10 @@ func edits(t *testing.T, s *Server) map[string]edit {
 	}
 	return map[string]edit{
 		"updateVoucher": {admin, M{"id": sale}, voucher, func() M { return object(admin.Get("/voucher/%d", sale)) }},
-		"updateShop": {admin, M{"id": shop.ID},
-			M{"images": "/imgs/a.png", "area": "A", "openHours": "9-5", "headId": head.ID, "wechatSubMchId": "1900000109", "alipayAppAuthToken": "token-1234"},
+		"updateShop": {admin, M{"id": branch.ID},
+			M{"images": "/imgs/a.png", "area": "A", "openHours": "9-5", "headId": shop.ID, "wechatSubMchId": "1900000109", "alipayAppAuthToken": "token-1234"},
 			func() M {
-				shown, accounts := object(admin.Get("/shop/%d", shop.ID)), object(admin.Get("/shop/%d/accounts", shop.ID))
+				shown, accounts := object(admin.Get("/shop/%d", branch.ID)), object(admin.Get("/shop/%d/accounts", branch.ID))
 				shown["wechatSubMchId"], shown["alipayAppAuthToken"] = accounts["wechatSubMchId"], accounts["alipayAppAuthTokenEnd"]
 				return shown
 			}},
