@@ -1630,7 +1630,7 @@ components:
     status: {name: status, in: query, schema: {$ref: "#/components/schemas/OrderStatus"}}
     from: {name: from, in: query, description: A date or a time., schema: {type: string}}
     to: {name: to, in: query, description: "A date, which is included, or a time, which is not.", schema: {type: string}}
-    format: {name: format, in: query, description: "`csv` streams all matches, oldest first.", schema: {type: string, enum: [json, csv]}}
+    format: {name: format, in: query, description: "`csv` streams all matches; orders, payments and days come oldest first. A column that names who acted is followed by their ID.", schema: {type: string, enum: [json, csv]}}
     payValue:
       name: payValue
       in: query
@@ -1935,6 +1935,7 @@ components:
               shopName: {type: string}
               amount: {$ref: "#/components/schemas/Fen"}
         soleOwnerOf:
+          description: Closed shops count too.
           type: array
           items:
             type: object
@@ -2411,7 +2412,7 @@ components:
         vouchers: {type: integer, description: A shop's vouchers that are not withdrawn yet.}
         balances: {$ref: "#/components/schemas/Sum"}
         atStart:
-          description: Absent while it is `open`, and for a voucher that was withdrawn by closing its shop.
+          description: Absent while it is `open`, for a voucher that was withdrawn by closing its shop, and if the orders could not be counted within 3 s.
           type: object
           required: [unpaid, unused]
           properties:
@@ -2784,7 +2785,7 @@ components:
         action: {type: string, enum: [add, edit, remove, restock, withdraw, close]}
         fields: {type: array, items: {$ref: "#/components/schemas/FieldChange"}}
     FieldChange:
-      description: "`from` and `to` are as the API shows that field. One that was or became unset is left out."
+      description: "`from` and `to` are as the API shows that field. One that was or became unset is left out. A staff member's `name` has neither, since the log outlives their account."
       type: object
       required: [field]
       properties:
