@@ -63,10 +63,11 @@ func (s *Phones) Change(ctx context.Context, userID int64, token, typedPhone, ty
 }
 
 // forget takes a phone that has left its account out of Redis, as best it can. What it misses expires within a day.
+// So does the count of the day's codes, which stays, or leaving and coming back would lift that limit.
 func (s *Phones) forget(ctx context.Context, phone model.Phone) {
 	number := string(phone)
 	s.codes.Forget(ctx, phone)
-	s.limiter.Forget(ctx, codesPerMinute.For(number), codesPerDay.For(number), wrongPasswords.For(number), passwordChanges.For(number))
+	s.limiter.Forget(ctx, codesPerMinute.For(number), wrongPasswords.For(number), passwordChanges.For(number))
 }
 
 // lockLoggedIn locks a user, unless the login of the request has been ended since it was looked up.
