@@ -10,7 +10,7 @@ import (
 	"github.com/voucherd/voucherd/model"
 )
 
-var orderColumns = []httpx.Column[model.ExportedOrder]{
+var orderColumns = slices.Concat([]httpx.Column[model.ExportedOrder]{
 	{Zh: "订单号", En: "Order ID", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Digits(o.ID.String()) }},
 	{Zh: "下单时间", En: "Placed", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(&o.CreateTime) }},
 	{Zh: "优惠券编号", En: "Voucher ID", Cell: func(_ httpx.Cells, o model.ExportedOrder) string { return count(o.VoucherID) }},
@@ -25,11 +25,12 @@ var orderColumns = []httpx.Column[model.ExportedOrder]{
 	{Zh: "核销时间", En: "Redeemed", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(o.UseTime) }},
 	{Zh: "退款时间", En: "Refunded", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(o.RefundBooked) }},
 	{Zh: "款项退回时间", En: "Money returned", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Time(o.RefundTime) }},
-	{Zh: "核销人", En: "Redeemed by", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Text(o.RedeemedBy) }},
-	{Zh: "退款人", En: "Refunded by", Cell: func(c httpx.Cells, o model.ExportedOrder) string { return c.Text(o.RefundedBy) }},
-}
+},
+	actorColumns("核销人", "Redeemed by", func(o model.ExportedOrder) model.NamedActor { return o.RedeemedBy }),
+	actorColumns("退款人", "Refunded by", func(o model.ExportedOrder) model.NamedActor { return o.RefundedBy }),
+)
 
-var paymentColumns = []httpx.Column[model.ExportedPayment]{
+var paymentColumns = slices.Concat([]httpx.Column[model.ExportedPayment]{
 	{Zh: "收款时间", En: "Received", Cell: func(c httpx.Cells, p model.ExportedPayment) string { return c.Time(&p.CreateTime) }},
 	{Zh: "订单号", En: "Order ID", Cell: func(c httpx.Cells, p model.ExportedPayment) string { return c.Digits(p.OrderID.String()) }},
 	{Zh: "支付方式", En: "Paid by", Cell: func(c httpx.Cells, p model.ExportedPayment) string { return p.PayType.Name().In(c.English) }},
@@ -40,9 +41,10 @@ var paymentColumns = []httpx.Column[model.ExportedPayment]{
 	{Zh: "状态", En: "Status", Cell: func(c httpx.Cells, p model.ExportedPayment) string { return p.Status.Name().In(c.English) }},
 	{Zh: "退回原因", En: "Why it goes back", Cell: func(c httpx.Cells, p model.ExportedPayment) string { return p.Reason.Name().In(c.English) }},
 	{Zh: "退回时间", En: "Sent back", Cell: func(c httpx.Cells, p model.ExportedPayment) string { return c.Time(p.RefundTime) }},
-	{Zh: "退款人", En: "Refunded by", Cell: func(c httpx.Cells, p model.ExportedPayment) string { return c.Text(p.RefundedBy) }},
-	{Zh: "手动退回人", En: "Marked sent by", Cell: func(c httpx.Cells, p model.ExportedPayment) string { return c.Text(p.MarkedSentBy) }},
-}
+},
+	actorColumns("退款人", "Refunded by", func(p model.ExportedPayment) model.NamedActor { return p.RefundedBy }),
+	actorColumns("手动退回人", "Marked sent by", func(p model.ExportedPayment) model.NamedActor { return p.MarkedSentBy }),
+)
 
 var balanceColumns = []httpx.Column[model.HeldBalance]{
 	{Zh: "顾客编号", En: "Buyer ID", Cell: func(_ httpx.Cells, b model.HeldBalance) string { return count(b.Buyer.ID) }},
@@ -52,6 +54,19 @@ var balanceColumns = []httpx.Column[model.HeldBalance]{
 }
 
 var accountNames = map[string]model.Text{model.AccountOfSite: {Zh: "平台", En: "site"}, model.AccountOfShop: {Zh: "本店", En: "shop"}}
+
+// actorColumns are an actor's name and ID.
+func actorColumns[T any](zh, en string, of func(T) model.NamedActor) []httpx.Column[T] {
+	return []httpx.Column[T]{
+		{Zh: zh, En: en, Cell: func(c httpx.Cells, row T) string { return c.Text(of(row).Name) }},
+		{Zh: zh + "编号", En: en + " (ID)", Cell: func(_ httpx.Cells, row T) string {
+			if of(row).ID == 0 {
+				return ""
+			}
+			return count(of(row).ID)
+		}},
+	}
+}
 
 // sumColumns are a sum's count and amount.
 func sumColumns[T any](zh, en string, of func(T) model.Sum) []httpx.Column[T] {

@@ -70,8 +70,8 @@ type PaymentView struct {
 // ExportedPayment is a row of the payments' CSV.
 type ExportedPayment struct {
 	PaymentView
-	RefundedBy   string // who refunded the order that it paid
-	MarkedSentBy string // who said that they had sent it back by hand
+	RefundedBy   NamedActor // who refunded the order that it paid
+	MarkedSentBy NamedActor // who said that they had sent it back by hand
 }
 
 // Whose account was paid.

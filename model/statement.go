@@ -171,13 +171,19 @@ func (d *Figures) add(flows []Flow) {
 	}
 }
 
+// NamedActor has the ID too, since names change and may be alike.
+type NamedActor struct {
+	ID   int64
+	Name string
+}
+
 // ExportedOrder is a row of the orders' CSV.
 type ExportedOrder struct {
 	OrderView
 	// RefundBooked is when the statement counts the order as refunded. A gateway's money goes back later, at RefundTime.
 	RefundBooked *time.Time
 	// These name the actors of the moves that stand. A move that no person or key made has none.
-	RedeemedBy, RefundedBy string
+	RedeemedBy, RefundedBy NamedActor
 }
 
 // DailyCount compares how many order IDs were issued on a day with how many orders SQL holds for it.

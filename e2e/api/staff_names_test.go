@@ -1,20 +1,22 @@
 package api_test
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/voucherd/voucherd/e2e/harness"
+	"github.com/voucherd/voucherd/pkg/seq"
 )
 
 func nickNameOf(c *Client) string { return c.Get("/user/me").OK().Text("nickName") }
 
-// lastColumns returns the last two cells of each row of one of the shop's exports.
-func (l *life) lastColumns(export string) (cells [][]string) {
+// actorNames returns the last two cells of each row of one of the shop's exports.
+func (l *life) actorNames(export string) (cells [][]string) {
 	for _, row := range l.sheet(l.shop.Owner.With("Accept-Language", "en").Get("/shop/%d/%s?format=csv", l.shop.ID, export)) {
-		cells = append(cells, row[len(row)-2:])
+		cells = append(cells, []string{row[len(row)-4], row[len(row)-2]})
 	}
 	return cells
 }
@@ -58,9 +60,9 @@ func TestAChainsStaffAreNamedByTheirOwnShopOrElseItsHead(t *testing.T) {
 	shared := head.Ordinary(M{"allBranches": true})
 
 	assert.Equal(t, []string{"Till 2", "Boss", "Boss"}, []string{redeem(branch.Cashier, shared), redeem(head.Owner, shared), redeem(head.Owner, branch.Ordinary())})
-	assert.Equal(t, [][]string{{"Till 2", ""}, {"Boss", ""}}, l.lastColumns("orders")[1:])
+	assert.Equal(t, [][]string{{"Till 2", ""}, {"Boss", ""}}, l.actorNames("orders")[1:])
 	l.shop = branch
-	assert.Equal(t, [][]string{{"Boss", ""}}, l.lastColumns("orders")[1:])
+	assert.Equal(t, [][]string{{"Boss", ""}}, l.actorNames("orders")[1:])
 }
 
 func TestExportsNameWhoRedeemedAndWhoRefunded(t *testing.T) {
@@ -84,6 +86,9 @@ func TestExportsNameWhoRedeemedAndWhoRefunded(t *testing.T) {
 	l.notify("refunded", byGateway, "T"+byGateway).OK()
 
 	buyer := nickNameOf(l.buyer)
-	assert.Equal(t, [][]string{{"Redeemed by", "Refunded by"}, {"'=Boss", ""}, {"", "'=Boss"}, {"", buyer}, {"", ""}}, l.lastColumns("orders"))
-	assert.Equal(t, [][]string{{"Refunded by", "Marked sent by"}, {"", ""}, {"'=Boss", ""}, {buyer, "'=Boss"}, {"", ""}, {"", ""}}, l.lastColumns("payments"))
+	assert.Equal(t, [][]string{{"Redeemed by", "Refunded by"}, {"'=Boss", ""}, {"", "'=Boss"}, {"", buyer}, {"", ""}}, l.actorNames("orders"))
+	assert.Equal(t, [][]string{{"Refunded by", "Marked sent by"}, {"", ""}, {"'=Boss", ""}, {buyer, "'=Boss"}, {"", ""}, {"", ""}}, l.actorNames("payments"))
+	ids := seq.Map(l.sheet(owner.Get("/shop/%d/orders?format=csv", l.shop.ID)), func(row []string) string { return row[len(row)-3] + "," + row[len(row)-1] })
+	boss, buyerID := fmt.Sprint(accountID(owner)), fmt.Sprint(accountID(l.buyer))
+	assert.Equal(t, []string{"核销人编号,退款人编号", boss + ",", "," + boss, "," + buyerID, ","}, ids)
 }

@@ -45,10 +45,10 @@ func TestAnOwnerListsSearchesAndExportsTheShopsPayments(t *testing.T) {
 
 	assert.Equal(t, [][]string{
 		{"Received", "Order ID", "Paid by", "Transaction ID", "Merchant order number", "Account", "Amount (yuan)", "Status", "Why it goes back", "Sent back",
-			"Refunded by", "Marked sent by"},
+			"Refunded by", "Refunded by (ID)", "Marked sent by", "Marked sent by (ID)"},
 		{day + " 12:00:00", `="` + refunded + `"`, "WeChat", `="` + first.TransactionID + `"`, first.Number, "site", "80.00", "sent back", "order refunded", day + " 12:00:02",
-			s.buyer.Get("/user/me").Text("nickName"), ""},
-		{s.Clock.Now().Format(time.DateTime), `="` + adapted + `"`, "Alipay", "'=1+1", "", "", "80.00", "kept", "", "", "", ""},
+			s.buyer.Get("/user/me").Text("nickName"), fmt.Sprint(s.buyer.Get("/user/me").Int("id")), "", ""},
+		{s.Clock.Now().Format(time.DateTime), `="` + adapted + `"`, "Alipay", "'=1+1", "", "", "80.00", "kept", "", "", "", "", "", ""},
 	}, s.paymentSheet(""))
 }
 

@@ -63,7 +63,7 @@ func (s *OrderSearch) exportedOrders(ctx context.Context, reader model.Actor, or
 	views, err := withBuyers(ctx, s.people, orders)
 	rows := make([]model.ExportedOrder, len(views))
 	for i, v := range views {
-		rows[i] = model.ExportedOrder{OrderView: v, RedeemedBy: names[actors[2*i]], RefundedBy: names[actors[2*i+1]]}
+		rows[i] = model.ExportedOrder{OrderView: v, RedeemedBy: named(names, actors[2*i]), RefundedBy: named(names, actors[2*i+1])}
 		if refund, ok := refunds[v.ID]; ok {
 			rows[i].RefundBooked = new(refund.CreateTime)
 		}
@@ -111,6 +111,10 @@ func (s *OrderSearch) exportedPayments(ctx context.Context, reader model.Actor, 
 	}
 	names, err := s.people.ActorNames(ctx, append(seq.Map(payments, refunder), seq.Map(payments, sender)...))
 	return seq.Map(payments, func(p model.PaymentView) model.ExportedPayment {
-		return model.ExportedPayment{PaymentView: p, RefundedBy: names[refunder(p)], MarkedSentBy: names[sender(p)]}
+		return model.ExportedPayment{PaymentView: p, RefundedBy: named(names, refunder(p)), MarkedSentBy: named(names, sender(p))}
 	}), err
+}
+
+func named(names map[model.Actor]string, actor model.Actor) model.NamedActor {
+	return model.NamedActor{ID: actor.UserID, Name: names[actor]}
 }
