@@ -144,3 +144,14 @@ func TestALongExportOfBalancesIsCompleteAndInOrder(t *testing.T) {
 
 	assert.Equal(t, want, got)
 }
+
+func TestACashierWhoIsHiredAgainKeepsTheirNameAndLimit(t *testing.T) {
+	l := startLife(t)
+	cashier := l.shop.Cashier
+	l.badge(l.shop, cashier, "cashier", M{"name": "小王", "topUpLimit": 100})
+	l.shop.Owner.Do(http.MethodDelete, nil, "/shop/%d/staff/%d", l.shop.ID, accountID(cashier)).OK()
+	l.hire(cashier, "cashier", l.shop)
+
+	l.topUpAs(cashier, "over", M{"phone": l.buyer.Phone, "amount": 101}).Refused("limit_reached")
+	assert.Equal(t, "小王", l.topUpAs(cashier, "within", M{"phone": l.buyer.Phone, "amount": 100}).OK().Text("cashier.nickName"))
+}

@@ -3,13 +3,24 @@ package shop
 import (
 	"context"
 
+	"gorm.io/gorm"
+
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
 // Badge returns an actor's at their shop, which is empty if the shop gave them none.
-func (r *Staff) Badge(ctx context.Context, actor model.Actor) (badge model.Badge, err error) {
-	err = r.db.Read(ctx).Raw("SELECT name, top_up_limit FROM tb_shop_actor WHERE actor_id = ? AND shop_id = ?", actor.UserID, actor.ShopID).Scan(&badge).Error
+func (r *Staff) Badge(ctx context.Context, actor model.Actor) (model.Badge, error) {
+	return badgeOf(r.db.Read(ctx), actor.ShopID, actor.UserID)
+}
+
+// BadgeIn is Badge in a transaction.
+func (r *Staff) BadgeIn(tx sqldb.GlobalTx, shopID, actorID int64) (model.Badge, error) {
+	return badgeOf(tx.Query(), shopID, actorID)
+}
+
+func badgeOf(q *gorm.DB, shopID, actorID int64) (badge model.Badge, err error) {
+	err = q.Raw("SELECT name, top_up_limit FROM tb_shop_actor WHERE actor_id = ? AND shop_id = ?", actorID, shopID).Scan(&badge).Error
 	return badge, err
 }
 

@@ -51,6 +51,8 @@ func (s *Staff) Put(ctx context.Context, actor model.Actor, in form.Staff) (int6
 		action, before := model.ActionAdd, any(nil)
 		if known {
 			action, before = model.ActionEdit, loggedMember(member)
+		} else if member.Badge, err = s.staff.BadgeIn(tx, actor.ShopID, member.UserID); err != nil { // someone who returns keeps their name and limit
+			return err
 		}
 		if err := cmp.Or(in.Apply(&member), keepAnOwner(actor, staff, member)); err != nil {
 			return err
