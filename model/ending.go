@@ -15,7 +15,7 @@ type Ending struct {
 	ShopID, VoucherID int64
 	ActorID           int64
 	Reason            string
-	AtStart           *OpenOrders `gorm:"serializer:json"` // nil for a voucher that went with its shop
+	AtStart           *OpenOrders `gorm:"serializer:json"` // nil for a voucher that went with its shop, and if they could not be counted in time
 	CreateTime        time.Time
 }
 

@@ -21,6 +21,8 @@ const (
 	recheckAfter = 15 * time.Second
 	// closeAtOnceFor is how long a request that closes a shop withdraws vouchers itself, before it leaves the rest to the outbox.
 	closeAtOnceFor = time.Second
+	// countFor is how long selling may go on while the orders are counted.
+	countFor = 3 * time.Second
 )
 
 // Endings ends the vouchers and the shop of an actor.
@@ -55,11 +57,8 @@ func (s *Endings) Start(ctx context.Context, actor model.Actor, voucherID int64,
 	if err != nil {
 		return view, err
 	}
-	left, err := s.endings.Remains(ctx, actor.ShopID, voucherID)
-	if err != nil {
-		return view, err
-	}
-	e := model.Ending{ShopID: actor.ShopID, VoucherID: voucherID, ActorID: actor.UserID, Reason: reason, AtStart: &left.OpenOrders, CreateTime: s.clock.Now()}
+	atStart := s.countOpen(ctx, actor.ShopID, voucherID)
+	e := model.Ending{ShopID: actor.ShopID, VoucherID: voucherID, ActorID: actor.UserID, Reason: reason, AtStart: atStart, CreateTime: s.clock.Now()}
 	if voucherID == model.WholeShop {
 		err = s.close(ctx, e)
 	} else {
@@ -69,6 +68,17 @@ func (s *Endings) Start(ctx context.Context, actor model.Actor, voucherID int64,
 		return view, err
 	}
 	return s.View(ctx, actor, voucherID)
+}
+
+// countOpen is nil if the count fails. It only measures the progress, so a shop's own reports must not keep it from being closed.
+func (s *Endings) countOpen(ctx context.Context, shopID, voucherID int64) *model.OpenOrders {
+	ctx, cancel := context.WithTimeout(ctx, countFor)
+	defer cancel()
+	left, err := s.endings.Remains(ctx, shopID, voucherID)
+	if err != nil {
+		return nil
+	}
+	return &left.OpenOrders
 }
 
 func (s *Endings) withdraw(ctx context.Context, e model.Ending) error {
