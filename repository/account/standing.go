@@ -73,11 +73,14 @@ func (r *Users) Admins(ctx context.Context) ([]model.User, error) {
 	return sqldb.All[model.User](r.byStanding(r.db.Read(ctx), true).Select("*").Order("id").Limit(maxAdmins))
 }
 
-// IsLastAdmin reports whether the user is the only admin. It locks two admins, so if not, another stays one until tx ends.
-// Call it before Lock.
-func (r *Users) IsLastAdmin(tx sqldb.GlobalTx, id int64) (bool, error) {
+// IsLastAdmin reports whether a locked user is the only admin. If not, another stays one until tx ends.
+// Two admins who ask at once can deadlock, and one of their transactions then runs again.
+func (r *Users) IsLastAdmin(tx sqldb.GlobalTx, user *model.User) (bool, error) {
+	if !user.Admin {
+		return false, nil
+	}
 	ids, err := sqldb.Column[int64](r.byStanding(tx.Query(), true).Clauses(sqldb.LockRows).Limit(2), "id")
-	return len(ids) == 1 && ids[0] == id, err
+	return len(ids) == 1, err
 }
 
 // Banned returns a page of the banned users, latest ban first.

@@ -19,10 +19,10 @@ func NewTokens(db *sqldb.DB) *Tokens { return &Tokens{db} }
 
 // Add stores the logins that issue gives the phones' users, whom it creates as Users.Ensure does. issue may run more than once.
 // The users are locked meanwhile, so a ban, a deletion or a change of phone either comes first, or finds the login and ends it.
-// For users who exist that takes two round trips.
+// For users who exist that takes two round trips. Those locks are brief, so it stays off the pool that stalled sales can fill.
 func (r *Tokens) Add(ctx context.Context, phones []model.Phone, newUser func(model.Phone) model.User, issue func(map[model.Phone]Holder) []model.Token) error {
-	return r.db.InBatch(ctx, nil, true, func(tx *sqldb.ShopsTx) error {
-		holders, err := signUp{r.db, tx.Query(), tx.Query(), tx.ForUpdate()}.ensure(phones, newUser)
+	return r.db.InBatch(ctx, nil, false, func(tx *sqldb.ShopsTx) error {
+		holders, err := signUp{r.db, tx.Query(), tx.Query(), r.db.ForUpdate()}.ensure(phones, newUser)
 		if err != nil {
 			return err
 		}

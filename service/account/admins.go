@@ -46,16 +46,15 @@ func (s *Admins) Add(ctx context.Context, actorID, userID int64) error {
 // Remove takes the role from a user, if they have it.
 func (s *Admins) Remove(ctx context.Context, actorID, userID int64) error {
 	return s.users.InTx(ctx, func(tx sqldb.GlobalTx) error {
-		last, err := s.users.IsLastAdmin(tx, userID)
-		if err != nil {
-			return err
-		}
-		if last {
-			return errLastAdmin
-		}
 		user, err := s.users.Lock(tx, userID)
 		if err != nil {
 			return err
+		}
+		switch last, err := s.users.IsLastAdmin(tx, user); {
+		case err != nil:
+			return err
+		case last:
+			return errLastAdmin
 		}
 		return s.set(tx, actorID, user, false)
 	})

@@ -26,12 +26,12 @@ func NewCloser(users *accountrepo.Users, tokens *accountrepo.Tokens, admins *Adm
 // The token leaves a receipt, for ClosedBy.
 func (s *Closer) Close(ctx context.Context, userID int64, token string, also func(tx sqldb.GlobalTx, lastAdmin bool) error) error {
 	var user *model.User
-	err := s.revoker.inTx(ctx, func(tx sqldb.GlobalTx, end endLogins) error {
-		lastAdmin, err := s.users.IsLastAdmin(tx, userID)
-		if err != nil {
+	err := s.revoker.inTx(ctx, func(tx sqldb.GlobalTx, end endLogins) (err error) {
+		if user, err = lockLoggedIn(tx, s.users, s.tokens, userID, token); err != nil {
 			return err
 		}
-		if user, err = lockLoggedIn(tx, s.users, s.tokens, userID, token); err != nil {
+		lastAdmin, err := s.users.IsLastAdmin(tx, user)
+		if err != nil {
 			return err
 		}
 		if err := also(tx, lastAdmin); err != nil {
