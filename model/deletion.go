@@ -50,7 +50,7 @@ func (t Ties) Refusal() error {
 		steps = append(steps, Textf("在「%s」还有余额 ¥%s，请先用完或请店铺退还", "ask %s to pay back your balance of ¥%s, or spend it", b.ShopName, Yuan(b.Amount)))
 	}
 	for _, shop := range t.SoleOwnerOf[:min(len(t.SoleOwnerOf), namedShops)] {
-		steps = append(steps, Textf("你是「%s」唯一的店主，请先添加一位店主或关闭店铺", "give %s another owner, or close it", shop.ShopName))
+		steps = append(steps, Textf("你是「%s」唯一的店主，请先添加一位店主，或请管理员把你移出该店", "give %s another owner, or ask the admin to take you off its staff", shop.ShopName))
 	}
 	if t.LastAdmin {
 		steps = append(steps, Text{"你是唯一的管理员，请先添加一位管理员", "add another admin, since you are the last"})

@@ -93,14 +93,15 @@ func TestTheLogFollowsAShopAndItsStaffWithoutSecretsOrPhones(t *testing.T) {
 
 	log := l.shop.Owner.Get("/shop/%d/changes?from=%s", l.shop.ID, since)
 	assert.Equal(t, []string{
-		`staff remove: name "小李">, role "owner">`,
+		`staff remove: name >, role "owner">`,
 		`staff edit: role "cashier">"owner", topUpLimit 50000>`,
-		`staff add: name >"小李", role >"cashier", topUpLimit >50000`,
+		`staff add: name >, role >"cashier", topUpLimit >50000`,
 		`shop edit: alipayAppAuthTokenEnd >"WXYZ", area >"West"`,
 	}, changesInWords(t, log))
 	assert.Equal(t, "小李", log.Text("0.name"), "a name outlasts the job")
 	stored := strings.Join(l.rowsAsText("tb_change"), "\n")
 	assert.NotContains(t, stored, token)
+	assert.NotContains(t, stored, "小李")
 	assert.NotContains(t, stored, "13700000009")
 }
 

@@ -66,8 +66,7 @@ func (l *life) leaveTracesAsCashier(customer *Client) {
 	order := customer.Post(M{"voucherId": former.Ordinary()}, "/voucher-order").OK().Text("")
 	l.buyer.With("Idempotency-Key", "own").Post(M{"orderId": order, "collected": true}, "/shop/%d/redeem", former.ID).OK()
 	former.Owner.Do(http.MethodDelete, nil, "/shop/%d/staff/%d", former.ID, accountID(l.buyer)).OK()
-	l.hire(l.buyer, "cashier", l.NewShop())
-	l.Exec(l.t, "UPDATE tb_shop_actor SET name = 'Badge Wang' WHERE actor_id = ?", accountID(l.buyer))
+	l.badge(l.NewShop(), l.buyer, "cashier", M{"name": "Badge Wang"})
 }
 
 // leaveTracesInCommunity returns a blog of the friend's that the buyer likes.
@@ -112,7 +111,9 @@ func TestADeletedAccountLeavesNoPersonalDataAndTheBooksAddUp(t *testing.T) {
 	assert.Empty(t, l.traces(personal...))
 	assert.Zero(t, uploadedFiles(t, l.Server))
 	for _, key := range l.RedisKeys(t, "*"+phone+"*") {
-		assert.True(t, strings.HasPrefix(key, "limit:use:") && l.Redis.PTTL(t.Context(), key).Val() <= 30*time.Second, "Redis keeps %s", key)
+		life := l.Redis.PTTL(t.Context(), key).Val()
+		receipt, daysCodes := strings.HasPrefix(key, "limit:use:") && life <= 30*time.Second, key == "limit:code-day:"+phone && life > 0
+		assert.True(t, receipt || daysCodes, "Redis keeps %s", key)
 	}
 	for _, table := range []string{"tb_user_token", "tb_sign", "tb_blog_like", "tb_line_entry", "tb_reminder", "tb_shop_staff"} {
 		assert.Zero(t, l.rows(fmt.Sprintf("%s WHERE user_id = %d", table, id)), table)
@@ -187,6 +188,26 @@ func TestTwoOwnersWhoLeaveAtOnceLeaveOne(t *testing.T) {
 
 	assert.NotEqual(t, replies[0].Success, replies[1].Success, "%v", replies)
 	assert.EqualValues(t, 1, l.rows("tb_shop_staff WHERE role = 'owner'"))
+}
+
+func TestAClosedShopKeepsItsOnlyOwnerUntilTheAdminLetsThemGo(t *testing.T) {
+	l := startLife(t)
+	l.shop.TopUp(l.buyer, 500)
+	l.shop.Owner.Post(nil, "/shop/%d/close", l.shop.ID).OK()
+
+	assert.Equal(t, l.shop.ID, deleteAccount(l.shop.Owner).Refused("cannot_delete").Int("soleOwnerOf.0.shopId"))
+
+	l.Admin().Do(http.MethodDelete, nil, "/shop/%d/staff/%d", l.shop.ID, accountID(l.shop.Owner)).OK()
+	deleteAccount(l.shop.Owner).OK()
+}
+
+func TestSigningUpAgainBringsNoMoreCodesThanADayAllows(t *testing.T) {
+	const phone = "13700000055"
+	s := Start(t, withCodesInLog)
+	for range 10 {
+		deleteAccount(loginByCode(t, s, phone)).OK()
+	}
+	s.Anonymous().Post(nil, "/user/code?phone=%s", phone).Refused("rate_limited")
 }
 
 func TestRepeatingADeletionTellsThatItHappened(t *testing.T) {

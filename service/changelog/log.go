@@ -51,6 +51,10 @@ func (l *Log) record(c model.Change, before, after any, add func(model.Change) e
 	if len(c.Fields) == 0 && before != nil && after != nil {
 		return nil
 	}
+	// The log outlasts an account, so it says only that a user's name changed.
+	if i := slices.IndexFunc(c.Fields, func(f model.FieldChange) bool { return f.Field == "name" }); i >= 0 && c.Subject.IsUser() {
+		c.Fields[i].From, c.Fields[i].To = nil, nil
+	}
 	return add(c)
 }
 

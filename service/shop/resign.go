@@ -8,7 +8,7 @@ import (
 )
 
 // Resign takes a user whose account is being deleted off every staff, and drops the names that shops gave them.
-// It returns the open shops that this leaves with no owner, for which the caller may roll tx back.
+// It returns the shops that this leaves with no owner, for which the caller may roll tx back. A closed one counts, since it may still owe money.
 func (s *Staff) Resign(tx sqldb.GlobalTx, userID int64) (ownerless []model.TiedShop, err error) {
 	shopIDs, err := s.staff.ShopsOf(tx, userID)
 	if err != nil {
@@ -24,13 +24,13 @@ func (s *Staff) Resign(tx sqldb.GlobalTx, userID int64) (ownerless []model.TiedS
 			continue
 		}
 		actor := model.Actor{UserID: userID, ShopID: shopID, HeadID: shop.HeadID, Role: member.Role}
-		if shop.CloseTime == nil && keepAnOwner(actor, staff, model.Staff{UserID: userID}) != nil {
+		if keepAnOwner(actor, staff, model.Staff{UserID: userID}) != nil {
 			ownerless = append(ownerless, model.TiedShop{ShopID: shopID, ShopName: shop.Name})
 		}
 		if err := s.staff.Remove(tx, shopID, userID); err != nil {
 			return nil, err
 		}
-		if err := s.log.Global(tx, staffChange(actor, member, model.ActionRemove), loggedMember(model.Staff{Role: member.Role}), nil); err != nil {
+		if err := s.log.Global(tx, staffChange(actor, member, model.ActionRemove), loggedMember(member), nil); err != nil {
 			return nil, err
 		}
 	}
