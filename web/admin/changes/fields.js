@@ -93,16 +93,25 @@ function plainly(value) {
 }
 
 /**
+ * The log outlives accounts, so it keeps no values of a field such as a staff member's name.
+ * @param {FieldChange} field
+ */
+const isWithheld = ({ from, to }) => from === undefined && to === undefined;
+
+/**
  * @param {Change} change
  * @param {Map<number, string>} typeNames
  */
 export function fieldsInWords({ action, fields }, typeNames) {
-  const lines = [...fields].sort((a, b) => order.indexOf(a.field) - order.indexOf(b.field)).map(({ field, from, to }) => {
+  const shown = fields.filter((field) => action === 'edit' || !isWithheld(field));
+  const lines = shown.sort((a, b) => order.indexOf(a.field) - order.indexOf(b.field)).map(({ field, from, to }) => {
     const [label, write = plainly] = known[field] ?? [field];
+    const line = (/** @type {Child} */ told) => h('li', {}, h('span', { class: 'muted' }, label), ' ', told);
+    if (isWithheld({ field, from, to })) return line(t('已修改', 'changed'));
     const words = (/** @type {unknown} */ value) => (value === undefined ? '' : write(value, typeNames)) || t('无', 'none');
     // What was made, removed or ended has no other side to compare with.
     const compared = action === 'edit' || (from !== undefined && to !== undefined);
-    return h('li', {}, h('span', { class: 'muted' }, label), ' ', compared ? [words(from), ' → ', h('strong', {}, words(to))] : words(to ?? from));
+    return line(compared ? [words(from), ' → ', h('strong', {}, words(to))] : words(to ?? from));
   });
   const list = h('ul', { class: 'changed' }, lines);
   if (lines.length > mostUnfolded) return h('details', {}, h('summary', {}, t(`${lines.length} 项`, `${lines.length} fields`)), list);

@@ -35,8 +35,8 @@ function asking(account, { success, ...question }, change, fields) {
 /** @param {Account} account */
 export const banButton = (account) => asking(account, {
   title: t('封禁这个用户？', 'Ban this person?'), yes: t('封禁', 'Ban'), danger: true, success: t('已封禁', 'They are banned'),
-  body: t('对方会立即被退出，不能再登录，并离开所有候补和抽签。订单和余额不变。',
-    'They are logged out at once, cannot log in again, and leave every line and draw. Their orders and money stay.'),
+  body: t('对方会立即被退出，不能再登录，并离开所有候补和抽签。订单、余额、店铺角色和对方创建的 API 密钥都不变。',
+    'They are logged out at once, cannot log in again, and leave every line and draw. Their orders, money, roles at shops and the API keys that they made all stay.'),
 }, ({ reason }) => send('PUT', `site/bans/${account.id}`, { reason }), () => reasonField(t('记入变更记录', 'It goes into the change log')));
 
 /** @param {Account} account */
