@@ -35,7 +35,8 @@ func TestAnOwnerNamesACashierAndLimitsTheirTopUps(t *testing.T) {
 	b.fill("Name at this shop", "Mei", limitField, "")
 	b.press(kb.Enter)
 	b.seeIn("tbody", "Cashier No top-up limit")
-	b.visit("/shop/%d/changes?subject=staff", w.shop.ID).seeIn("tbody", "Staff changed Mei Name "+shortMarkup+" → Mei Daily top-up limit ¥50.00 → none")
+	b.visit("/shop/%d/changes?subject=staff", w.shop.ID).seeIn("tbody", "Staff changed Mei Name changed Daily top-up limit ¥50.00 → none")
+	b.seeIn("tbody", "Staff added Mei Role Cashier Daily top-up limit ¥50.00")
 }
 
 func TestAnOwnerUndoesAnOldRedemptionAndIsToldToHandCashBack(t *testing.T) {
