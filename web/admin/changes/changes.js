@@ -54,7 +54,7 @@ async function changesView(place, title, path, atShop) {
   return [
     heading(title, {
       back: atShop && subject === 'voucher' && subjectId ? `#${place.path.replace(/changes$/, 'vouchers')}/${subjectId}` : undefined,
-      note: t('谁在何时改了什么。记录不能修改。', 'Who changed what, and when. Nobody can edit this log.'),
+      note: t('谁在何时改了什么。记录只增不改。', 'Who changed what, and when. Entries are only ever added.'),
     }),
     await filtered(filterForm(place, search, subjectFields(search, atShop)), load, (page) => [list(page.rows, atShop, typeNames), pager(place, page)]),
   ];
