@@ -108,7 +108,7 @@ func TestTheLogFollowsAShopAndItsStaffWithoutSecretsOrPhones(t *testing.T) {
 func TestTheSitesLogPagesThroughShopsAndVouchersInOrderOfTime(t *testing.T) {
 	l := startLife(t)
 	shops := []*Shop{l.shop, l.NewShop()}
-	l.Clock.Advance(time.Minute)
+	l.Clock.Advance(48 * time.Hour) // past the harness's making of admins, which goes by the real clock
 	since := l.Clock.Now().UTC().Format(time.RFC3339)
 	var want []any
 	for i := range 7 {

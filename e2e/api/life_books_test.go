@@ -70,7 +70,7 @@ func TestCSVOpensRightlyInExcel(t *testing.T) {
 	rows, noon := l.sheet(reply), l.today()+" 12:00:00"
 	assert.Equal(t, "订单号", rows[0][0])
 	assert.Equal(t, []string{`="` + id + `"`, noon, strconv.FormatInt(voucher, 10), chinese, l.buyer.Get("/user/me").Text("nickName"),
-		"139****" + l.buyer.Phone[7:], "80.00", "100.00", "已支付", "余额", noon, "", "", "", "", ""}, rows[1])
+		"139****" + l.buyer.Phone[7:], "80.00", "100.00", "已支付", "余额", noon, "", "", "", "", "", "", ""}, rows[1])
 	assert.Equal(t, "'=1+1", rows[2][3])
 	assert.Contains(t, reply.Header.Get("Content-Disposition"), l.today()+".csv")
 
