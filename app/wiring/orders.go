@@ -17,7 +17,7 @@ func (b *builder) wireMoves() {
 	b.mover = order.NewMover(orderrepo.NewWriter(b.DB), balances, payments, paymentrepo.NewCheckouts(b.DB), outboxrepo.NewOutbox(b.DB),
 		b.gate, history, b.webhooks, b.stages, b.Config.Zone, b.Clock, b.Metrics)
 	b.Orders = order.NewOrders(b.orders, order.NewRedeemCodes(codes, b.stages), payments, b.shops, b.People, history, b.mover,
-		b.stages, b.Config.Zone, b.Clock)
+		b.stages, b.Config.Zone)
 	b.Counter = order.NewCounter(b.orders, codes, b.shops, b.People, history, b.mover, payment.AfterUndo, b.limiter, b.Config.Zone, b.Clock)
 	b.Balances = order.NewBalances(balances, b.shops, b.staff, b.People, b.stages, b.Config.Zone, b.Clock)
 	b.Attempts = idempotency.NewAttempts(idempotencyrepo.NewTables(b.DB), b.shops.HeadOf, b.limiter, b.Clock)

@@ -43,11 +43,6 @@ func (s *Directory) Accounts(ctx context.Context, ids []int64) (map[int64]model.
 	return accounts, err
 }
 
-// NickNames returns the names of those of the users that exist.
-func (s *Directory) NickNames(ctx context.Context, ids []int64) (map[int64]string, error) {
-	return s.users.NickNames(ctx, ids)
-}
-
 // InOrder returns those of the users that exist, in the order of ids.
 func (s *Directory) InOrder(ctx context.Context, ids []int64) ([]model.User, error) {
 	byID, err := s.users.ByID(ctx, ids)

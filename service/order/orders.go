@@ -24,14 +24,13 @@ type Orders struct {
 	history  *History
 	mover    *Mover
 	zone     *time.Location
-	clock    model.Clock
 	looks    *batch.Batcher[stage.None, look, model.OrderView]
 }
 
 func NewOrders(orders *orderrepo.Orders, codes *RedeemCodes, payments *paymentrepo.Payments, shops *shoprepo.Shops,
-	people *account.Directory, history *History, mover *Mover, stages *stage.Set, zone *time.Location, clock model.Clock,
+	people *account.Directory, history *History, mover *Mover, stages *stage.Set, zone *time.Location,
 ) *Orders {
-	s := &Orders{orders, codes, payments, shops, people, history, mover, zone, clock, nil}
+	s := &Orders{orders, codes, payments, shops, people, history, mover, zone, nil}
 	s.looks = stage.New(stages, "look", s.viewAll)
 	return s
 }

@@ -57,20 +57,10 @@ func (g *Gateway) Notification(t Trade, forgery Forgery) Notification {
 	return n
 }
 
-// RedirectNotifications sends them to another scheme and host, with the same path. "" ends that.
-func (g *Gateway) RedirectNotifications(baseURL string) {
-	g.locked(func() { g.outbox.redirect = baseURL })
-}
-
 // Send delivers a notification once, whatever the rule says, and waits for the answer.
 func (g *Gateway) Send(n Notification) Delivery { return g.send(n, "") }
 
 func (g *Gateway) send(n Notification, number string) Delivery {
-	var redirect string
-	g.locked(func() { redirect = g.outbox.redirect })
-	if to := WebURL(n.URL); to != nil && redirect != "" {
-		n.URL = redirect + to.RequestURI()
-	}
 	d := Delivery{Notification: n, Number: number}
 	d.Status, d.Reply, d.Err = post(g.running, n)
 	d.Acknowledged = d.Err == nil && g.protocol.Acknowledged(d.Status, d.Reply)

@@ -17,7 +17,6 @@ type Fate struct {
 
 type outbox struct {
 	retryGap   time.Duration
-	redirect   string
 	rule       func(Trade) Fate
 	held       []Trade
 	deliveries []Delivery

@@ -47,15 +47,6 @@ func (g *Gateway) RefuseRefunds(code string) { g.locked(func() { g.ledger.refund
 // It is RefundSucceeded at first.
 func (g *Gateway) EndRefundsAs(state RefundState) { g.locked(func() { g.ledger.refundsEndAs = state }) }
 
-// FinishRefunds moves on every refund, as if it had been asked about.
-func (g *Gateway) FinishRefunds() {
-	for _, t := range g.Trades() {
-		for _, r := range t.Refunds {
-			_, _, _ = g.PollRefund(t.Account, t.Number, r.Number) // it was just listed
-		}
-	}
-}
-
 // RefundFromConsole sends money back at once, as a merchant does on the gateway's site. With 0 it is all that is left.
 func (g *Gateway) RefundFromConsole(number string, amount int64) (Trade, error) {
 	t, err := g.change(g.named(number), func(t *Trade) error {

@@ -73,7 +73,7 @@ func (s *Server) VisitJSAPI(args map[string]string) (paycore.Trade, error) {
 		need(prefixed && t.Channel == tradeTypes[jsapi], "package must be prepay_id= and the ID of a JSAPI order"),
 		need(args["signType"] == "RSA", "signType must be RSA"),
 		need(s.Keys.SignedByMerchant(lines(args["appId"], args["timeStamp"], args["nonceStr"], args["package"]), args["paySign"]), "paySign is wrong"),
-		need(t.Payer == s.User(), "the order was made for another WeChat user"),
+		need(t.Payer == OpenID, "the order was made for another WeChat user"),
 	)
 	if err != nil {
 		return paycore.Trade{}, err

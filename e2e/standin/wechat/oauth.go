@@ -3,7 +3,6 @@ package wechat
 import (
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -14,7 +13,7 @@ import (
 
 const (
 	openIDPrefix = "oStandIn"
-	// OpenID is the WeChat user who browses and pays, until SwitchUser.
+	// OpenID is the WeChat user who browses and pays.
 	OpenID = openIDPrefix + "00000000000000000000"
 
 	codeLife = 5 * time.Minute
@@ -24,28 +23,13 @@ const (
 var authorizeQuery = regexp.MustCompile(`^appid=` + AppID + `&redirect_uri=[^&/]+&response_type=code&scope=snsapi_base(&state=[0-9A-Za-z]{0,128})?$`)
 
 type authorization struct {
-	openID string
-	ends   time.Time
-	used   bool
-}
-
-// User is the openid of whoever is logged in to WeChat.
-func (s *Server) User() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return fmt.Sprintf("%s%020d", openIDPrefix, s.users)
-}
-
-// SwitchUser logs someone else in to WeChat.
-func (s *Server) SwitchUser() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.users++
+	ends time.Time
+	used bool
 }
 
 // NewCode is the code that a browser would bring back from the authorization page.
 func (s *Server) NewCode() string {
-	code, granted := rand.Text(), &authorization{openID: s.User(), ends: s.Now().Add(codeLife)}
+	code, granted := rand.Text(), &authorization{ends: s.Now().Add(codeLife)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.codes[code] = granted
@@ -97,5 +81,5 @@ func (s *Server) useCode(q url.Values) object {
 		return object{"errcode": 40163, "errmsg": "code been used"}
 	}
 	granted.used = true
-	return object{"access_token": rand.Text(), "expires_in": 7200, "refresh_token": rand.Text(), "openid": granted.openID, "scope": "snsapi_base"}
+	return object{"access_token": rand.Text(), "expires_in": 7200, "refresh_token": rand.Text(), "openid": OpenID, "scope": "snsapi_base"}
 }

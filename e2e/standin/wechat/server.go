@@ -42,7 +42,6 @@ type Server struct {
 	hasCertificate bool
 	useCertificate bool
 	shops          []string
-	users          int
 	codes          map[string]*authorization
 }
 
