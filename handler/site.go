@@ -26,3 +26,28 @@ func (h *Handler) retryWork(r *httpx.Request) (any, error) {
 	}
 	return nil, h.Outbox.Retry(r.Ctx, in)
 }
+
+func (h *Handler) listAdmins(r *httpx.Request) (any, error) { return h.Admins.List(r.Ctx) }
+
+// onUser is an endpoint by which the caller does something to the user in the path.
+func onUser(do func(ctx context.Context, callerID, userID int64) error) httpx.Endpoint {
+	return func(r *httpx.Request) (any, error) {
+		userID := r.PathID("userId")
+		if r.Err() != nil {
+			return nil, r.Err()
+		}
+		return nil, do(r.Ctx, r.UserID, userID)
+	}
+}
+
+func (h *Handler) ban(r *httpx.Request) (any, error) {
+	var in form.Reason
+	if err := r.OptionalBody(&in); err != nil {
+		return nil, err
+	}
+	userID := r.PathID("userId")
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	return nil, h.Banisher.Ban(r.Ctx, r.UserID, userID, in)
+}

@@ -74,6 +74,14 @@ func (r *Request) Body(target any) error {
 	return r.Err()
 }
 
+// OptionalBody is Body for a route that also takes none.
+func (r *Request) OptionalBody(target any) error {
+	if body, err := r.RawBody(); err == nil && len(bytes.TrimSpace(body)) == 0 {
+		return r.Err()
+	}
+	return r.Body(target)
+}
+
 func decode(body []byte, target any, options json.Options) error {
 	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))
 	if !bytes.HasPrefix(body, []byte("{")) {

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/text/language"
 
 	"github.com/voucherd/voucherd/model"
 )
@@ -140,22 +139,4 @@ func (r *Request) write(status int, body []byte) {
 	}
 	r.Gin.Status(status)
 	_, _ = r.Gin.Writer.Write(body) // a client that has gone needs no reply
-}
-
-// maxLanguageHeader is several times what a browser sends; parsing is not linear in it.
-const maxLanguageHeader = 256
-
-// english reports whether Accept-Language puts English before Chinese.
-func (r *Request) english() bool {
-	header := r.Gin.GetHeader("Accept-Language")
-	if header == "" || len(header) > maxLanguageHeader {
-		return false
-	}
-	tags, _, _ := language.ParseAcceptLanguage(header)
-	for _, tag := range tags {
-		if base, _, _ := tag.Raw(); base.String() == "en" || base.String() == "zh" {
-			return base.String() == "en"
-		}
-	}
-	return false
 }

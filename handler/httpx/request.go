@@ -62,6 +62,14 @@ func (r *Request) QueryInt(name string, high int64) int64 {
 // QueryID reads an ID; a missing one is 0.
 func (r *Request) QueryID(name string) int64 { return r.QueryInt(name, math.MaxInt64) }
 
+// QueryActorID reads a user's ID, or an API key's with a minus sign; a missing one is 0.
+func (r *Request) QueryActorID(name string) int64 {
+	text := r.Query(name)
+	id, ok := parseInt(text)
+	r.Check(ok || text == "", name, "%s", "%s", wholeNumber)
+	return id
+}
+
 // QueryFloat reads a number from -limit to limit; a missing one is 0.
 func (r *Request) QueryFloat(name string, limit float64) (value float64) {
 	if text := r.Query(name); text != "" {
@@ -70,6 +78,13 @@ func (r *Request) QueryFloat(name string, limit float64) (value float64) {
 		r.Float(name, form.Give(n), &value, -limit, limit)
 	}
 	return value
+}
+
+// QueryFlag reads true or false; a missing one is false.
+func (r *Request) QueryFlag(name string) bool {
+	text := strings.ToLower(r.Query(name))
+	r.Check(text == "" || text == "true" || text == "false", name, "必须是 true 或 false", "must be true or false")
+	return text == "true"
 }
 
 // Page is PageOf with the usual size.

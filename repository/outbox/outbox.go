@@ -58,6 +58,14 @@ func (r *Outbox) Add(ctx context.Context, w model.Work) error {
 	return r.db.AddMissing(ctx, insert([]model.Work{w}))
 }
 
+// Put is Add for work that must start afresh if it is there already.
+func (r *Outbox) Put(ctx context.Context, w model.Work) error {
+	return r.db.InShop(ctx, w.ShopID, func(tx *sqldb.ShopTx) error {
+		r.EditAtCommit(tx.ShopsTx, Edits{Put: []model.Work{w}})
+		return nil
+	})
+}
+
 func insert(work []model.Work) sqldb.Statement {
 	const columns = "shop_id, kind, subject, body, due_time, lease, failures, failure, create_time, update_time"
 	return sqldb.Insert("tb_outbox", columns, work, func(args []any, w *model.Work) []any {

@@ -74,6 +74,12 @@ func (r *Lines) OfBuyer(ctx context.Context, userID int64, page model.Page) (mod
 	return sqldb.Paged[model.LineEntry](r.db.Read(ctx).Where("user_id = ?", userID), "create_time DESC, voucher_id DESC", page)
 }
 
+// Unserved returns the next sales, by ID, in whose lines the buyer has an entry that won nothing.
+func (r *Lines) Unserved(ctx context.Context, userID, afterID int64) ([]int64, error) {
+	return sqldb.Column[int64](r.db.Read(ctx).Table(r.db.WithIndex("tb_line_entry", "ix_line_entry_user")).
+		Where("user_id = ? AND order_id = 0 AND voucher_id > ?", userID, afterID).Order("voucher_id").Limit(model.MaxPageSize), "voucher_id")
+}
+
 // JoinAtCommit stores new entries when the transaction commits. One replaces its buyer's earlier entry.
 func (r *Lines) JoinAtCommit(tx *sqldb.ShopsTx, entries []model.LineEntry) {
 	r.putAtCommit(tx, entries, "place", "order_id", "create_time")

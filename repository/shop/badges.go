@@ -29,3 +29,8 @@ func (r *Staff) PutBadge(tx sqldb.GlobalTx, shopID, actorID int64, badge model.B
 	return tx.Query().Exec("INSERT INTO tb_shop_actor (shop_id, actor_id, name, top_up_limit) VALUES (?, ?, ?, ?)"+r.db.OrUpdate("name", "top_up_limit"),
 		shopID, actorID, badge.Name, badge.TopUpLimit).Error
 }
+
+// RemoveBadges deletes what any shop has called the user.
+func (r *Staff) RemoveBadges(tx sqldb.GlobalTx, userID int64) error {
+	return tx.Query().Exec("DELETE FROM tb_shop_actor WHERE actor_id = ?", userID).Error
+}
