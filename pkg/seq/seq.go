@@ -1,6 +1,11 @@
 // Package seq adds to the standard package slices.
 package seq
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Map returns one value for each item, in order. The result is never nil.
 func Map[T, V any](items []T, value func(T) V) []V {
 	values := make([]V, len(items))
@@ -18,4 +23,9 @@ func GroupBy[T any, K comparable](items []T, key func(T) K) map[K][]T {
 		groups[k] = append(groups[k], item)
 	}
 	return groups
+}
+
+// Distinct returns the items sorted, each once. It leaves the given slice as it is.
+func Distinct[T cmp.Ordered](items []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
 }

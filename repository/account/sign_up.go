@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -30,7 +31,7 @@ type signUp struct {
 
 func (s signUp) ensure(phones []model.Phone, newUser func(model.Phone) model.User) (map[model.Phone]Holder, error) {
 	// In one order, so that two instances with the same new phones do not deadlock.
-	phones = slices.Compact(slices.Sorted(slices.Values(phones)))
+	phones = seq.Distinct(phones)
 	holders := make(map[model.Phone]Holder, len(phones))
 	for {
 		if err := s.readHolders(phones, holders); err != nil {

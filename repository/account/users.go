@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -47,7 +48,7 @@ func (r *Users) BadgeNames(ctx context.Context, actorIDs []int64) (map[model.Act
 // ByID returns those of the users that exist, by ID. It reads only what other people may be shown: name, icon and phone.
 // A deleted user has no phone.
 func (r *Users) ByID(ctx context.Context, ids []int64) (map[int64]model.User, error) {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	ids = seq.Distinct(ids)
 	users, err := readIn(ctx, r.db, "SELECT id, CASE WHEN delete_time IS NULL THEN phone ELSE '' END, nick_name, icon FROM tb_user WHERE id", ids,
 		func(u *model.User) []any { return []any{&u.ID, (*string)(&u.Phone), &u.NickName, &u.Icon} })
 	byID := make(map[int64]model.User, len(users))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -39,7 +40,7 @@ func (r *Checkouts) OfLockedOrders(tx *sqldb.ShopsTx, ids []model.OrderID, byOrd
 // OfOrders returns the checkouts of orders of any shops. ids may have repeats.
 func (r *Checkouts) OfOrders(ctx context.Context, ids []model.OrderID) (map[model.OrderID][]model.Checkout, error) {
 	byOrder := map[model.OrderID][]model.Checkout{}
-	for page := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), ordersPerRead) {
+	for page := range slices.Chunk(seq.Distinct(ids), ordersPerRead) {
 		if err := readCheckouts("", page, byOrder).From(r.db.Read(ctx)); err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/voucherd/voucherd/pkg/batch"
+	"github.com/voucherd/voucherd/pkg/seq"
 )
 
 // ShopsTx is a transaction on the rows of one or more shops. Services only pass it to repositories.
@@ -26,7 +27,7 @@ type ShopsTx struct {
 //
 // Unless wait is set, its locking reads leave out the rows that others hold, so that no shop holds up the rest.
 func (db *DB) InBatch(ctx context.Context, shopIDs []int64, wait bool, fn func(*ShopsTx) error) error {
-	if shopIDs = slices.Compact(slices.Sorted(slices.Values(shopIDs))); len(shopIDs) > 1 && db.IsSharded() {
+	if shopIDs = seq.Distinct(shopIDs); len(shopIDs) > 1 && db.IsSharded() {
 		return errors.New("a transaction would span shards")
 	}
 	pool := db.batches

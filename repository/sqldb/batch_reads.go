@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"gorm.io/gorm"
+
+	"github.com/voucherd/voucherd/pkg/seq"
 )
 
 // SelectMany starts a SELECT with a long IN list. The hint spares MySQL two index searches for each value while it plans.
@@ -36,7 +38,7 @@ const pageRows = 4096
 func FirstOfEach[ID ~int64, T any](ids []ID, perID int, query func(ids, limit string) *gorm.DB, row []any, value func() (ID, T),
 ) (map[ID][]T, error) {
 	byID := map[ID][]T{}
-	for ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) > 0; {
+	for ids = seq.Distinct(ids); len(ids) > 0; {
 		var last ID
 		read := 0
 		err := EachRow(query(IDList(ids), " LIMIT "+strconv.Itoa(pageRows)), row, func() {
@@ -60,7 +62,7 @@ func FirstOfEach[ID ~int64, T any](ids []ID, perID int, query func(ids, limit st
 
 // TextByID reads one text column of those rows of a table that exist. ids may have repeats.
 func TextByID(q *gorm.DB, table, column string, ids []int64) (map[int64]string, error) {
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	ids = seq.Distinct(ids)
 	texts := make(map[int64]string, len(ids))
 	var id int64
 	var text string

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/voucherd/voucherd/pkg/seq"
 )
 
 // Statement is SQL with its arguments.
@@ -30,7 +32,7 @@ func IDList[ID ~int64](ids []ID) string {
 
 // OfShops is the condition that a column shop_id holds one of the IDs, which may repeat. Vitess plans "=" for one shard.
 func OfShops(ids []int64) string {
-	if ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) == 1 {
+	if ids = seq.Distinct(ids); len(ids) == 1 {
 		return "shop_id = " + strconv.FormatInt(ids[0], 10)
 	}
 	return "shop_id IN " + IDList(ids)

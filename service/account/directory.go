@@ -48,7 +48,7 @@ func (s *Directory) Accounts(ctx context.Context, ids []int64) (map[int64]model.
 // One with no ShopID gets their nickname.
 func (s *Directory) ActorNames(ctx context.Context, actors []model.Actor) (map[model.Actor]string, error) {
 	ids := func(actors []model.Actor) []int64 {
-		return slices.Compact(slices.Sorted(slices.Values(seq.Map(actors, func(a model.Actor) int64 { return a.UserID }))))
+		return seq.Distinct(seq.Map(actors, func(a model.Actor) int64 { return a.UserID }))
 	}
 	atShops := slices.DeleteFunc(slices.Clone(actors), func(a model.Actor) bool { return a.ShopID == 0 })
 	badges, err := s.users.BadgeNames(ctx, ids(atShops))

@@ -3,7 +3,6 @@ package stage
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/voucherd/voucherd/pkg/batch"
+	"github.com/voucherd/voucherd/pkg/seq"
 )
 
 // limits bound every batched stage.
@@ -86,7 +86,7 @@ func New[K comparable, I, O any](s *Set, name string, run batch.Func[K, I, O]) *
 // ByID answers a whole batch with one read, which keeps a scan of IDs that do not exist cheap. Those get T's zero value.
 func ByID[T any](read func(context.Context, []int64) (map[int64]T, error)) batch.Func[None, int64, T] {
 	return func(ctx context.Context, _ None, ids []int64, found []T) error {
-		byID, err := read(ctx, slices.Compact(slices.Sorted(slices.Values(ids))))
+		byID, err := read(ctx, seq.Distinct(ids))
 		for i, id := range ids {
 			found[i] = byID[id]
 		}
