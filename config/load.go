@@ -74,7 +74,7 @@ func withDefaults() *viper.Viper {
 func decode(v *viper.Viper) (c Config, err error) {
 	for _, key := range keys {
 		if err := c.set(key, v.GetString(key)); err != nil {
-			return Config{}, fmt.Errorf("%s: %w", label(key), err)
+			return Config{}, Fault(key, err)
 		}
 	}
 	c.UploadDir = cmp.Or(c.UploadDir, filepath.Join(c.DataDir, "uploads"))

@@ -30,7 +30,7 @@ func (s tlsSettings) load(section string, on bool) (c *tls.Config, err error) {
 	c = &tls.Config{MinVersion: tls.VersionTLS12, ServerName: s.serverName}
 	if s.caFile != "" {
 		if c.RootCAs, err = readCAs(s.caFile); err != nil {
-			return nil, fmt.Errorf("%s: %w", label(section+".tls_ca_file"), err)
+			return nil, Fault(section+".tls_ca_file", err)
 		}
 	}
 	if s.certFile != "" {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
@@ -53,14 +54,7 @@ func (db target) bulk(ctx context.Context, fn func(bulkTx) error) error {
 // perShard splits rows into what one transaction may write. Only Vitess needs
 // one for each shop; elsewhere that would cost a small shop an fsync of its own.
 func perShard[T any](db target, rows []T, shopID func(T) int64) [][]T {
-	groups := map[int64][]T{}
-	for _, row := range rows {
-		var shard int64
-		if db.IsSharded() {
-			shard = shopID(row)
-		}
-		groups[shard] = append(groups[shard], row)
-	}
+	groups := seq.GroupBy(rows, func(row T) int64 { return db.ShardKey(shopID(row)) })
 	var split [][]T
 	for _, shard := range slices.Sorted(maps.Keys(groups)) {
 		split = append(split, groups[shard])

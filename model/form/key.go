@@ -18,7 +18,7 @@ type Key struct {
 func (in Key) Apply(key *model.Key) error {
 	var asked []model.Scope
 	for _, typed := range in.Scopes.Value {
-		asked = append(asked, model.Scope(strings.ToLower(strings.TrimSpace(Narrow(typed.Value)))))
+		asked = append(asked, model.Scope(strings.ToLower(Narrow(typed.Value))))
 	}
 	key.Scopes = slices.DeleteFunc(model.Scopes(), func(s model.Scope) bool { return !slices.Contains(asked, s) })
 	hasUnknown := slices.ContainsFunc(asked, func(s model.Scope) bool { return !slices.Contains(key.Scopes, s) })

@@ -34,12 +34,7 @@ func (r *RedeemCodes) Of(ctx context.Context, ids []model.OrderID) (map[model.Or
 }
 
 // WriteGroup is equal for the shops whose codes one AddIfFree may store.
-func (r *RedeemCodes) WriteGroup(shopID int64) int64 {
-	if r.db.IsSharded() {
-		return shopID
-	}
-	return 0
-}
+func (r *RedeemCodes) WriteGroup(shopID int64) int64 { return r.db.ShardKey(shopID) }
 
 // AddIfFree stores each code, unless its order has one or the shop has given it to another order. It reports whether it stored all.
 func (r *RedeemCodes) AddIfFree(ctx context.Context, codes []RedeemCode) (all bool, err error) {

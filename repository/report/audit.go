@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
 // maxFindings bounds what one check reports; a fault that large is found all the same.
@@ -150,20 +152,11 @@ func (r *Reports) Audit(ctx context.Context, zone *time.Location, imported bool)
 	return slices.Concat(findings, untimely, draws, summaries), nil
 }
 
-func (r *Reports) runCheck(ctx context.Context, c check) ([]string, error) {
+func (r *Reports) runCheck(ctx context.Context, c check) (findings []string, err error) {
 	query := indexHint.ReplaceAllString(c.query, r.db.WithIndex("", "$1"))
-	rows, err := r.db.Report(ctx).Raw(query+" LIMIT ?", maxFindings).Rows()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	var findings []string
-	for rows.Next() {
-		var shopID, subject int64
-		if err := rows.Scan(&shopID, &subject); err != nil {
-			return nil, err
-		}
+	var shopID, subject int64
+	err = sqldb.EachRow(r.db.Report(ctx).Raw(query+" LIMIT ?", maxFindings), []any{&shopID, &subject}, func() {
 		findings = append(findings, fmt.Sprintf("shop %d: "+c.finding, shopID, subject))
-	}
-	return findings, rows.Err()
+	})
+	return findings, err
 }

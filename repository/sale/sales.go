@@ -8,8 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"gorm.io/gorm"
-
 	"github.com/voucherd/voucherd/model"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
@@ -132,25 +130,11 @@ func (r *Sales) HasOrder(tx *sqldb.ShopsTx, voucherID int64, h model.Holder) (bo
 }
 
 // HoldersAfter lists a sale's live orders in ID order, starting after the given ID.
-func (r *Sales) HoldersAfter(ctx context.Context, shopID, voucherID int64, after model.OrderID, limit int) ([]model.Holder, error) {
-	return scanHolders(r.db.Read(ctx).Raw("SELECT id, user_id FROM "+r.db.WithIndex("tb_voucher_order", "ix_order_voucher")+
+func (r *Sales) HoldersAfter(ctx context.Context, shopID, voucherID int64, after model.OrderID, limit int) (holders []model.Holder, err error) {
+	q := r.db.Read(ctx).Raw("SELECT id, user_id FROM "+r.db.WithIndex("tb_voucher_order", "ix_order_voucher")+
 		" WHERE shop_id = ? AND voucher_id = ? AND id > ? AND status <= ? ORDER BY id LIMIT ?",
-		shopID, voucherID, after, model.Redeemed, limit))
-}
-
-func scanHolders(q *gorm.DB) ([]model.Holder, error) {
-	rows, err := q.Rows()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = rows.Close() }()
-	var holders []model.Holder
-	for rows.Next() {
-		var h model.Holder
-		if err := rows.Scan((*int64)(&h.ID), &h.UserID); err != nil {
-			return nil, err
-		}
-		holders = append(holders, h)
-	}
-	return holders, rows.Err()
+		shopID, voucherID, after, model.Redeemed, limit)
+	var h model.Holder
+	err = sqldb.EachRow(q, []any{(*int64)(&h.ID), &h.UserID}, func() { holders = append(holders, h) })
+	return holders, err
 }

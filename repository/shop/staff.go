@@ -83,10 +83,7 @@ func (r *Staff) Lock(tx sqldb.GlobalTx, shopID int64) (*model.Shop, []model.Staf
 // Change locks a shop, and runs change on its present staff.
 func (r *Staff) Change(ctx context.Context, shopID int64, change func(sqldb.GlobalTx, []model.Staff) error) error {
 	return r.db.InGlobalTx(ctx, func(tx sqldb.GlobalTx) error {
-		if _, err := lockShop(tx.Query(), shopID); err != nil {
-			return err
-		}
-		staff, err := staffOf(tx.Query(), shopID)
+		_, staff, err := r.Lock(tx, shopID)
 		if err != nil {
 			return err
 		}

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/voucherd/voucherd/model"
-	outboxrepo "github.com/voucherd/voucherd/repository/outbox"
-	"github.com/voucherd/voucherd/repository/sqldb"
 	"github.com/voucherd/voucherd/service/outbox"
 )
 
@@ -49,11 +47,8 @@ func (s *Endings) walk(name model.WorkKind, take step) outbox.Kind {
 
 // queue starts a stretch afresh if it is there. So a recheck that catches up with the first walk still sees every row anew.
 func (s *Endings) queue(ctx context.Context, stretch model.Stretch) error {
-	return s.endings.InShop(ctx, stretch.ShopID, func(tx *sqldb.ShopTx) error {
-		now := s.clock.Now()
-		s.outbox.EditAtCommit(tx.ShopsTx, outboxrepo.Edits{Put: []model.Work{stretch.Key().DueAt(now, now)}})
-		return nil
-	})
+	now := s.clock.Now()
+	return s.outbox.Put(ctx, stretch.Key().DueAt(now, now))
 }
 
 func (s *Endings) endingOf(ctx context.Context, stretch model.Stretch) (model.Ending, error) {
