@@ -16,11 +16,11 @@ import (
 // wirePeople builds the services that see users out. A subject that keeps personal data lists its step here.
 func (b *builder) wirePeople() {
 	parts := removal.FollowUps{Outbox: outboxrepo.NewOutbox(b.DB), People: b.People, Clock: b.Clock, Log: b.Log}
-	closer := account.NewCloser(b.users, accountrepo.NewTokens(b.DB), b.Admins, b.Phones, b.newRevoker(), b.Clock)
+	deleter := account.NewDeleter(b.users, accountrepo.NewTokens(b.DB), b.Admins, b.Phones, b.newRevoker(), b.Clock)
 	held := orderrepo.NewHoldings(b.DB)
 	holdings := order.NewHoldings(held, b.orders, b.shops, b.Orders)
 	b.Banisher = removal.NewBanisher(parts, b.Bans, b.Lines.LeaveAll)
-	b.Deletions = removal.NewDeletions(parts, closer, holdings, b.Staff,
+	b.Deletions = removal.NewDeletions(parts, deleter, holdings, b.Staff,
 		b.Lines.LeaveAll,
 		holdings.Release, // after the lines, which may just have given an order
 		b.Staff.Forget,

@@ -14,8 +14,8 @@ import (
 // maxAdmins bounds the list of admins.
 const maxAdmins = 1000
 
-// InTx runs fn in a transaction, which may run more than once.
-func (r *Users) InTx(ctx context.Context, fn func(sqldb.GlobalTx) error) error {
+// InGlobal runs fn in a transaction, which may run more than once.
+func (r *Users) InGlobal(ctx context.Context, fn func(sqldb.GlobalTx) error) error {
 	return r.db.InGlobalTx(ctx, fn)
 }
 

@@ -32,8 +32,8 @@ func (r *Payments) Owed(ctx context.Context, shopID int64, page model.Page) (mod
 
 const columns = "shop_id, order_id, pay_type, transaction_id, amount, applied, status, reason, refund_id, refund_by, create_time, refund_time"
 
-// OfOrders is the read that puts locked orders' payments in byOrder, oldest first. An order's lock guards them too.
-func (r *Payments) OfOrders(tx *sqldb.ShopsTx, ids []model.OrderID, byOrder map[model.OrderID][]model.Payment) sqldb.Read {
+// OfLockedOrders is the read that puts locked orders' payments in byOrder, oldest first. An order's lock guards them too.
+func (r *Payments) OfLockedOrders(tx *sqldb.ShopsTx, ids []model.OrderID, byOrder map[model.OrderID][]model.Payment) sqldb.Read {
 	query := sqldb.SelectMany + "id, " + columns + " FROM " + r.db.WithIndex("tb_payment", "ix_payment_order") +
 		" WHERE " + tx.OfShops() + " AND order_id IN " + sqldb.IDList(ids) + " ORDER BY id"
 	return sqldb.Read{Statement: sqldb.Statement{SQL: query}, Scan: sqldb.ByRow(func(rows *sql.Rows) error {

@@ -72,8 +72,8 @@ func (r *Payments) OwedAtAnyShop(ctx context.Context, page model.Page) (model.Li
 	return sqldb.Paged[model.Payment](q, "create_time, id", page)
 }
 
-// OfAnyOrders lists the payments of a page of orders, whatever their shops.
-func (r *Payments) OfAnyOrders(ctx context.Context, ids []model.OrderID) ([]model.Payment, error) {
+// OfOrders lists the payments of a page of orders, whatever their shops.
+func (r *Payments) OfOrders(ctx context.Context, ids []model.OrderID) ([]model.Payment, error) {
 	return sqldb.All[model.Payment](r.db.Read(ctx).Table(r.db.WithIndex("tb_payment", "ix_payment_order")).Where("order_id IN " + sqldb.IDList(ids)))
 }
 

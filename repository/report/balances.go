@@ -11,8 +11,8 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Holding is a buyer's prepaid money at a shop.
-type Holding struct{ UserID, Amount int64 }
+// Balance is a buyer's prepaid money at a shop.
+type Balance struct{ UserID, Amount int64 }
 
 func held(q *gorm.DB, shopIDs ...int64) *gorm.DB {
 	return q.Table("tb_balance").Where(sqldb.OfShops(shopIDs) + " AND amount > 0")
@@ -32,28 +32,28 @@ func (r *Reports) HeldByShop(ctx context.Context, shopIDs []int64) (map[int64]mo
 	return sqldb.InReport(ctx, r.db, sqldb.NoShop, func(q *gorm.DB) (map[int64]model.Sum, error) { return sumHeld(q, shopIDs...) })
 }
 
-// Holdings returns a page of the shop's balances above zero, largest first.
-func (r *Reports) Holdings(ctx context.Context, shopID int64, page model.Page) (model.SummedList[Holding], error) {
-	return sqldb.InReport(ctx, r.db, shopID, func(q *gorm.DB) (list model.SummedList[Holding], err error) {
+// HeldBalances returns a page of the shop's balances above zero, largest first.
+func (r *Reports) HeldBalances(ctx context.Context, shopID int64, page model.Page) (model.SummedList[Balance], error) {
+	return sqldb.InReport(ctx, r.db, shopID, func(q *gorm.DB) (list model.SummedList[Balance], err error) {
 		sums, err := sumHeld(q, shopID)
 		if err != nil {
 			return list, err
 		}
 		list.Total, list.Sum = sums[shopID].Count, sums[shopID].Amount
-		list.Items, err = sqldb.All[Holding](held(q, shopID).Order("amount DESC, user_id").Offset(page.Offset()).Limit(page.Size))
+		list.Items, err = sqldb.All[Balance](held(q, shopID).Order("amount DESC, user_id").Offset(page.Offset()).Limit(page.Size))
 		return list, err
 	})
 }
 
-// AllHoldings is Holdings without pages. It reads them by buyer and sorts them here, at 16 bytes each:
+// AllHeldBalances is HeldBalances without pages. It reads them by buyer and sorts them here, at 16 bytes each:
 // paging by amount would sort them all for every page, and miss or repeat those that change meanwhile.
-func (r *Reports) AllHoldings(ctx context.Context, shopID int64) (all []Holding, err error) {
+func (r *Reports) AllHeldBalances(ctx context.Context, shopID int64) (all []Balance, err error) {
 	for after := int64(0); ; after = all[len(all)-1].UserID {
-		more, err := sqldb.InReport(ctx, r.db, shopID, func(q *gorm.DB) ([]Holding, error) {
-			return sqldb.All[Holding](held(q, shopID).Where("user_id > ?", after).Order("user_id").Limit(readRows))
+		more, err := sqldb.InReport(ctx, r.db, shopID, func(q *gorm.DB) ([]Balance, error) {
+			return sqldb.All[Balance](held(q, shopID).Where("user_id > ?", after).Order("user_id").Limit(readRows))
 		})
 		if all = append(all, more...); err != nil || len(more) < readRows {
-			slices.SortFunc(all, func(a, b Holding) int {
+			slices.SortFunc(all, func(a, b Balance) int {
 				return cmp.Or(cmp.Compare(b.Amount, a.Amount), cmp.Compare(a.UserID, b.UserID))
 			})
 			return all, err

@@ -60,8 +60,8 @@ func staffOf(q *gorm.DB, shopID int64) ([]model.Staff, error) {
 	return staff, err
 }
 
-// InTx runs fn in a transaction, which may run more than once.
-func (r *Staff) InTx(ctx context.Context, fn func(sqldb.GlobalTx) error) error {
+// InGlobal runs fn in a transaction, which may run more than once.
+func (r *Staff) InGlobal(ctx context.Context, fn func(sqldb.GlobalTx) error) error {
 	return r.db.InGlobalTx(ctx, fn)
 }
 

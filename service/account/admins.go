@@ -34,7 +34,7 @@ func (s *Admins) List(ctx context.Context) ([]model.Account, error) {
 
 // Add makes a user an admin, unless they are one.
 func (s *Admins) Add(ctx context.Context, actorID, userID int64) error {
-	return s.users.InTx(ctx, func(tx sqldb.GlobalTx) error {
+	return s.users.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		user, err := s.users.Lock(tx, userID)
 		if err != nil {
 			return err
@@ -45,7 +45,7 @@ func (s *Admins) Add(ctx context.Context, actorID, userID int64) error {
 
 // Remove takes the role from a user, if they have it.
 func (s *Admins) Remove(ctx context.Context, actorID, userID int64) error {
-	return s.users.InTx(ctx, func(tx sqldb.GlobalTx) error {
+	return s.users.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		user, err := s.users.Lock(tx, userID)
 		if err != nil {
 			return err
@@ -61,7 +61,7 @@ func (s *Admins) Remove(ctx context.Context, actorID, userID int64) error {
 }
 
 func (s *Admins) setByCommand(ctx context.Context, phones []model.Phone, admin bool) error {
-	return s.users.InTx(ctx, func(tx sqldb.GlobalTx) error {
+	return s.users.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		users, err := s.users.LockByPhone(tx, phones, !admin)
 		for i := 0; i < len(users) && err == nil; i++ {
 			err = s.set(tx, 0, &users[i], admin)

@@ -55,7 +55,7 @@ func (s *Bans) Put(ctx context.Context, actorID, userID int64, reason string) er
 
 // Lift lets a user log in again, if they are banned.
 func (s *Bans) Lift(ctx context.Context, actorID, userID int64) error {
-	return s.users.InTx(ctx, func(tx sqldb.GlobalTx) error {
+	return s.users.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		user, err := s.users.Lock(tx, userID)
 		if err != nil || user.BanTime == nil {
 			return err

@@ -83,7 +83,7 @@ func (s *Passwords) Login(ctx context.Context, typedPhone, password string) (str
 		return "", err
 	}
 	secret, token := newToken(user.ID, s.clock.Now())
-	err = s.users.InTx(ctx, func(tx sqldb.GlobalTx) error {
+	err = s.users.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		locked, err := s.lockUnchanged(tx, user, errWrongPassword)
 		if err != nil {
 			return err

@@ -28,7 +28,7 @@ type endLogins func(userID int64, keptToken string) error
 // inTx runs a change of an account in a transaction, and then revokes the logins that it has ended.
 func (r *Revoker) inTx(ctx context.Context, change func(sqldb.GlobalTx, endLogins) error) error {
 	var ended []string
-	err := r.users.InTx(ctx, func(tx sqldb.GlobalTx) error {
+	err := r.users.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		ended = nil
 		return change(tx, func(userID int64, keptToken string) (err error) {
 			ended, err = r.tokens.EndOthers(tx, userID, hashToken(keptToken), r.notices)

@@ -62,7 +62,7 @@ func (s *Mover) lock(tx *sqldb.ShopsTx, changes []Change) (*locked, error) {
 		reads = append(reads, s.balances.Lock(tx, accounts, l.ledger.locked))
 	}
 	if ids := needed(changes, func(c Change) (model.OrderID, bool) { return c.Order.ID, c.Needs.Payments }); len(ids) > 0 {
-		reads = append(reads, s.payments.OfOrders(tx, ids, l.paymentsOf))
+		reads = append(reads, s.payments.OfLockedOrders(tx, ids, l.paymentsOf))
 	}
 	if named := needed(changes, func(c Change) (paymentrepo.Transaction, bool) {
 		return c.Needs.Transaction, c.Needs.Transaction.ID != ""

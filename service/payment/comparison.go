@@ -122,7 +122,7 @@ func (c *comparison) checkByOrder(ctx context.Context, lines []gateway.Line) err
 	if err != nil {
 		return err
 	}
-	payments, err := c.payments.OfAnyOrders(ctx, ids)
+	payments, err := c.payments.OfOrders(ctx, ids)
 	if err != nil {
 		return err
 	}

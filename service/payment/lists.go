@@ -57,7 +57,7 @@ func (s *Lists) OwedAtAnyShop(ctx context.Context, page model.Page) (list model.
 // OfOrders returns to the admin the payments of a page of orders, newest first.
 func (s *Lists) OfOrders(ctx context.Context, ids []model.OrderID) ([]model.PaymentView, error) {
 	list, err := s.forAdmin(ctx, func() (list model.List[model.Payment], err error) {
-		list.Items, err = s.payments.OfAnyOrders(ctx, ids)
+		list.Items, err = s.payments.OfOrders(ctx, ids)
 		return list, err
 	})
 	slices.SortFunc(list.Items, func(a, b model.PaymentView) int {

@@ -15,38 +15,38 @@ import (
 // Deletions deletes accounts at their users' wish. The row and the ID stay, so the books add up.
 type Deletions struct {
 	followUp
-	closer   *account.Closer
+	deleter  *account.Deleter
 	holdings *order.Holdings
 	staff    *shop.Staff
 }
 
-func NewDeletions(parts FollowUps, closer *account.Closer, holdings *order.Holdings, staff *shop.Staff, steps ...Step) *Deletions {
-	return &Deletions{followUp{parts, model.WorkEraseAccount, func(u *model.User) *time.Time { return u.DeleteTime }, steps}, closer, holdings, staff}
+func NewDeletions(parts FollowUps, deleter *account.Deleter, holdings *order.Holdings, staff *shop.Staff, steps ...Step) *Deletions {
+	return &Deletions{followUp{parts, model.WorkEraseAccount, func(u *model.User) *time.Time { return u.DeleteTime }, steps}, deleter, holdings, staff}
 }
 
 // Delete deletes the user's account, unless money or a role ties them to it. userID is 0 if the token is no login.
 // A token that has deleted its account succeeds again, so a repeat tells what became of a request that got no answer.
 func (s *Deletions) Delete(ctx context.Context, userID int64, token string) error {
 	if userID != 0 {
-		err := s.around(ctx, userID, func() error { return s.close(ctx, userID, token) })
+		err := s.around(ctx, userID, func() error { return s.deleteUnlessTied(ctx, userID, token) })
 		if !errors.Is(err, model.ErrUnauthorized) {
 			return err
 		}
 	}
-	done, err := s.closer.ClosedBy(ctx, token)
+	done, err := s.deleter.DeletedBy(ctx, token)
 	if err == nil && !done {
 		return model.ErrUnauthorized
 	}
 	return err
 }
 
-// close checks roles under their locks. Money lies in the shops' rows, which this transaction cannot lock, so it is read just before.
-func (s *Deletions) close(ctx context.Context, userID int64, token string) error {
+// deleteUnlessTied checks roles under their locks. Money lies in the shops' rows, which this transaction cannot lock, so it is read just before.
+func (s *Deletions) deleteUnlessTied(ctx context.Context, userID int64, token string) error {
 	ties, err := s.holdings.Ties(ctx, userID)
 	if err != nil {
 		return err
 	}
-	return s.closer.Close(ctx, userID, token, func(tx sqldb.GlobalTx, lastAdmin bool) (err error) {
+	return s.deleter.Delete(ctx, userID, token, func(tx sqldb.GlobalTx, lastAdmin bool) (err error) {
 		if ties.SoleOwnerOf, err = s.staff.Resign(tx, userID); err != nil {
 			return err
 		}

@@ -22,22 +22,22 @@ func NewHeldBalances(reports *reportrepo.Reports, people *account.Directory) *He
 
 // List returns a page of the balances above zero, largest first, and the sum of them all.
 func (s *HeldBalances) List(ctx context.Context, actor model.Actor, page model.Page) (list model.SummedList[model.HeldBalance], err error) {
-	holdings, err := s.reports.Holdings(ctx, actor.ShopID, page)
+	rows, err := s.reports.HeldBalances(ctx, actor.ShopID, page)
 	if err != nil {
 		return list, err
 	}
-	list.Total, list.Sum = holdings.Total, holdings.Sum
-	list.Items, err = s.named(ctx, holdings.Items)
+	list.Total, list.Sum = rows.Total, rows.Sum
+	list.Items, err = s.named(ctx, rows.Items)
 	return list, err
 }
 
 // Export hands all that List would list to write, a page at a time.
 func (s *HeldBalances) Export(ctx context.Context, actor model.Actor, write func([]model.HeldBalance) error) error {
-	holdings, err := s.reports.AllHoldings(ctx, actor.ShopID)
+	rows, err := s.reports.AllHeldBalances(ctx, actor.ShopID)
 	if err != nil {
 		return err
 	}
-	for page := range slices.Chunk(holdings, exportPage) {
+	for page := range slices.Chunk(rows, exportPage) {
 		balances, err := s.named(ctx, page)
 		if err != nil {
 			return err
@@ -49,9 +49,9 @@ func (s *HeldBalances) Export(ctx context.Context, actor model.Actor, write func
 	return nil
 }
 
-func (s *HeldBalances) named(ctx context.Context, holdings []reportrepo.Holding) ([]model.HeldBalance, error) {
-	buyers, err := s.people.Users(ctx, seq.Map(holdings, func(h reportrepo.Holding) int64 { return h.UserID }))
-	return seq.Map(holdings, func(h reportrepo.Holding) model.HeldBalance {
-		return model.HeldBalance{Buyer: buyers[h.UserID].Person(), Amount: h.Amount}
+func (s *HeldBalances) named(ctx context.Context, rows []reportrepo.Balance) ([]model.HeldBalance, error) {
+	buyers, err := s.people.Users(ctx, seq.Map(rows, func(b reportrepo.Balance) int64 { return b.UserID }))
+	return seq.Map(rows, func(b reportrepo.Balance) model.HeldBalance {
+		return model.HeldBalance{Buyer: buyers[b.UserID].Person(), Amount: b.Amount}
 	}), err
 }

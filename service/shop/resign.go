@@ -39,7 +39,7 @@ func (s *Staff) Resign(tx sqldb.GlobalTx, userID int64) (ownerless []model.TiedS
 
 // Forget is Resign for a user who was hired while their account was being deleted.
 func (s *Staff) Forget(ctx context.Context, userID int64) error {
-	return s.staff.InTx(ctx, func(tx sqldb.GlobalTx) error {
+	return s.staff.InGlobal(ctx, func(tx sqldb.GlobalTx) error {
 		_, err := s.Resign(tx, userID)
 		return err
 	})

@@ -8,8 +8,8 @@ import (
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
 
-// Closer is the account's own part of a deletion.
-type Closer struct {
+// Deleter is the account's own part of a deletion.
+type Deleter struct {
 	users   *accountrepo.Users
 	tokens  *accountrepo.Tokens
 	admins  *Admins
@@ -18,13 +18,13 @@ type Closer struct {
 	clock   model.Clock
 }
 
-func NewCloser(users *accountrepo.Users, tokens *accountrepo.Tokens, admins *Admins, phones *Phones, revoker *Revoker, clock model.Clock) *Closer {
-	return &Closer{users, tokens, admins, phones, revoker, clock}
+func NewDeleter(users *accountrepo.Users, tokens *accountrepo.Tokens, admins *Admins, phones *Phones, revoker *Revoker, clock model.Clock) *Deleter {
+	return &Deleter{users, tokens, admins, phones, revoker, clock}
 }
 
-// Close blanks the user's row and ends their logins, unless also refuses. That runs first, in the same transaction.
-// The token leaves a receipt, for ClosedBy.
-func (s *Closer) Close(ctx context.Context, userID int64, token string, also func(tx sqldb.GlobalTx, lastAdmin bool) error) error {
+// Delete blanks the user's row and ends their logins, unless also refuses. That runs first, in the same transaction.
+// The token leaves a receipt, for DeletedBy.
+func (s *Deleter) Delete(ctx context.Context, userID int64, token string, also func(tx sqldb.GlobalTx, lastAdmin bool) error) error {
 	var user *model.User
 	err := s.revoker.inTx(ctx, func(tx sqldb.GlobalTx, end endLogins) (err error) {
 		if user, err = lockLoggedIn(tx, s.users, s.tokens, userID, token); err != nil {
@@ -48,7 +48,7 @@ func (s *Closer) Close(ctx context.Context, userID int64, token string, also fun
 	return err
 }
 
-func (s *Closer) blank(tx sqldb.GlobalTx, user *model.User, token string) error {
+func (s *Deleter) blank(tx sqldb.GlobalTx, user *model.User, token string) error {
 	now := s.clock.Now()
 	if err := s.admins.set(tx, user.ID, user, false); err != nil {
 		return err
@@ -59,8 +59,8 @@ func (s *Closer) blank(tx sqldb.GlobalTx, user *model.User, token string) error 
 	return s.tokens.Put(tx, model.Token{Hash: receiptOf(token), ExpireTime: now.Add(tokenLife)})
 }
 
-// ClosedBy reports whether the token has lately been used to delete its account.
-func (s *Closer) ClosedBy(ctx context.Context, token string) (bool, error) {
+// DeletedBy reports whether the token has lately been used to delete its account.
+func (s *Deleter) DeletedBy(ctx context.Context, token string) (bool, error) {
 	receipts, err := s.tokens.Unexpired(ctx, []string{receiptOf(token)}, s.clock.Now())
 	return len(receipts) > 0, err
 }
