@@ -33,7 +33,6 @@ import (
 	"github.com/voucherd/voucherd/service/payment"
 	"github.com/voucherd/voucherd/service/report"
 	"github.com/voucherd/voucherd/service/sale"
-	"github.com/voucherd/voucherd/service/shop"
 	"github.com/voucherd/voucherd/service/stage"
 )
 
@@ -89,6 +88,7 @@ type builder struct {
 	staff     *shoprepo.Staff
 	vouchers  *shoprepo.Vouchers
 	orders    *orderrepo.Orders
+	revoker   *account.Revoker
 	mover     *order.Mover
 	webhooks  *order.Webhooks // nil if the site has none
 	changeLog *changelog.Log
@@ -114,9 +114,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 		return nil, err
 	}
 	b.db, b.stages = p.DB, stage.NewSet(p.Metrics, p.DB.IsSharded())
-	keys := shoprepo.NewKeys(p.DB)
-	b.Keys = shop.NewKeys(keys, b.staff, b.changeLog, p.Clock)
-	b.Guard = access.NewGuard(b.shops, b.staff, keys, b.vouchers, order.NewFinder(b.orders, b.stages, "order").FindBehindSales, b.stages)
+	b.Guard = access.NewGuard(b.shops, b.staff, shoprepo.NewKeys(p.DB), b.vouchers, order.NewFinder(b.orders, b.stages, "order").FindBehindSales, b.stages)
 	b.jobs = append(notices.Jobs(), ids.CatchUpJob(p.Redis, notices, p.Clock), b.limiter.SweepJob())
 	if err := b.wireWebhooks(); err != nil {
 		return nil, err
@@ -130,7 +128,7 @@ func Build(ctx context.Context, p Parts) (*Services, error) {
 	b.wireReports()
 	b.wireCommunity()
 	b.wireEndings()
-	b.wirePeople()
+	b.wireRemoval()
 	b.Outbox = outbox.New(outboxrepo.NewOutbox(b.DB), b.kinds, b.stages, b.Clock, b.Log, b.Metrics)
 	return &b.Services, nil
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/voucherd/voucherd/service/removal"
 )
 
-// wirePeople builds the services that see users out. A subject that keeps personal data lists its step here.
-func (b *builder) wirePeople() {
+// wireRemoval builds the services that see users out. A subject that keeps personal data lists its step here.
+func (b *builder) wireRemoval() {
 	parts := removal.FollowUps{Outbox: outboxrepo.NewOutbox(b.DB), People: b.People, Clock: b.Clock, Log: b.Log}
-	deleter := account.NewDeleter(b.users, accountrepo.NewTokens(b.DB), b.Admins, b.Phones, b.newRevoker(), b.Clock)
+	deleter := account.NewDeleter(b.users, accountrepo.NewTokens(b.DB), b.Admins, b.Phones, b.revoker, b.Clock)
 	held := orderrepo.NewHoldings(b.DB)
 	holdings := order.NewHoldings(held, b.orders, b.shops, b.Orders)
 	b.Banisher = removal.NewBanisher(parts, b.Bans, b.Lines.LeaveAll)
