@@ -89,10 +89,10 @@ func accessRows(l *life) []accessRow {
 	author := accountID(l.User())
 	paid := func() string { return l.pay(l.order(ordinary)) }
 	picture := func() string { return l.buyer.Upload(uploadPNG).OK().Text("") }
-
 	unpaid := func() string { return l.order(ordinary) }
+	category := func() int64 { return l.Admin().Do(http.MethodPost, M{"name": rand.Text()}, "/shop-type").OK().Int("") }
 
-	return slices.Concat(siteRows(l), endingRows(l), peopleRows(l), []accessRow{
+	return slices.Concat(endingRows(l), peopleRows(l), []accessRow{
 		{"GET /healthz", forAnyone, on()},
 		{"GET /readyz", forAnyone, on()},
 		{"GET /meta", forAnyone, on()},
@@ -112,6 +112,9 @@ func accessRows(l *life) []accessRow {
 		{"PUT /user/password", forUsers, with(M{"password": "a long password"})},
 
 		{"GET /shop-type/list", forAnyone, on()},
+		{"POST /shop-type", forAdmins, with(M{"name": rand.Text()})},
+		{"PUT /shop-type/:id", forAdmins, with(M{"sort": 99}, category())},
+		{"DELETE /shop-type/:id", forAdmins, onNew(category)},
 		{"GET /shop/:id", forAnyone, on(shop)},
 		{"GET /shop/:id/branches", forAnyone, on(shop)},
 		{"GET /shop/of/type", forAnyone, on()},
@@ -200,6 +203,8 @@ func accessRows(l *life) []accessRow {
 
 		{"GET /shop/:id/orders", forOwners.andKeys("read"), on(shop)},
 		{"GET /shop/:id/statement", forOwners.andKeys("read"), on(shop, "?from=", l.today())},
+		{"GET /shop/:id/balances", forOwners.andKeys("read"), on(l.shop.ID)},
+		{"GET /shop/:id/changes", forOwners, on(l.shop.ID)},
 		{"GET /shop/:id/payments", forOwners.andKeys("read"), on(shop)},
 		{"GET /shop/:id/refunds-owed", forOwners.andKeys("read"), on(shop)},
 		{"POST /shop/:id/refunds-owed/:paymentId/sent", forOwners, func(method, path string) call {
@@ -207,6 +212,9 @@ func accessRows(l *life) []accessRow {
 			return sendTo(method, path, nil, shop, l.owed().Int("0.id"))
 		}},
 		{"GET /stats/daily", forAdmins, on("?from=", l.today())},
+		{"GET /site/search", forAdmins, on("?q=", l.buyer.Phone)},
+		{"GET /site/statement", forAdmins, on()},
+		{"GET /site/changes", forAdmins, on()},
 		{"GET /site/refunds", forAdmins, on()},
 		{"GET /site/reconciliations", forAdmins, on()},
 		{"GET /site/outbox", forAdmins, on()},

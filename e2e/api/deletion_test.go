@@ -38,11 +38,6 @@ func (l *life) settle() {
 	assert.Zero(l.t, l.rows("tb_outbox"))
 }
 
-func (l *life) hire(user *Client, role string, shop *Shop) {
-	l.t.Helper()
-	l.Admin().Do(http.MethodPut, M{"phone": user.Phone, "role": role}, "/shop/%d/staff", shop.ID).OK()
-}
-
 // leaveTracesAsBuyer has the buyer top up, redeem twice, and begin a payment at a gateway.
 func (l *life) leaveTracesAsBuyer() (redeemed string) {
 	voucher := l.shop.Ordinary()
@@ -60,13 +55,13 @@ func (l *life) leaveTracesAsBuyer() (redeemed string) {
 // leaveTracesAsCashier has the buyer serve a customer at another shop, which then lets them go, and stay on at a third.
 func (l *life) leaveTracesAsCashier(customer *Client) {
 	former := l.NewShop()
-	l.hire(l.buyer, "cashier", former)
+	l.putStaff(former, l.buyer, "cashier", nil)
 	former.Cashier = l.buyer
 	former.TopUp(customer, 100)
 	order := customer.Post(M{"voucherId": former.Ordinary()}, "/voucher-order").OK().Text("")
 	l.buyer.With("Idempotency-Key", "own").Post(M{"orderId": order, "collected": true}, "/shop/%d/redeem", former.ID).OK()
 	former.Owner.Do(http.MethodDelete, nil, "/shop/%d/staff/%d", former.ID, accountID(l.buyer)).OK()
-	l.badge(l.NewShop(), l.buyer, "cashier", M{"name": "Badge Wang"})
+	l.putStaff(l.NewShop(), l.buyer, "cashier", M{"name": "Badge Wang"})
 }
 
 // leaveTracesInCommunity returns a blog of the friend's that the buyer likes.
@@ -146,7 +141,7 @@ func TestMoneyAndRolesBlockADeletionAndSayWhatToDo(t *testing.T) {
 	l.notify("paid", refunding, "tx-1").OK()
 	l.move(refunding, "refund").OK()
 	l.shop.TopUp(l.buyer, 500)
-	l.hire(l.buyer, "owner", l.shop)
+	l.putStaff(l.shop, l.buyer, "owner", nil)
 	l.Admin().Do(http.MethodDelete, nil, "/shop/%d/staff/%d", l.shop.ID, accountID(l.shop.Owner)).OK()
 	newAdminID(l.Server, l.buyer)
 	l.buyer.Do(http.MethodDelete, nil, "/site/admins/%d", accountID(l.Admin())).OK()
@@ -170,7 +165,7 @@ func TestMoneyAndRolesBlockADeletionAndSayWhatToDo(t *testing.T) {
 			l.buyer.With("Idempotency-Key", "back").Post(M{"phone": l.buyer.Phone, "amount": -500}, "/shop/%d/top-up", l.shop.ID).OK()
 		},
 		func() { l.buyer.Do(http.MethodPut, nil, "/site/admins/%d", accountID(l.Admin())).OK() },
-		func() { l.hire(l.shop.Owner, "owner", l.shop) },
+		func() { l.putStaff(l.shop, l.shop.Owner, "owner", nil) },
 	} {
 		deleteAccount(l.buyer).Refused("cannot_delete")
 		untie()
@@ -181,7 +176,7 @@ func TestMoneyAndRolesBlockADeletionAndSayWhatToDo(t *testing.T) {
 
 func TestTwoOwnersWhoLeaveAtOnceLeaveOne(t *testing.T) {
 	l := startLife(t)
-	l.hire(l.buyer, "owner", l.shop)
+	l.putStaff(l.shop, l.buyer, "owner", nil)
 	owners := []*Client{l.buyer, l.shop.Owner}
 
 	replies := Together(2, func(i int) *Reply { return deleteAccount(owners[i]) })
@@ -225,7 +220,7 @@ func TestRepeatingADeletionTellsThatItHappened(t *testing.T) {
 
 func TestAPictureThatAShopShowsOutlivesItsUploader(t *testing.T) {
 	l := startLife(t)
-	l.hire(l.buyer, "owner", l.shop)
+	l.putStaff(l.shop, l.buyer, "owner", nil)
 	front := l.buyer.Upload(uploadPNG).OK().Text("")
 	l.buyer.Do(http.MethodPut, M{"id": l.shop.ID, "images": "/imgs" + front}, "/shop").OK()
 

@@ -14,7 +14,7 @@ import (
 
 // topUp has a member of staff add to the buyer's balance under a key.
 func (l *life) topUp(staff *Client, key string, amount any) *Reply {
-	return staff.With("Idempotency-Key", key).Post(M{"phone": l.buyer.Phone, "amount": amount}, "/shop/%d/top-up", l.shop.ID)
+	return l.topUpAs(staff, key, M{"phone": l.buyer.Phone, "amount": amount})
 }
 
 func TestTopUpIsCheckedAndOnlyAnOwnerCorrectsOne(t *testing.T) {

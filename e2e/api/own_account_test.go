@@ -2,12 +2,10 @@ package api_test
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
@@ -18,13 +16,10 @@ func changePhone(c *Client, phone, code string) *Reply {
 	return c.Do(http.MethodPut, M{"phone": phone, "code": code}, "/user/phone")
 }
 
-// loginByCode needs withCodesInLog. The phone may have had codes before.
+// loginByCode needs withCodesInLog.
 func loginByCode(t *testing.T, s *Server, phone string) *Client {
 	t.Helper()
-	s.Anonymous().Post(nil, "/user/code?phone="+phone).OK()
-	codes := regexp.MustCompile(`phone=`+phone+` code=(\d{6})`).FindAllStringSubmatch(s.Log.String(), -1)
-	require.NotEmpty(t, codes)
-	user := s.WithToken(s.Anonymous().Post(M{"phone": phone, "code": codes[len(codes)-1][1]}, "/user/login").OK().Text(""))
+	user := s.WithToken(s.Anonymous().Post(M{"phone": phone, "code": codeFromLog(t, s, phone)}, "/user/login").OK().Text(""))
 	user.Phone = phone
 	return user
 }

@@ -19,12 +19,12 @@ import (
 
 func withCodesInLog(cfg *config.Config) { cfg.SMS.LogCodes = true }
 
-// codeFromLog asks for a login code, and reads it from the log.
+// codeFromLog asks for a login code, and reads it from the log. The phone may have had codes before.
 func codeFromLog(t *testing.T, s *Server, phone string) string {
 	s.Anonymous().Post(nil, "/user/code?phone="+phone).OK()
-	match := regexp.MustCompile(`phone=` + phone + ` code=(\d{6})`).FindStringSubmatch(s.Log.String())
-	require.NotNil(t, match)
-	return match[1]
+	codes := regexp.MustCompile(`phone=`+phone+` code=(\d{6})`).FindAllStringSubmatch(s.Log.String(), -1)
+	require.NotEmpty(t, codes)
+	return codes[len(codes)-1][1]
 }
 
 func passwordLogin(s *Server, phone, password string) *Reply {

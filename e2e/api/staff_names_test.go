@@ -24,8 +24,8 @@ func (l *life) actorNames(export string) (cells [][]string) {
 func TestStaffAppearUnderTheNameThatTheShopGaveThem(t *testing.T) {
 	var tape Tape
 	l := startLife(t, tape.Attach)
-	l.badge(l.shop, l.shop.Cashier, "cashier", M{"name": "小王"})
-	l.badge(l.NewShop(), l.shop.Cashier, "cashier", M{"name": "elsewhere"})
+	l.putStaff(l.shop, l.shop.Cashier, "cashier", M{"name": "小王"})
+	l.putStaff(l.NewShop(), l.shop.Cashier, "cashier", M{"name": "elsewhere"})
 	l.buyer = l.shop.Cashier // who buys as anyone does
 	id := l.pay(l.order(l.shop.Ordinary()))
 	tape.Take()
@@ -50,8 +50,8 @@ func TestStaffAppearUnderTheNameThatTheShopGaveThem(t *testing.T) {
 func TestAChainsStaffAreNamedByTheirOwnShopOrElseItsHead(t *testing.T) {
 	l := startLife(t)
 	head, branch := l.shop, l.shop.NewBranch("Branch")
-	l.badge(head, head.Owner, "owner", M{"name": "Boss"})
-	l.badge(branch, branch.Cashier, "cashier", M{"name": "Till 2"})
+	l.putStaff(head, head.Owner, "owner", M{"name": "Boss"})
+	l.putStaff(branch, branch.Cashier, "cashier", M{"name": "Till 2"})
 	redeem := func(staff *Client, voucher int64) string {
 		id := l.order(voucher)
 		staff.Post(M{"orderId": id, "collected": true}, "/shop/%d/redeem", branch.ID).OK()
@@ -68,8 +68,8 @@ func TestAChainsStaffAreNamedByTheirOwnShopOrElseItsHead(t *testing.T) {
 func TestExportsNameWhoRedeemedAndWhoRefunded(t *testing.T) {
 	l := startLife(t)
 	owner, voucher := l.shop.Owner, l.shop.Ordinary()
-	l.badge(l.shop, owner, "owner", M{"name": "=Boss"})
-	l.badge(l.shop, l.shop.Cashier, "cashier", M{"name": "小王"})
+	l.putStaff(l.shop, owner, "owner", M{"name": "=Boss"})
+	l.putStaff(l.shop, l.shop.Cashier, "cashier", M{"name": "小王"})
 	again, byOwner, byBuyer, byGateway := l.order(voucher), l.order(voucher), l.order(voucher), l.order(voucher)
 	for _, id := range []string{again, byOwner, byBuyer, byGateway} {
 		l.notify("paid", id, "T"+id).OK()

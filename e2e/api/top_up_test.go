@@ -16,8 +16,8 @@ import (
 	. "github.com/voucherd/voucherd/e2e/harness"
 )
 
-// badge has the admin give a member of the staff a role, and a name or a limit.
-func (l *life) badge(shop *Shop, member *Client, role string, badge M) {
+// putStaff has the admin give a user a role at the shop, and any name or limit in badge.
+func (l *life) putStaff(shop *Shop, member *Client, role string, badge M) {
 	l.t.Helper()
 	body := M{"phone": member.Phone, "role": role}
 	maps.Copy(body, badge)
@@ -29,14 +29,14 @@ func (l *life) topUpAs(staff *Client, key string, body M) *Reply {
 }
 
 func (l *life) topUpBy(staff *Client, fen int64) *Reply {
-	return l.topUpAs(staff, rand.Text(), M{"phone": l.buyer.Phone, "amount": fen})
+	return l.topUp(staff, rand.Text(), fen)
 }
 
 func TestACashiersTopUpsStopAtTheirLimitForTheDay(t *testing.T) {
 	l := startLife(t)
 	cashier, first := l.shop.Cashier.With("Accept-Language", "en"), M{"phone": l.buyer.Phone, "amount": 600}
 	answer := l.topUpAs(cashier, "first", first).OK()
-	l.badge(l.shop, cashier, "cashier", M{"topUpLimit": 1000})
+	l.putStaff(l.shop, cashier, "cashier", M{"topUpLimit": 1000})
 	l.topUpBy(l.shop.Owner, 5000).OK()
 
 	assert.Contains(t, string(l.topUpBy(cashier, 401).Refused("limit_reached").Body), "¥4.00 is left")
@@ -45,23 +45,23 @@ func TestACashiersTopUpsStopAtTheirLimitForTheDay(t *testing.T) {
 
 	l.topUpBy(l.shop.Owner, -600).OK()
 	l.topUpBy(cashier, 1).Refused("limit_reached")
-	l.badge(l.shop, cashier, "cashier", M{"topUpLimit": 0})
+	l.putStaff(l.shop, cashier, "cashier", M{"topUpLimit": 0})
 	assert.Contains(t, string(l.topUpBy(cashier, 1).Refused("limit_reached").Body), "¥0.00 is left")
 
-	l.badge(l.shop, cashier, "cashier", M{"topUpLimit": 1000})
+	l.putStaff(l.shop, cashier, "cashier", M{"topUpLimit": 1000})
 	l.after(12*time.Hour - time.Millisecond)
 	late := M{"phone": l.buyer.Phone, "amount": 1000}
 	l.topUpAs(cashier, "late", late).Refused("limit_reached")
 	l.after(time.Millisecond)
 	l.topUpAs(cashier, "late", late).OK()
-	l.badge(l.shop, cashier, "cashier", M{"topUpLimit": nil})
+	l.putStaff(l.shop, cashier, "cashier", M{"topUpLimit": nil})
 	l.topUpBy(cashier, 1).OK()
 	assert.EqualValues(t, 600+5000+400-600+1000+1, l.balance())
 }
 
 func TestRacingTopUpsKeepToTheLimit(t *testing.T) {
 	l := startLife(t)
-	l.badge(l.shop, l.shop.Cashier, "cashier", M{"topUpLimit": 550})
+	l.putStaff(l.shop, l.shop.Cashier, "cashier", M{"topUpLimit": 550})
 	tills, buyers := []*Client{l.shop.Cashier}, l.Users(24) // so that no balance's lock lines them up
 	if Stack() != "" {
 		tills = append(tills, l.shop.Cashier.On(l.Twin()))
@@ -148,9 +148,9 @@ func TestALongExportOfBalancesIsCompleteAndInOrder(t *testing.T) {
 func TestACashierWhoIsHiredAgainKeepsTheirNameAndLimit(t *testing.T) {
 	l := startLife(t)
 	cashier := l.shop.Cashier
-	l.badge(l.shop, cashier, "cashier", M{"name": "小王", "topUpLimit": 100})
+	l.putStaff(l.shop, cashier, "cashier", M{"name": "小王", "topUpLimit": 100})
 	l.shop.Owner.Do(http.MethodDelete, nil, "/shop/%d/staff/%d", l.shop.ID, accountID(cashier)).OK()
-	l.hire(cashier, "cashier", l.shop)
+	l.putStaff(l.shop, cashier, "cashier", nil)
 
 	l.topUpAs(cashier, "over", M{"phone": l.buyer.Phone, "amount": 101}).Refused("limit_reached")
 	assert.Equal(t, "小王", l.topUpAs(cashier, "within", M{"phone": l.buyer.Phone, "amount": 100}).OK().Text("cashier.nickName"))
