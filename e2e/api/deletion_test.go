@@ -149,7 +149,7 @@ func TestMoneyAndRolesBlockADeletionAndSayWhatToDo(t *testing.T) {
 	refusal := deleteAccount(l.buyer.With("Accept-Language", "en")).Refused("cannot_delete")
 
 	assert.Equal(t, map[string]any{
-		"unused": map[string]any(booked(1)), "unpaid": map[string]any(booked(1)), "refunding": map[string]any(booked(1)), "lastAdmin": true,
+		"unused": booked(1), "unpaid": booked(1), "refunding": booked(1), "lastAdmin": true,
 		"balances":    []any{map[string]any{"shopId": float64(l.shop.ID), "shopName": "Test shop", "amount": 500.0}},
 		"soleOwnerOf": []any{map[string]any{"shopId": float64(l.shop.ID), "shopName": "Test shop"}},
 	}, refusal.Data)
