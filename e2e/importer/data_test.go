@@ -55,8 +55,8 @@ var importedRows = map[string][]string{
 	"SELECT id, user_id, follow_user_id FROM tb_follow ORDER BY id":                             {"1|1|2", "2|2|1", "5|1|91"},
 	"SELECT id, name, icon, sort FROM tb_shop_type ORDER BY id":                                 {"1|面馆|/types/noodles.png|2", "40|||0"},
 	"SELECT * FROM tb_shop WHERE id < 3 ORDER BY id": {
-		"1|河边面馆|1|/imgs/a.jpg,/imgs/b.jpg|河东|一号路 1 号|120.149192|30.316078|35|89|10|47|10:00-22:00|2023-01-01T19:04:05Z|2023-02-02T20:05:06Z|0",
-		"2|Bare|77|||Nowhere|120|90|0|0|0|50||" + undated + "|" + undated + "|0"},
+		"1|河边面馆|1|/imgs/a.jpg,/imgs/b.jpg|河东|一号路 1 号|120.149192|30.316078|35|89|10|47|10:00-22:00|2023-01-01T19:04:05Z|2023-02-02T20:05:06Z|0|NULL",
+		"2|Bare|77|||Nowhere|120|90|0|0|0|50||" + undated + "|" + undated + "|0|NULL"},
 	"SELECT id, type_id FROM tb_shop WHERE id > 2 ORDER BY id": {"60|0", "61|0", "62|0"},
 	"SELECT COUNT(*) FROM tb_shop_staff":                       {"0"},
 	"SELECT id, shop_id, user_id, title, content, liked FROM tb_blog ORDER BY id": {
