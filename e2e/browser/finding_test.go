@@ -88,7 +88,7 @@ func TestASaleThatCannotBeBoughtLeadsOn(t *testing.T) {
 	b.seeIn(".voucher", "Upcoming 1 left")
 
 	w.edit(w.sale, M{"status": 2})
-	b.visit("/voucher/%d", w.sale).see("The shop may have paused it")
+	b.visit("/voucher/%d", w.sale).see("The shop may have paused or withdrawn it")
 	w.edit(w.sale, M{"status": 1})
 	eval[bool](b, "dispatchEvent(new Event('online'))")
 	b.seeIn(".voucher", "Grab it")

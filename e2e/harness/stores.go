@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/alicebob/miniredis/v2"
@@ -71,8 +72,7 @@ func NewStores(t testing.TB) *Stores {
 	s.Config.HTTP.Addr, s.Config.Metrics.Addr = "127.0.0.1:0", "127.0.0.1:0"
 	s.Config.Demo, s.Config.SMS.LogCodes, s.Config.Payment.Secret = false, false, PaymentSecret
 
-	_, err := app.Migrate(t.Context(), s.Config)
-	require.NoError(t, err)
+	migrate(t, s.Config)
 	s.SQL = OpenSQL(t, s.Config)
 	r := s.Config.Redis
 	s.Redis = redis.NewUniversalClient(&redis.UniversalOptions{Addrs: r.Addrs, MasterName: r.MasterName, IsClusterMode: r.Cluster})
@@ -82,6 +82,28 @@ func NewStores(t testing.TB) *Stores {
 		s.EmptyRedis(t)
 	}
 	return s
+}
+
+// migrated is an SQLite file as the migrations leave it. Tests get a copy, since migrating takes longer than most of them do.
+var migrated struct {
+	sync.Mutex
+	sqlite []byte
+}
+
+func migrate(t testing.TB, cfg config.Config) {
+	t.Helper()
+	migrated.Lock()
+	defer migrated.Unlock()
+	file := filepath.Join(cfg.DataDir, app.SQLiteFile)
+	if migrated.sqlite != nil {
+		require.NoError(t, os.WriteFile(file, migrated.sqlite, 0o600))
+		return
+	}
+	_, err := app.Migrate(t.Context(), cfg)
+	if err == nil && cfg.Database.Embedded() {
+		migrated.sqlite, err = os.ReadFile(file)
+	}
+	require.NoError(t, err)
 }
 
 // OpenSQL connects straight to the configured database, past the server's own code.
