@@ -60,12 +60,11 @@ func inSteps(ctx context.Context, cfg config.Config, typedPhone string, count in
 	if err != nil {
 		return err
 	}
-	db, _, err := openMigrated(ctx, cfg)
+	issuer, closeDB, err := OpenIssuer(ctx, cfg)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = db.Close() }()
-	issuer := wiring.NewIssuer(db, cfg.Zone, time.Now)
+	defer func() { _ = closeDB() }()
 	for done := 0; done < count; done += tokensPerStep {
 		phones := make([]model.Phone, min(tokensPerStep, count-done))
 		for i := range phones {
@@ -76,6 +75,15 @@ func inSteps(ctx context.Context, cfg config.Config, typedPhone string, count in
 		}
 	}
 	return nil
+}
+
+// OpenIssuer connects to the database, for logging users in without a server.
+func OpenIssuer(ctx context.Context, cfg config.Config) (_ *account.Issuer, closeDB func() error, err error) {
+	db, _, err := openMigrated(ctx, cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	return wiring.NewIssuer(db, cfg.Zone, time.Now), db.Close, nil
 }
 
 func phoneRange(typed string, count int) (first int64, err error) {

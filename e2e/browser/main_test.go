@@ -60,6 +60,7 @@ var startChromium = sync.OnceValues(func() (context.Context, error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(findChromium()), chromedp.StartTimeout(time.Minute), chromedp.DisableGPU,
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("enable-features", "NetworkServiceInProcess2"), chromedp.Flag("in-process-gpu", true), // which saves messages between processes
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("disable-back-forward-cache", true), chromedp.Flag("force-prefers-reduced-motion", true),
 		chromedp.Env("TZ=America/Los_Angeles"),         // far from the business zone, so that any use of the browser's own shows

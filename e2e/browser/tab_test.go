@@ -26,7 +26,8 @@ import (
 const (
 	phoneWidth, desktopWidth = 375, 1440
 	// patience is only ever spent by a test that fails.
-	patience = 30 * time.Second
+	patience    = 30 * time.Second
+	longestPoll = 120 * time.Millisecond
 )
 
 // tab is one person's browser, with storage of its own. It finds things as they do, by labels and words.
@@ -107,7 +108,8 @@ func await[T any](b *tab, function string, args ...any) T {
 	require.NoError(b.t, err)
 	ctx, cancel := context.WithTimeout(b.ctx, 2*patience)
 	defer cancel()
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+	// Each try costs the browser a layout, so a long wait asks less often.
+	for deadline, gap := time.Now().Add(patience), 15*time.Millisecond; ; gap = min(2*gap, longestPoll) {
 		result, err := chromedp.Run(ctx, chromedp.Evaluate[T](fmt.Sprintf("probe.%s(...%s)", function, encoded), chromedp.EvalAwaitPromise))
 		if err == nil {
 			return result
@@ -115,6 +117,7 @@ func await[T any](b *tab, function string, args ...any) T {
 		if time.Now().After(deadline) {
 			b.t.Fatalf("%s%s: %v\nThe page says:\n%s", function, encoded, err, eval[string](b, "document.body.innerText"))
 		}
+		time.Sleep(gap)
 	}
 }
 

@@ -4,15 +4,15 @@ import (
 	"crypto/rand"
 	"maps"
 	"net/http"
+	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/stretchr/testify/require"
 
-	"github.com/voucherd/voucherd/app"
+	"github.com/voucherd/voucherd/model"
 )
 
 // Users logs in n new users, as `voucherd token` does.
@@ -39,12 +39,18 @@ func (s *Server) Admin() *Client {
 func (s *Server) users(n int, admin bool) []*Client {
 	s.t.Helper()
 	first := 13900000001 + s.phones.Add(int64(n)) - int64(n)
-	var out strings.Builder
-	require.NoError(s.t, app.PrintTokens(s.t.Context(), s.Config, &out, strconv.FormatInt(first, 10), n, admin))
+	phones := make([]model.Phone, n)
+	for i := range phones {
+		phones[i] = model.Phone(strconv.FormatInt(first+int64(i), 10))
+	}
 	var clients []*Client
-	for i, token := range strings.Fields(out.String()) {
-		clients = append(clients, s.WithToken(token))
-		clients[i].Phone = strconv.FormatInt(first+int64(i), 10)
+	for some := range slices.Chunk(phones, 500) {
+		tokens, err := s.issuer().LogIn(s.t.Context(), admin, some...)
+		require.NoError(s.t, err)
+		for i, token := range tokens {
+			client := s.WithToken(token)
+			client.Phone, clients = string(some[i]), append(clients, client)
+		}
 	}
 	return clients
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/voucherd/voucherd/app"
 	"github.com/voucherd/voucherd/config"
+	"github.com/voucherd/voucherd/service/account"
 )
 
 // Stack is the kind of servers under test, or "" for the embedded stores.
@@ -50,6 +51,7 @@ type Stores struct {
 	Redis  redis.UniversalClient
 
 	miniredis *miniredis.Miniredis // nil on real servers
+	issuer    func() *account.Issuer
 }
 
 // NewStores gives a test its stores. On real servers it waits for any other test that has them.
@@ -73,6 +75,7 @@ func NewStores(t testing.TB) *Stores {
 	s.Config.Demo, s.Config.SMS.LogCodes, s.Config.Payment.Secret = false, false, PaymentSecret
 
 	migrate(t, s.Config)
+	s.issuer = s.openIssuer(t)
 	s.SQL = OpenSQL(t, s.Config)
 	r := s.Config.Redis
 	s.Redis = redis.NewUniversalClient(&redis.UniversalOptions{Addrs: r.Addrs, MasterName: r.MasterName, IsClusterMode: r.Cluster})
@@ -104,6 +107,18 @@ func migrate(t testing.TB, cfg config.Config) {
 		migrated.sqlite, err = os.ReadFile(file)
 	}
 	require.NoError(t, err)
+}
+
+// openIssuer connects at its first use, with the settings as a test has tweaked them. Connecting for each user would take longer than most tests do.
+func (s *Stores) openIssuer(t testing.TB) func() *account.Issuer {
+	closeDB := func() error { return nil }
+	t.Cleanup(func() { _ = closeDB() })
+	return sync.OnceValue(func() *account.Issuer {
+		issuer, closer, err := app.OpenIssuer(t.Context(), s.Config)
+		require.NoError(t, err)
+		closeDB = closer
+		return issuer
+	})
 }
 
 // OpenSQL connects straight to the configured database, past the server's own code.
