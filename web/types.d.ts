@@ -19,6 +19,7 @@ type ShopAccounts = Schemas['ShopAccounts'];
 type Staff = Schemas['Staff'];
 type ApiKey = Schemas['ApiKey'];
 type Change = Schemas['Change'];
+type FieldChange = Schemas['FieldChange'];
 type Ending = Schemas['Ending'];
 
 type Hours = Schemas['Hours'];
