@@ -117,9 +117,9 @@ var sections = []section{
 	{"A large order table", []row{
 		{title: "orders with the large table", figure: "large", unit: "/s", beside: yardstick{"hot", "an empty table"}, target: atLeast(0.8)},
 		{title: "an order on disk, with its indexes", figure: "bytes", unit: " bytes"},
-		{title: "CSV export of a million orders", figure: "export", unit: " s"},
+		{title: "CSV export of its orders, up to a million", figure: "export", unit: " s"},
 		{title: "the server's peak memory for that", figure: "export memory", unit: " MiB"},
-		{title: "import of a million orders, half of them paid", figure: "import", unit: " s"},
+		{title: "import of as many, half of them paid", figure: "import", unit: " s"},
 		{title: "its peak memory", figure: "import memory", unit: " MiB"},
 	}},
 }
