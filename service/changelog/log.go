@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/voucherd/voucherd/model"
+	"github.com/voucherd/voucherd/pkg/seq"
 	changelogrepo "github.com/voucherd/voucherd/repository/changelog"
 	"github.com/voucherd/voucherd/repository/sqldb"
 )
@@ -74,10 +75,9 @@ func (l *Log) Snapshot(value any) (fields Snapshot, err error) {
 var stated = []string{"id", "shopId", "createTime", "updateTime"}
 
 func differences(from, to Snapshot) []model.FieldChange {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(from)), maps.Keys(to))
-	slices.Sort(names)
+	names := seq.Distinct(slices.AppendSeq(slices.Collect(maps.Keys(from)), maps.Keys(to)))
 	fields := []model.FieldChange{}
-	for _, name := range slices.Compact(names) {
+	for _, name := range names {
 		if field := (model.FieldChange{Field: name, From: from.set(name), To: to.set(name)}); !bytes.Equal(field.From, field.To) && !slices.Contains(stated, name) {
 			fields = append(fields, field)
 		}
